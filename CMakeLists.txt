@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(tensorwire VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(TENSORWIRE_TESTS "Build the GoogleTest suite" ${PROJECT_IS_TOP_LEVEL})
+option(TENSORWIRE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(TENSORWIRE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(EMSCRIPTEN)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+  # Size is the default; tensorwire_tune() names the files that are compiled for speed.
+  set(CMAKE_C_FLAGS_RELEASE "-Oz -DNDEBUG")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Oz -DNDEBUG -fno-exceptions")
+  add_compile_options(-flto -msimd128 "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=."
+                      "-ffile-prefix-map=${PROJECT_BINARY_DIR}=build")
+endif()
+
+function(tensorwire_tune)
+  if(EMSCRIPTEN)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O3)
+  endif()
+endfunction()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+add_subdirectory(core)
+
+if(EMSCRIPTEN)
+  add_subdirectory(wasm/bindings)
+else()
+  include(cmake/install.cmake)
+  if(TENSORWIRE_TESTS)
+    enable_testing()
+    add_subdirectory(tests/core)
+  endif()
+endif()

@@ -1,0 +1,59 @@
+# Protobuf-lite and zlib, built from pinned sources for both targets, and a matching protoc.
+
+include(${CMAKE_CURRENT_LIST_DIR}/fetch.cmake)
+
+tensorwire_fetch(zlib
+  DEBIAN z/zlib/zlib_1.2.13.dfsg.orig.tar.bz2
+    71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1
+  UPSTREAM https://github.com/madler/zlib/releases/download/v1.2.13/zlib-1.2.13.tar.gz
+    b3a24de97a8fdbc835b9833169501030b8977031bcb54b3b3ac13740f846ab30)
+set(sources adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+list(TRANSFORM sources PREPEND ${zlib_SOURCE_DIR}/)
+add_library(tensorwire_zlib STATIC ${sources})
+target_include_directories(tensorwire_zlib SYSTEM PUBLIC $<BUILD_INTERFACE:${zlib_SOURCE_DIR}>)
+# Z_PREFIX lets a program link this library beside another zlib.
+target_compile_definitions(tensorwire_zlib PUBLIC $<BUILD_INTERFACE:Z_PREFIX> $<BUILD_INTERFACE:ZLIB_CONST>)
+target_compile_options(tensorwire_zlib PRIVATE -w)
+tensorwire_tune(${sources})
+
+set(protobuf_sha256 930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53)
+tensorwire_fetch(protobuf
+  DEBIAN p/protobuf/protobuf_3.21.12.orig.tar.gz ${protobuf_sha256}
+  UPSTREAM https://github.com/protocolbuffers/protobuf/archive/refs/tags/v3.21.12.tar.gz
+    ${protobuf_sha256})
+set(sources
+  arena arenastring extension_set generated_message_util implicit_weak_message io/coded_stream
+  io/strtod io/zero_copy_stream io/zero_copy_stream_impl io/zero_copy_stream_impl_lite message_lite
+  parse_context repeated_field repeated_ptr_field stubs/common stubs/int128 stubs/status
+  stubs/stringpiece stubs/stringprintf stubs/structurally_valid stubs/strutil wire_format_lite)
+list(TRANSFORM sources REPLACE ".+" "${protobuf_SOURCE_DIR}/src/google/protobuf/\\0.cc")
+add_library(tensorwire_protobuf_lite STATIC ${sources})
+target_include_directories(tensorwire_protobuf_lite SYSTEM PUBLIC
+                           $<BUILD_INTERFACE:${protobuf_SOURCE_DIR}/src>)
+target_compile_options(tensorwire_protobuf_lite PRIVATE -w)
+
+# Generated code must come from the runtime's own version. Failing an installed protoc of that
+# version, one is built for the host from the same source, once per machine.
+function(tensorwire_check_protoc result candidate)
+  execute_process(COMMAND ${candidate} --version OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT version MATCHES " 3\\.21\\.12")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+set(protoc_dir "${TENSORWIRE_CACHE}/protoc-3.21.12")
+find_program(TENSORWIRE_PROTOC protoc HINTS "${protoc_dir}" VALIDATOR tensorwire_check_protoc
+             NO_CMAKE_FIND_ROOT_PATH)
+if(NOT TENSORWIRE_PROTOC)
+  message(STATUS "Building protoc 3.21.12, which takes a few minutes")
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  set(work "${PROJECT_BINARY_DIR}/host-protoc")
+  execute_process(
+    COMMAND ${CMAKE_COMMAND} -E env --unset=CC --unset=CXX --unset=AR --unset=CMAKE_TOOLCHAIN_FILE
+            ${CMAKE_COMMAND} -S ${protobuf_SOURCE_DIR} -B ${work} -Dprotobuf_BUILD_TESTS=OFF
+            -Dprotobuf_WITH_ZLIB=OFF -DCMAKE_CXX_FLAGS=-w
+    OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${CMAKE_COMMAND} --build ${work} --target protoc --parallel ${cores}
+                  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  file(COPY "${work}/protoc" DESTINATION "${protoc_dir}" FOLLOW_SYMLINK_CHAIN)
+  set(TENSORWIRE_PROTOC "${protoc_dir}/protoc" CACHE FILEPATH "protoc 3.21.12" FORCE)
+endif()

@@ -1,0 +1,33 @@
+# Headers are included as "tensorwire/<area>/<name>.h", in this tree as when installed.
+set(include_dir ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${include_dir} ${PROJECT_BINARY_DIR}/generated)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_dir}/tensorwire SYMBOLIC)
+
+file(GLOB protos CONFIGURE_DEPENDS proto/*.proto)
+set(generated ${protos})
+list(TRANSFORM generated REPLACE ".*/(.*)\\.proto" "${PROJECT_BINARY_DIR}/generated/tensorwire/proto/\\1.pb.cc")
+list(TRANSFORM protos REPLACE ".*/" "${include_dir}/tensorwire/proto/")
+add_custom_command(OUTPUT ${generated} DEPENDS ${protos}
+  COMMAND ${TENSORWIRE_PROTOC} -I${include_dir} --cpp_out=${PROJECT_BINARY_DIR}/generated ${protos})
+add_library(tensorwire_proto STATIC ${generated})
+target_include_directories(tensorwire_proto SYSTEM PUBLIC
+                           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
+target_link_libraries(tensorwire_proto PUBLIC tensorwire_protobuf_lite)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+add_library(tensorwire STATIC ${sources})
+add_library(tensorwire::tensorwire ALIAS tensorwire)
+target_include_directories(tensorwire PUBLIC $<BUILD_INTERFACE:${include_dir}>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(tensorwire PUBLIC cxx_std_20)
+target_compile_options(tensorwire PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT EMSCRIPTEN)
+  target_compile_options(tensorwire PRIVATE -msse4.2) # For the CRC instruction and byte shuffles.
+endif()
+target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_zlib)
+
+tensorwire_tune(
+  base/text.cc base/varint.cc array/builder.cc record/crc32c.cc record/crc32c_fold.cc
+  record/frame.cc record/frame_reader.cc record/record_pump.cc record/record_reader.cc example/column_decoder.cc
+  example/example_scanner.cc example/example_tape.cc example/json_lines.cc example/name_table.cc
+  example/summarizer.cc example/example_parser.cc example/json_values.cc)

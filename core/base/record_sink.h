@@ -1,0 +1,35 @@
+// The seam between reading files (record/) and making something of their records (everything else).
+
+#pragma once
+
+#include "tensorwire/base/status.h"
+
+namespace tensorwire {
+
+struct Record {
+  PaddedBytes payload;  // Borrowed for the length of a call.
+  Place place;
+};
+
+// When a sink counts as full: at either figure, so it always takes at least one record.
+struct BatchSize {
+  size_t rows = 1024;
+  size_t bytes = 8 << 20;
+};
+
+class RecordSink {
+ public:
+  virtual ~RecordSink() = default;
+
+  // Returns whether the sink wants to see the file's first records before any is added.
+  virtual bool BeginFile() { return false; }
+  // Returns whether it wants to see another.
+  virtual bool Preview(PaddedBytes /*payload*/) { return false; }
+
+  // A record that is refused leaves no trace in the sink's output.
+  virtual Status Add(const Record& record) = 0;
+  // Whether the output should be taken before more is added.
+  virtual bool Full() const { return false; }
+};
+
+}  // namespace tensorwire

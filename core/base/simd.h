@@ -1,0 +1,58 @@
+// Sixteen bytes at a time. The compiler's vector extension covers all but two operations on every
+// CPU, so the native tests run the same kernels as WebAssembly does.
+
+#pragma once
+
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#elif defined(__SSE2__)
+#include <tmmintrin.h>
+#endif
+
+#include "tensorwire/base/bytes.h"
+
+namespace tensorwire::simd {
+
+using Vector = int8_t __attribute__((vector_size(16)));
+inline constexpr size_t kWidth = sizeof(Vector);
+
+// Bit i of the result is the top bit of byte i.
+inline uint32_t TopBits(Vector bytes) {
+#if defined(__wasm_simd128__)
+  return wasm_i8x16_bitmask(std::bit_cast<v128_t>(bytes));
+#elif defined(__SSE2__)
+  return _mm_movemask_epi8(std::bit_cast<__m128i>(bytes));
+#else
+  uint32_t bits = 0;
+  for (size_t i = 0; i < kWidth; ++i) bits |= static_cast<uint32_t>(bytes[i] < 0) << i;
+  return bits;
+#endif
+}
+
+inline constexpr uint8_t kZeroLane = 0x80;
+
+// Byte i of the result is bytes[lanes[i]], or zero where lanes[i] is kZeroLane.
+inline Vector Shuffle(Vector bytes, Vector lanes) {
+#if defined(__wasm_simd128__)
+  return std::bit_cast<Vector>(
+      wasm_i8x16_swizzle(std::bit_cast<v128_t>(bytes), std::bit_cast<v128_t>(lanes)));
+#elif defined(__SSSE3__)
+  return std::bit_cast<Vector>(
+      _mm_shuffle_epi8(std::bit_cast<__m128i>(bytes), std::bit_cast<__m128i>(lanes)));
+#else
+  Vector result;
+  for (size_t i = 0; i < kWidth; ++i) result[i] = bytes[lanes[i] & 15];
+  return result & ~(lanes < 0);
+#endif
+}
+
+// Bit i of the result says whether a[i] and b[i] differ, for 32 bytes.
+inline uint32_t Differences32(const uint8_t* a, const uint8_t* b) {
+  return ~(TopBits(Load<Vector>(a) == Load<Vector>(b)) |
+           TopBits(Load<Vector>(a + kWidth) == Load<Vector>(b + kWidth)) << kWidth);
+}
+
+// A mask of the lowest `count` bits, up to 32.
+inline uint32_t LowBits(size_t count) { return static_cast<uint32_t>((uint64_t{1} << count) - 1); }
+
+}  // namespace tensorwire::simd

@@ -1,0 +1,161 @@
+#include "tensorwire/base/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tensorwire {
+namespace {
+
+constexpr char32_t kNotUtf8 = 0xFFFFFFFF;
+
+// Reads one code point at `at` and moves past it.
+char32_t NextCodePoint(Bytes bytes, size_t& at) {
+  const uint8_t lead = bytes[at++];
+  if (lead < 0x80) return lead;
+  const int size = std::countl_one(lead);
+  if (size < 2 || size > 4 || bytes.size() - at < static_cast<size_t>(size - 1)) return kNotUtf8;
+  char32_t point = lead & (0x7F >> size);
+  for (int i = 1; i < size; ++i) {
+    if ((bytes[at] & 0xC0) != 0x80) return kNotUtf8;
+    point = point << 6 | (bytes[at++] & 0x3F);
+  }
+  constexpr char32_t kSmallest[] = {0, 0, 0x80, 0x800, 0x10000};
+  const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
+  return point < kSmallest[size] || point > 0x10FFFF || surrogate ? kNotUtf8 : point;
+}
+
+bool IsControl(char32_t point) { return point < 0x20 || (point >= 0x7F && point <= 0x9F); }
+
+// Line separators, and the marks that reorder the text around them.
+bool DisturbsLayout(char32_t point) {
+  return (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+}
+
+void AppendEscape(char32_t point, ByteBuffer& out) {
+  constexpr std::string_view kNamed = "\"\\\n\r\t";
+  out.Push('\\');
+  if (const size_t at = point < 0x80 ? kNamed.find(static_cast<char>(point)) : kNamed.npos;
+      at != kNamed.npos) {
+    return out.Push("\"\\nrt"[at]);
+  }
+  out.Push('u');
+  for (int shift = 12; shift >= 0; shift -= 4) out.Push("0123456789abcdef"[point >> shift & 15]);
+}
+
+template <typename T>
+void AppendDigits(T value, ByteBuffer& out) {
+  constexpr size_t kLongest = 20;
+  char* begin = reinterpret_cast<char*>(out.Reserve(kLongest));
+  out.Resize(out.size() + (std::to_chars(begin, begin + kLongest, value).ptr - begin));
+}
+
+// Lays out "d.ddde+XX" as Python does: without the exponent where that is from -4 to 15.
+void AppendScientific(std::string_view text, ByteBuffer& out) {
+  const size_t mark = text.rfind('e');
+  int exponent = 0;
+  for (const char digit : text.substr(mark + 2)) exponent = exponent * 10 + (digit - '0');
+  if (text[mark + 1] == '-') exponent = -exponent;
+  if (exponent < -4 || exponent > 15) return out.Append(text);
+
+  const std::string_view rest = mark > 1 ? text.substr(2, mark - 2) : "";
+  const auto count = static_cast<int>(rest.size());
+  if (exponent < 0) out.Append(std::string_view("0.000", 1 - exponent));
+  out.Push(text[0]);
+  for (int i = 0; i < std::max(count, exponent + 1); ++i) {
+    if (i == exponent) out.Push('.');
+    out.Push(i < count ? rest[i] : '0');
+  }
+}
+
+template <typename T>
+void AppendShortest(T value, ByteBuffer& out) {
+  if (std::isnan(value)) return out.Append("NaN");
+  if (std::signbit(value)) out.Push('-');
+  if (std::isinf(value)) return out.Append("Infinity");
+  char text[32];
+  // Asking for one notation keeps the 100 kB of tables for the other out of the module.
+  const char* end =
+      std::to_chars(text, text + 32, std::abs(value), std::chars_format::scientific).ptr;
+  AppendScientific({text, static_cast<size_t>(end - text)}, out);
+}
+
+}  // namespace
+
+void TextPiece::AppendTo(ByteBuffer& out) const {
+  if (form_ == kText) return out.Append(text_);
+  form_ == kSigned ? AppendInteger(static_cast<int64_t>(number_), out)
+                   : AppendInteger(number_, out);
+}
+
+std::string Join(std::initializer_list<TextPiece> pieces) {
+  ByteBuffer out;
+  for (const TextPiece& piece : pieces) piece.AppendTo(out);
+  return std::string(AsText(out.bytes()));
+}
+
+std::string ListText(std::span<const int64_t> numbers) {
+  std::string text;
+  for (const int64_t number : numbers) text += StrCat(text.empty() ? "" : ",", number);
+  return StrCat("[", text, "]");
+}
+
+void AppendInteger(int64_t value, ByteBuffer& out) { AppendDigits(value, out); }
+void AppendInteger(uint64_t value, ByteBuffer& out) { AppendDigits(value, out); }
+void AppendFloat(float value, ByteBuffer& out) { AppendShortest(value, out); }
+void AppendFloat(double value, ByteBuffer& out) { AppendShortest(value, out); }
+
+void AppendBase64(Bytes bytes, ByteBuffer& out) {
+  constexpr char kDigits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  uint8_t* to = out.Extend((bytes.size() + 2) / 3 * 4);
+  for (size_t i = 0; i < bytes.size(); i += 3, to += 4) {
+    const size_t left = bytes.size() - i;
+    const uint32_t group =
+        bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0);
+    to[0] = kDigits[group >> 18];
+    to[1] = kDigits[group >> 12 & 63];
+    to[2] = left > 1 ? kDigits[group >> 6 & 63] : '=';
+    to[3] = left > 2 ? kDigits[group & 63] : '=';
+  }
+}
+
+void AppendJsonString(std::string_view text, ByteBuffer& out) {
+  const Bytes bytes = AsBytes(text);
+  out.Push('"');
+  size_t written = 0;
+  for (size_t at = 0; at < bytes.size();) {
+    const size_t begin = at;
+    const char32_t point = NextCodePoint(bytes, at);
+    if (IsControl(point) || point == '"' || point == '\\' || DisturbsLayout(point)) {
+      out.Append(bytes.subspan(written, begin - written));
+      AppendEscape(point, out);
+      written = at;
+    }
+  }
+  out.Append(bytes.subspan(written));
+  out.Push('"');
+}
+
+std::string Quoted(std::string_view text) {
+  ByteBuffer out;
+  AppendJsonString(text, out);
+  return std::string(AsText(out.bytes()));
+}
+
+bool IsUtf8(Bytes bytes) {
+  for (size_t at = 0; at < bytes.size();) {
+    if (NextCodePoint(bytes, at) == kNotUtf8) return false;
+  }
+  return true;
+}
+
+bool IsPrintable(Bytes bytes) {
+  for (size_t at = 0; at < bytes.size();) {
+    const char32_t point = NextCodePoint(bytes, at);
+    if (point == kNotUtf8) return false;
+    if (IsControl(point) && point != '\t' && point != '\n' && point != '\r') return false;
+  }
+  return true;
+}
+
+}  // namespace tensorwire

@@ -1,0 +1,106 @@
+#include "tensorwire/base/varint.h"
+
+#include <array>
+
+#include "tensorwire/base/simd.h"
+
+namespace tensorwire {
+namespace {
+
+using simd::kWidth;
+using simd::TopBits;
+using simd::Vector;
+
+// How to decode the varints of one to four bytes that end within the next eight bytes: a shuffle
+// that gives each, up to eight of them, a 32-bit lane. Indexed by the bytes' continuation bits.
+struct Step {
+  std::array<uint8_t, 2 * kWidth> shuffle;
+  uint8_t values;  // Zero if the first varint is longer.
+  uint8_t bytes;
+};
+
+std::array<Step, 256> MakeSteps() {
+  std::array<Step, 256> steps{};
+  for (uint32_t continues = 0; continues < steps.size(); ++continues) {
+    Step& step = steps[continues];
+    step.shuffle.fill(simd::kZeroLane);
+    for (;;) {
+      const int size = std::countr_one(continues >> step.bytes) + 1;
+      if (size > 4 || step.bytes + size > 8) break;
+      for (int i = 0; i < size; ++i) step.shuffle[4 * step.values + i] = step.bytes++;
+      ++step.values;
+    }
+  }
+  return steps;
+}
+
+// Turns four lanes of varint bytes into four int64 values.
+void StoreLanes(Vector varints, int64_t* out) {
+  using Lanes = uint32_t __attribute__((vector_size(16)));
+  auto lanes = std::bit_cast<Lanes>(varints);
+  lanes = (lanes & 0x007F007F) | (lanes & 0x7F007F00) >> 1;
+  lanes = (lanes & 0x00003FFF) | (lanes & 0x3FFF0000) >> 2;
+  auto* to = reinterpret_cast<uint8_t*>(out);
+  Store(to, __builtin_shufflevector(lanes, Lanes{}, 0, 4, 1, 5));
+  Store(to + kWidth, __builtin_shufflevector(lanes, Lanes{}, 2, 6, 3, 7));
+}
+
+// Decodes one valid varint of any size, and returns the size.
+size_t DecodeOne(const uint8_t* at, int64_t* out) {
+  const auto word = Load<uint64_t>(at);
+  if (const uint64_t ends = ~word & 0x8080808080808080; ends != 0) {
+    *out = static_cast<int64_t>(SqueezeVarint(word & (ends ^ (ends - 1))));
+    return std::countr_zero(ends) / 8 + 1;
+  }
+  const uint64_t tenth = at[8] >> 7;
+  const uint64_t top = (at[8] & 0x7F) | (at[9] & tenth) << 7;
+  *out = static_cast<int64_t>(SqueezeVarint(word) | top << 56);
+  return 9 + tenth;
+}
+
+}  // namespace
+
+std::optional<size_t> CountVarints(PaddedBytes run) {
+  if (!run.empty() && run.back() >= 0x80) return std::nullopt;
+  size_t count = run.size();
+  uint64_t continues = 0;  // The top 32 bits are for the latest 32 bytes.
+  uint64_t too_long = 0;
+  for (size_t at = 0; at < run.size(); at += 2 * kWidth) {
+    uint32_t latest = TopBits(Load<Vector>(run.data() + at)) |
+                      TopBits(Load<Vector>(run.data() + at + kWidth)) << kWidth;
+    if (run.size() - at < 2 * kWidth) latest &= simd::LowBits(run.size() - at);
+    count -= std::popcount(latest);
+    continues = continues >> 32 | uint64_t{latest} << 32;
+    const uint64_t two = continues & continues >> 1;
+    const uint64_t four = two & two >> 2;
+    too_long |= four & four >> 4 & two >> 8;  // Ten in a row.
+  }
+  return too_long == 0 ? std::optional(count) : std::nullopt;
+}
+
+void DecodeVarints(PaddedBytes run, int64_t* out) {
+  static const std::array<Step, 256> kSteps = MakeSteps();
+  for (const uint8_t *at = run.data(), *end = at + run.size(); at < end;) {
+    const auto bytes = Load<Vector>(at);
+    const Step& step = kSteps[TopBits(bytes) & 0xFF];
+    if (step.values == 0) {
+      at += DecodeOne(at, out++);
+      continue;
+    }
+    StoreLanes(simd::Shuffle(bytes, Load<Vector>(step.shuffle.data())), out);
+    StoreLanes(simd::Shuffle(bytes, Load<Vector>(step.shuffle.data() + kWidth)), out + 4);
+    at += step.bytes;
+    out += step.values;
+  }
+}
+
+bool DecodeVarintsPlain(Bytes run, ByteBuffer& out) {
+  for (const uint8_t *at = run.data(), *end = at + run.size(); at != end;) {
+    uint64_t value = 0;
+    if (!ReadVarint(at, end, value)) return false;
+    out.Push(value);
+  }
+  return true;
+}
+
+}  // namespace tensorwire
