@@ -1,0 +1,68 @@
+#include "tensorwire/record/inflater.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "tensorwire/record/zlib_setup.h"
+
+namespace tensorwire {
+
+Inflater::Inflater(Compression compression) : compression_(compression), stream_(NewZlibStream()) {
+  inflateInit2(stream_.get(), ZlibWindowBits(compression));
+}
+
+Inflater::~Inflater() { inflateEnd(stream_.get()); }
+
+Status Inflater::Inflate(Bytes& input, bool last, size_t limit, ByteBuffer& out) {
+  const size_t full = out.size() + limit;
+  while (out.size() < full) {
+    if (state_ == State::kLost && !FindMember(input)) return {};
+    if (state_ != State::kInStream) {
+      if (input.empty()) return {};
+      inflateReset(stream_.get());
+      on_trial_ = state_ == State::kLost;
+      state_ = State::kInStream;
+    }
+    stream_->next_in = input.data();
+    stream_->avail_in = static_cast<uInt>(std::min<size_t>(input.size(), INT32_MAX));
+    stream_->avail_out = static_cast<uInt>(full - out.size());
+    stream_->next_out = out.Reserve(stream_->avail_out);
+    const int result = inflate(stream_.get(), Z_NO_FLUSH);
+    input = input.subspan(stream_->next_in - input.data());
+    out.Resize(full - stream_->avail_out);
+
+    if (result == Z_STREAM_END) {
+      state_ = State::kBetweenStreams;
+      first_ = false;
+    } else if (result != Z_OK && result != Z_BUF_ERROR) {
+      TW_TRY(Fault(Code::kCorrupt, stream_->msg != nullptr ? stream_->msg : "needs a dictionary"));
+    } else if (input.empty() && out.size() < full) {
+      return last ? Fault(Code::kTruncated, nullptr) : Status();
+    }
+  }
+  return {};
+}
+
+// Moves `input` to the next gzip header, or else to the few bytes that may be the start of one.
+bool Inflater::FindMember(Bytes& input) {
+  constexpr std::string_view kMagic = "\x1F\x8B\x08";
+  const size_t at = compression_ == Compression::kGzip ? AsText(input).find(kMagic) : kMagic.npos;
+  const bool found = at != kMagic.npos;
+  input = found ? input.subspan(at) : input.last(std::min(input.size(), kMagic.size() - 1));
+  return found;
+}
+
+Status Inflater::Fault(Code code, const char* cause) {
+  state_ = State::kLost;
+  const bool no_output = stream_->total_out == 0;
+  if (on_trial_ && no_output) return {};  // Part of the damage that has been reported.
+  const char* name = compression_ == Compression::kGzip ? "gzip" : "zlib";
+  if (code == Code::kTruncated) return Fail(code, "truncated: the ", name, " stream has no end");
+  if (!first_ && stream_->total_in <= 2) {
+    return Fail(code, "the ", name, " stream is followed by bytes that are not ", name);
+  }
+  return Fail(code, "the ", name, " stream is damaged (", cause, ")");
+}
+
+}  // namespace tensorwire

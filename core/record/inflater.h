@@ -1,0 +1,39 @@
+// Streaming decompression of gzip or zlib, through any number of joined streams.
+
+#pragma once
+
+#include <memory>
+
+#include "tensorwire/base/buffer.h"
+#include "tensorwire/record/record.h"
+
+struct z_stream_s;
+
+namespace tensorwire {
+
+class Inflater {
+ public:
+  explicit Inflater(Compression compression);
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater();
+
+  // Appends at most `limit` bytes to `out`, fewer only if `input` is used up, and moves `input`
+  // past what it read. `last` says that nothing follows `input`. On failure `out` has all that came
+  // before the fault, and later calls go on from the next gzip member, if there is one.
+  Status Inflate(Bytes& input, bool last, size_t limit, ByteBuffer& out);
+
+ private:
+  enum class State : uint8_t { kBetweenStreams, kInStream, kLost };
+
+  bool FindMember(Bytes& input);
+  Status Fault(Code code, const char* cause);
+
+  Compression compression_;
+  std::unique_ptr<z_stream_s> stream_;
+  State state_ = State::kBetweenStreams;
+  bool on_trial_ = false;  // In a member that a search found, and that may be a chance match.
+  bool first_ = true;
+};
+
+}  // namespace tensorwire

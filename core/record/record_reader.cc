@@ -1,0 +1,97 @@
+#include "tensorwire/record/record_reader.h"
+
+#include "tensorwire/record/frame.h"
+#include "tensorwire/record/sniff.h"
+
+namespace tensorwire {
+namespace {
+
+// Inflating this much at a time bounds memory, however well the input was compressed.
+constexpr size_t kInflateSize = 256 << 10;
+
+}  // namespace
+
+RecordReader::RecordReader(const ReadOptions& options)
+    : frames_(options.limits.max_record_bytes, options.skip_damage),
+      skip_damage_(options.skip_damage) {
+  frames_.StartAt(options.start_offset, options.start_record);
+  if (options.compression) Begin(*options.compression);
+}
+
+void RecordReader::Push(Bytes chunk) { Input().Append(chunk); }
+
+uint8_t* RecordReader::Reserve(size_t size) { return Input().Reserve(size); }
+
+void RecordReader::Commit(size_t size) { Input().Resize(Input().size() + size); }
+
+void RecordReader::Close() {
+  closed_ = true;
+  if (compression_ == Compression::kNone) frames_.Close();
+}
+
+ByteBuffer& RecordReader::Input() {
+  if (compression_ == Compression::kNone) return frames_.Input();
+  raw_.DropFront(std::exchange(raw_read_, 0));
+  return raw_;
+}
+
+void RecordReader::Begin(Compression compression) {
+  compression_ = compression;
+  if (compression != Compression::kNone) {
+    inflater_.emplace(compression);
+    return;
+  }
+  std::swap(frames_.Input(), raw_);
+  if (closed_) frames_.Close();
+}
+
+ReadEvent RecordReader::Next() {
+  if (stopped_) return ReadEvent::kEnd;
+  if (!compression_) {
+    if (raw_.size() < kHeaderSize && !closed_) return ReadEvent::kNeedInput;
+    Begin(DetectCompression(raw_.bytes()));
+  }
+  for (;;) {
+    const ReadEvent event = frames_.Next();
+    if (event == ReadEvent::kDamage) return OnFrameDamage();
+    if (event == ReadEvent::kEnd && !stream_fault_.ok()) {
+      return ReportStreamFault(frames_.offset(), frames_.next_number());
+    }
+    if (event != ReadEvent::kNeedInput || !inflater_ || !Inflate()) return event;
+  }
+}
+
+// Gives the frame reader more bytes, or tells it that they stop. False if that needs more input.
+bool RecordReader::Inflate() {
+  Bytes input = raw_.bytes().subspan(raw_read_);
+  ByteBuffer& out = frames_.Input();
+  const size_t before = out.size();
+  stream_fault_ = inflater_->Inflate(input, closed_, kInflateSize, out);
+  raw_read_ = raw_.size() - input.size();
+  const bool drained = out.size() == before;
+  if (stream_fault_.ok() && !(drained && closed_)) return !drained;
+  frames_.Close();
+  return true;
+}
+
+ReadEvent RecordReader::OnFrameDamage() {
+  damage_ = frames_.damage();
+  // A record that is cut because the compressed stream broke is one fault, not two.
+  if (damage_.code == Code::kTruncated && !stream_fault_.ok() &&
+      (!skip_damage_ || frames_.unread().empty())) {
+    return ReportStreamFault(damage_.begin, damage_.record);
+  }
+  if (damage_.code == Code::kNotTfRecord && inflater_) damage_.reason += ", once decompressed";
+  stopped_ = !skip_damage_;
+  return ReadEvent::kDamage;
+}
+
+ReadEvent RecordReader::ReportStreamFault(uint64_t begin, uint64_t record) {
+  const Status fault = std::exchange(stream_fault_, Status());
+  damage_ = {fault.error().code, fault.error().message, record, begin, frames_.offset()};
+  frames_.Reopen();
+  stopped_ = !skip_damage_;
+  return ReadEvent::kDamage;
+}
+
+}  // namespace tensorwire

@@ -1,0 +1,70 @@
+// Reads one TFRecord file, plain or compressed, from bytes that are pushed in.
+//
+//   for (;;) switch (reader.Next()) {
+//     case ReadEvent::kNeedInput: more ? reader.Push(chunk) : reader.Close(); break;
+//     case ReadEvent::kRecord:    Use(reader.record()); break;
+//     case ReadEvent::kDamage:    Report(reader.damage()); break;
+//     case ReadEvent::kEnd:       return;
+//   }
+//
+// It holds one chunk and one record, and a record lasts until the next call that is not const.
+
+#pragma once
+
+#include <optional>
+
+#include "tensorwire/base/limits.h"
+#include "tensorwire/record/frame_reader.h"
+#include "tensorwire/record/inflater.h"
+
+namespace tensorwire {
+
+struct ReadOptions {
+  std::optional<Compression> compression;  // By default, found from the content.
+  bool skip_damage = false;                // Otherwise reading ends at the first damage.
+  Limits limits;
+  // Where in its file the input begins, if that is at a later record of a plain file.
+  uint64_t start_offset = 0;
+  uint64_t start_record = 0;
+};
+
+class RecordReader {
+ public:
+  explicit RecordReader(const ReadOptions& options = {});
+
+  void Push(Bytes chunk);
+  // Push without the copy: write up to `size` bytes at the address, then commit as many.
+  uint8_t* Reserve(size_t size);
+  void Commit(size_t size);
+  // No more input follows.
+  void Close();
+
+  ReadEvent Next();
+  const Record& record() const { return frames_.record(); }
+  const Damage& damage() const { return damage_; }
+
+  // Known from the first event other than kNeedInput.
+  std::optional<Compression> compression() const { return compression_; }
+  // How many uncompressed bytes the events so far cover.
+  uint64_t offset() const { return frames_.offset(); }
+
+ private:
+  ByteBuffer& Input();
+  void Begin(Compression compression);
+  bool Inflate();
+  ReadEvent OnFrameDamage();
+  ReadEvent ReportStreamFault(uint64_t begin, uint64_t record);
+
+  FrameReader frames_;
+  bool skip_damage_;
+  std::optional<Compression> compression_;
+  std::optional<Inflater> inflater_;
+  ByteBuffer raw_;  // Input that is compressed, or not yet known to be plain.
+  size_t raw_read_ = 0;
+  Status stream_fault_;  // Waits until the records before it are out.
+  bool closed_ = false;
+  bool stopped_ = false;
+  Damage damage_;
+};
+
+}  // namespace tensorwire
