@@ -1,0 +1,65 @@
+// Building arrays an element at a time. Finish leaves a builder empty and ready for reuse. Callers
+// keep totals within kMaxOffset.
+
+#pragma once
+
+#include "tensorwire/array/array.h"
+
+namespace tensorwire {
+
+// The offsets and validity of a list.
+class ListBuilder {
+ public:
+  size_t length() const { return length_; }
+  size_t child_length() const { return end_; }
+
+  // Adds an element that spans the next `size` elements of the child.
+  void Add(size_t size) {
+    offsets_.Push(static_cast<int32_t>(end_));
+    end_ += size;
+    ++length_;
+  }
+  void AddNulls(size_t count);
+  Array Finish(Array child);
+  Buffer FinishOffsets();
+
+ private:
+  void CoverWithValidity(size_t length);
+
+  ByteBuffer offsets_;
+  ByteBuffer validity_;  // Lags behind: what it does not cover is valid.
+  size_t length_ = 0;
+  size_t end_ = 0;
+};
+
+// A primitive or binary array; which, is said at the end.
+class ValuesBuilder {
+ public:
+  // For elements of a fixed size.
+  ByteBuffer& bytes() { return bytes_; }
+  size_t byte_size() const { return bytes_.size() + strings_.length() * sizeof(int32_t); }
+  size_t string_count() const { return strings_.length(); }
+
+  void AddString(PaddedBytes value) {
+    strings_.Add(value.size());
+    bytes_.AppendPadded(value);
+  }
+  void AddString(Bytes value) { Copy(value, ExtendString(value.size())); }
+  // Adds a string for the caller to write.
+  uint8_t* ExtendString(size_t size) {
+    strings_.Add(size);
+    return bytes_.Extend(size);
+  }
+  // Adds `count` elements of a primitive or binary array.
+  void AddFrom(const Array& source, size_t begin, size_t count);
+  // Adds `count` zeros or empty strings.
+  void AddZeros(DType dtype, size_t count);
+
+  Array Finish(DType dtype);
+
+ private:
+  ByteBuffer bytes_;
+  ListBuilder strings_;
+};
+
+}  // namespace tensorwire

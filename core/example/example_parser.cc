@@ -1,0 +1,82 @@
+#include "tensorwire/example/example_parser.h"
+
+#include <algorithm>
+
+#include "tensorwire/example/normalize.h"
+
+namespace tensorwire {
+namespace {
+
+template <typename View>
+std::span<const View> KeepNamesBelow(size_t count, std::span<const View> all,
+                                     std::vector<View>& kept) {
+  kept.clear();
+  for (const View& view : all) {
+    if (view.name < count) kept.push_back(view);
+  }
+  return kept;
+}
+
+}  // namespace
+
+ExampleParser::ExampleParser(const ParseOptions& options)
+    : message_(options.message),
+      scanner_(std::max<uint64_t>(options.limits.max_feature_names,
+                                  options.features ? options.features->size() : 0)) {
+  if (!options.features) return;
+  for (const std::string& name : *options.features)
+    static_cast<void>(scanner_.names().Intern(name));
+  selected_count_ = names().size();
+}
+
+Status ExampleParser::Parse(PaddedBytes record) {
+  Status status = ParseAs(record, message_.value_or(Message::kSequenceExample));
+  if (!message_ && !status.ok() && status.error().code == Code::kMalformed) {
+    status = ParseAs(record, Message::kExample);
+    view_.has_unknown_fields = true;  // Field 2, which is not feature lists.
+  }
+  TW_TRY(std::move(status));
+  if (!message_ && IsForeign()) {
+    return Fail(Code::kMalformed, "not an Example: it is some other protobuf message");
+  }
+  if (selected_count_) Select();
+  return {};
+}
+
+Status ExampleParser::ParseAs(PaddedBytes record, Message message) {
+  bool had_unknown_fields = false;
+  if (!scanner_.Scan(record, message)) [[unlikely]] {
+    TW_TRY(scanner_.TakeFailure());
+    std::optional<NormalRecord> normal = Normalize(record, message);
+    if (normal) normal_record_ = std::move(normal->bytes);
+    if (!normal || !scanner_.Scan(normal_record_.bytes(), message)) {
+      TW_TRY(scanner_.TakeFailure());
+      return Fail(Code::kMalformed, "Error parsing message with type 'tensorflow.",
+                  message == Message::kExample ? "Example" : "SequenceExample", "'");
+    }
+    had_unknown_fields = normal->had_unknown_fields;
+  }
+  view_ = scanner_.view();
+  view_.has_unknown_fields = had_unknown_fields;
+  return {};
+}
+
+// Much parses as an Example that is not one. Such a record has something that Examples lack, and
+// nothing that they have: no feature with both a kind and a printable name.
+bool ExampleParser::IsForeign() const {
+  if (!view_.has_unknown_fields && !view_.has_odd_names) return false;
+  const auto sound = [&](const FeatureView& feature) {
+    const std::string& name = names()[feature.name];
+    return feature.kind != Kind::kNone &&
+           (!view_.has_unknown_fields || (!name.empty() && IsPrintable(AsBytes(name))));
+  };
+  return std::none_of(view_.features.begin(), view_.features.end(), sound) &&
+         std::none_of(view_.steps.begin(), view_.steps.end(), sound);
+}
+
+void ExampleParser::Select() {
+  view_.features = KeepNamesBelow(*selected_count_, view_.features, selected_features_);
+  view_.lists = KeepNamesBelow(*selected_count_, view_.lists, selected_lists_);
+}
+
+}  // namespace tensorwire

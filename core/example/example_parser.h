@@ -1,0 +1,46 @@
+// Turns records into ExampleViews. Everything that reads Examples goes through this class. Reuse
+// one for a whole data set: it learns the layout of the records, and keeps the numbers of their
+// names.
+
+#pragma once
+
+#include "tensorwire/base/limits.h"
+#include "tensorwire/example/example_scanner.h"
+
+namespace tensorwire {
+
+struct ParseOptions {
+  // By default a record may be either, but is refused if it is evidently some other message that
+  // happens to parse. When this is set, whatever Protobuf accepts is accepted.
+  std::optional<Message> message;
+  // The features and feature lists to keep; by default all. The others are still checked.
+  std::optional<std::vector<std::string>> features;
+  Limits limits;
+};
+
+class ExampleParser {
+ public:
+  explicit ExampleParser(const ParseOptions& options = {});
+
+  // On success view() describes the record, as long as it lives and until the next call.
+  Status Parse(PaddedBytes record);
+  const ExampleView& view() const { return view_; }
+  const NameTable& names() const { return scanner_.names(); }
+  // Selected names are numbered first. Nothing if there is no selection.
+  std::optional<size_t> selected_count() const { return selected_count_; }
+
+ private:
+  Status ParseAs(PaddedBytes record, Message message);
+  bool IsForeign() const;
+  void Select();
+
+  std::optional<Message> message_;
+  std::optional<size_t> selected_count_;
+  ExampleScanner scanner_;
+  Buffer normal_record_;
+  std::vector<FeatureView> selected_features_;
+  std::vector<FeatureListView> selected_lists_;
+  ExampleView view_;
+};
+
+}  // namespace tensorwire

@@ -1,0 +1,64 @@
+#include "tensorwire/example/payload.h"
+
+#include "tensorwire/base/wire.h"
+
+namespace tensorwire {
+namespace {
+
+constexpr size_t kSampleRecords = 64;
+constexpr size_t kSampleBytes = 1 << 20;
+
+ParseOptions WithMessageOf(std::optional<Payload> payload, ParseOptions options) {
+  options.message.reset();
+  if (payload)
+    options.message = payload == Payload::kExample ? Message::kExample : Message::kSequenceExample;
+  return options;
+}
+
+}  // namespace
+
+bool LooksLikeText(Bytes bytes) {
+  // The tag of a delimited first field is a line feed, and its size may be printable too.
+  return IsPrintable(bytes) && !(AsText(bytes).starts_with('\n') && IsMessage(bytes));
+}
+
+bool PayloadDetector::Add(PaddedBytes record) {
+  if (!record.empty()) {  // An empty record could be anything.
+    const Status status = parser_.Parse(record);
+    const ExampleView& view = parser_.view();
+    // With too many names to read, it is an Example whose error should say so.
+    const bool example = status.ok() ? !view.has_unknown_fields && !view.has_odd_names
+                                     : status.error().code == Code::kLimit;
+    ++(example ? examples_ : others_);
+    any_sequence_ = any_sequence_ || (example && view.is_sequence);
+    all_text_ = all_text_ && LooksLikeText(record);
+    all_protobuf_ = all_protobuf_ && IsMessage(record);
+  }
+  bytes_ += record.size();
+  return ++records_ < kSampleRecords && bytes_ < kSampleBytes;
+}
+
+Payload PayloadDetector::verdict() const {
+  // A stray record does not hide the Examples around it; it gets an error of its own.
+  if (examples_ >= others_) return any_sequence_ ? Payload::kSequenceExample : Payload::kExample;
+  return all_text_ ? Payload::kText : all_protobuf_ ? Payload::kProtobuf : Payload::kBytes;
+}
+
+PayloadSink::PayloadSink(std::optional<Payload> payload, ParseOptions options)
+    : payload_(payload.value_or(Payload::kExample)),
+      parser_(WithMessageOf(payload, std::move(options))) {
+  if (!payload) detector_.emplace();
+}
+
+bool PayloadSink::BeginFile() {
+  if (detector_) detector_.emplace();
+  return detector_.has_value();
+}
+
+bool PayloadSink::Preview(PaddedBytes payload) {
+  const bool wants_more = detector_->Add(payload);
+  payload_ = detector_->verdict();
+  return wants_more;
+}
+
+}  // namespace tensorwire

@@ -1,0 +1,72 @@
+// What a data set holds, feature by feature. Summaries of its parts merge into that of the whole.
+
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "tensorwire/example/payload.h"
+
+namespace tensorwire {
+
+// The least and greatest of some numbers. NaN is passed over.
+template <typename T>
+struct Range {
+  using Bounds = std::numeric_limits<T>;
+
+  bool empty() const { return min > max; }
+  void Add(T value) {
+    min = value < min ? value : min;
+    max = value > max ? value : max;
+  }
+  void Merge(const Range& other) {
+    min = std::min(min, other.min);
+    max = std::max(max, other.max);
+  }
+
+  T min = Bounds::has_infinity ? Bounds::infinity() : Bounds::max();
+  T max = Bounds::has_infinity ? -Bounds::infinity() : Bounds::lowest();
+};
+
+// For a feature list, everything from `kinds` on counts steps, not records.
+struct FeatureSummary {
+  struct KindUse {
+    uint64_t count = 0;
+    Place first;
+  };
+
+  void Merge(const FeatureSummary& later);
+  const KindUse& use(Kind kind) const { return kinds[static_cast<int>(kind)]; }
+  // The commonest kind, or kNone if no record gives one.
+  Kind kind() const;
+
+  std::string name;
+  uint64_t present = 0;  // Records that have the name.
+  uint64_t bytes = 0;
+  Range<int64_t> steps;
+
+  KindUse kinds[4];  // By Kind, kNone included.
+  uint64_t empty = 0;
+  uint64_t values = 0;
+  Range<int64_t> length;
+  Range<int64_t> int64s;
+  Range<float> floats;
+  Range<int64_t> string_sizes;
+  bool text = true;  // Every string is printable UTF-8.
+};
+
+struct Summary {
+  // Adds the summary of records that come after these.
+  void Merge(const Summary& later);
+
+  uint64_t records = 0;
+  uint64_t payload_bytes = 0;
+  std::optional<Payload> payload;        // Nothing while there is no record.
+  std::vector<FeatureSummary> features;  // In the byte order of their names.
+  std::vector<FeatureSummary> feature_lists;
+};
+
+// The payload that covers both.
+Payload CommonPayload(std::optional<Payload> a, Payload b);
+
+}  // namespace tensorwire
