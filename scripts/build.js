@@ -1,0 +1,53 @@
+// Builds dist/ from the TypeScript and wasm/prebuilt. It needs npm packages and no compiler.
+
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+
+/** @type {import("esbuild").BuildOptions} */
+const common = {
+  bundle: true,
+  target: "es2022",
+  logLevel: "warning",
+  tsconfigRaw: {},
+  packages: "external",
+};
+
+/** @type {import("esbuild").BuildOptions} */
+const commonJs = {
+  ...common,
+  platform: "node",
+  format: "cjs",
+  define: { "import.meta.url": '""' }, // Only browsers locate the module that way.
+  // A lazy import becomes a lazy require, which spares start-up the ES module loader.
+  supported: { "dynamic-import": false },
+};
+
+const [browser] = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ["wasm/src/index.ts"],
+    format: "esm",
+    outfile: "dist/browser.js",
+    metafile: true,
+  }),
+  build({ ...commonJs, entryPoints: ["wasm/src/node.ts"], outfile: "dist/index.cjs" }),
+  build({ ...commonJs, entryPoints: ["wasm/cli/main.ts"], outfile: "dist/cli/main.cjs" }),
+]);
+const names = browser.metafile.outputs["dist/browser.js"]?.exports ?? [];
+writeFileSync(
+  "dist/index.js",
+  `import library from "./index.cjs";\n\nexport const { ${names.join(", ")} } = library;\n`,
+);
+cpSync("wasm/prebuilt/tensorwire.wasm", "dist/tensorwire.wasm");
+chmodSync("dist/cli/main.cjs", 0o755);
+
+const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, "--project", "wasm"], { stdio: ["ignore", 2, 2] });
+cpSync("dist/types/esm", "dist/types/cjs", { recursive: true });
+writeFileSync("dist/types/cjs/package.json", '{ "type": "commonjs" }\n');

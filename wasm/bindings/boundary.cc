@@ -1,0 +1,96 @@
+#include "boundary.h"
+
+namespace tensorwire::js {
+namespace {
+
+const val& Host() {
+  static const val* const kHost = new val(val::module_property("host"));
+  return *kHost;
+}
+
+uintptr_t Address(const void* memory) { return reinterpret_cast<uintptr_t>(memory); }
+
+// Lists the tree in `nodes`, depth first, and its buffers in `buffers`.
+void Describe(const Array& array, ByteBuffer& nodes, ByteBuffer& buffers) {
+  for (const size_t word : {static_cast<size_t>(array.layout), static_cast<size_t>(array.dtype),
+                            array.length, array.list_size, array.children.size()}) {
+    nodes.Push<uint32_t>(word);
+  }
+  for (const Buffer* buffer : {&array.values, &array.offsets, &array.validity}) {
+    buffers.Push(Address(buffer->data()));
+    buffers.Push(buffer->size());
+  }
+  for (const std::string& name : array.names) {
+    nodes.Push(Address(name.data()));
+    nodes.Push(name.size());
+  }
+  for (const Array& child : array.children) Describe(child, nodes, buffers);
+}
+
+}  // namespace
+
+val Object(std::initializer_list<Property> properties) {
+  val object = val::object();
+  for (const auto& [name, value] : properties) object.set(name, value);
+  return object;
+}
+
+val Text(std::string_view text) {
+  return Host().call<val>("text", Address(text.data()), text.size());
+}
+
+val Arrays(std::span<const Array> arrays) {
+  ByteBuffer nodes;
+  ByteBuffer buffers;
+  for (const Array& array : arrays) Describe(array, nodes, buffers);
+  return Host().call<val>("arrays", Address(nodes.data()), nodes.size(), Address(buffers.data()),
+                          buffers.size());
+}
+
+val ToJs(const Array& array) { return Arrays(std::span(&array, 1))[0]; }
+
+val ToJs(Buffer bytes) { return ToJs(Array::Primitive(DType::kUint8, std::move(bytes)))["values"]; }
+
+val ToJs(const Status& status) {
+  if (status.ok()) return val::undefined();
+  const Error& error = status.error();
+  val failure = Object({{"code", Number(error.code)}, {"reason", Text(error.message)}});
+  if (error.offset) failure.set("offset", Number(*error.offset));
+  if (error.record) failure.set("record", Number(*error.record));
+  if (error.file) failure.set("file", Number(*error.file));
+  if (error.feature) failure.set("feature", Text(*error.feature));
+  return Object({{"failure", failure}});
+}
+
+uint64_t CountAt(const val& object, const char* name) {
+  return static_cast<uint64_t>(object[name].as<double>());
+}
+
+bool FlagAt(const val& object, const char* name) { return object[name].isTrue(); }
+
+std::string TextAt(const val& object, const char* name) { return object[name].as<std::string>(); }
+
+size_t LengthOf(const val& list) { return CountAt(list, "length"); }
+
+Limits LimitsFrom(const val& limits) {
+  return {CountAt(limits, "maxRecordBytes"), CountAt(limits, "maxImpliedElements"),
+          CountAt(limits, "maxFeatureNames"), CountAt(limits, "maxDepth")};
+}
+
+Buffer BufferFrom(const val& view) {
+  ByteBuffer bytes;
+  const uint64_t size = std::min<uint64_t>(CountAt(view, "byteLength"), SIZE_MAX);
+  Host().call<void>("write", view, Address(bytes.Extend(size)));
+  return bytes.Finish();
+}
+
+Array StringsFrom(const val& list) {
+  ByteBuffer offsets;
+  ByteBuffer bytes;
+  const uintptr_t offsets_address = Address(offsets.Extend<int32_t>(LengthOf(list) + 1));
+  const auto size = Host().call<size_t>("measure", list, offsets_address);
+  Host().call<void>("gather", list, Address(bytes.Extend(size)));
+  return Array::Binary(offsets.Finish(), bytes.Finish());
+}
+
+}  // namespace tensorwire::js

@@ -1,0 +1,122 @@
+// The types of what wasm/bindings exports. Enums cross as numbers, in the order of these lists.
+
+import type { CoreLimits } from "../limits.js";
+import type { CoreArray } from "./array.js";
+
+export const CODES = [
+  "INVALID_ARGUMENT",
+  "NOT_TFRECORD",
+  "CORRUPT",
+  "TRUNCATED",
+  "MALFORMED",
+  "MISMATCH",
+  "LIMIT",
+] as const;
+export const COMPRESSIONS = ["none", "gzip", "zlib"] as const;
+export const PAYLOADS = ["Example", "SequenceExample", "protobuf", "text", "bytes"] as const;
+export const KINDS = [null, "bytes", "float", "int64"] as const;
+export const PUMP_EVENTS = ["needInput", "full", "damage", "endOfFile", "limitReached"] as const;
+
+export interface Failure {
+  failure: {
+    code: number;
+    reason: string;
+    offset?: number;
+    record?: number;
+    file?: number;
+    feature?: string;
+  };
+}
+export type Result<T> = T | Failure;
+
+export interface Handle {
+  delete(): void;
+}
+
+export interface Sink<T> extends Handle {
+  take(): Result<T>;
+  addRecords(records: Uint8Array[]): Result<undefined>;
+}
+
+export interface PumpOptions {
+  compression: number | undefined;
+  skipDamage: boolean;
+  limits: CoreLimits;
+  startOffset: number;
+  startRecord: number;
+  skip: number;
+  limit: number;
+}
+
+export interface Pump extends Handle {
+  beginFile(): void;
+  /** The address at which to write up to `size` bytes of input. */
+  reserve(size: number): number;
+  /** How many were written; 0 ends the file. */
+  commit(size: number): void;
+  run(): Result<number>;
+  delivered(): number;
+  compression(): number;
+  damage(): { code: number; reason: string; record: number; begin: number; end: number };
+}
+
+export interface BatchSize {
+  rows: number;
+  bytes: number;
+}
+
+export interface ParseOptions {
+  payload: number | undefined;
+  features: readonly string[] | undefined;
+  limits: CoreLimits;
+}
+
+export type Tape = [
+  words: CoreArray,
+  newNames: CoreArray,
+  strings: CoreArray,
+  floats: CoreArray,
+  int64s: CoreArray,
+];
+
+type Range<T> = { min: T; max: T } | null;
+
+export interface FeatureSummary {
+  name: string;
+  kind: number;
+  present: number;
+  bytes: number;
+  steps: Range<number>;
+  kinds: { count: number; file: number; record: number }[];
+  empty: number;
+  values: number;
+  length: Range<number>;
+  int64s: Range<bigint>;
+  floats: Range<number>;
+  stringSizes: Range<number>;
+  text: boolean;
+}
+
+export interface Summary {
+  records: number;
+  bytes: number;
+  payload: number | null;
+  features: FeatureSummary[];
+  featureLists: FeatureSummary[];
+}
+
+export interface Core {
+  HEAPU8: Uint8Array;
+  Pump: new (options: PumpOptions, sink: Sink<unknown>) => Pump;
+  discardSink(): Sink<undefined>;
+  recordsSink(size: BatchSize): Sink<CoreArray>;
+  /** Five numbers a block: file, offset, size, number of the first record, records. */
+  indexSink(): Sink<Float64Array>;
+  checkSink(options: ParseOptions): Sink<undefined>;
+  tapeSink(options: ParseOptions & BatchSize & { keepLists: boolean }): Sink<Tape>;
+  columnSink(
+    options: ParseOptions & BatchSize,
+  ): Sink<[features: CoreArray, featureLists: CoreArray]>;
+  jsonSink(options: ParseOptions & { protoJson: boolean; abbreviate: boolean }): Sink<Uint8Array>;
+  summarySink(options: ParseOptions): Sink<Summary>;
+}

@@ -1,0 +1,83 @@
+// The WebAssembly module's life: loading it, calling it, and replacing it after it ran out of memory.
+
+import createModule from "../../prebuilt/tensorwire.js";
+import { invalid, TensorwireError } from "../errors.js";
+import { platform } from "../platform.js";
+import { CODES, type Core, type Failure, type Handle, type Result } from "./bindings.js";
+import { Host } from "./host.js";
+
+let wasmBinary: Uint8Array | undefined;
+let current: Core | undefined;
+
+export function isLoaded(): boolean {
+  return wasmBinary !== undefined;
+}
+
+export function load(binary: Uint8Array): Core {
+  const core = createModule({
+    wasmBinary: binary,
+    host: new Host((): Uint8Array => core.HEAPU8),
+    locateFile: (name: string) => name,
+    printErr: () => undefined, // An abort is thrown as well.
+  }) as Core;
+  wasmBinary = binary;
+  return (current = core);
+}
+
+/** The instance for new work. Work in progress keeps the one that it began with. */
+export function currentCore(): Core {
+  if (current) return current;
+  const binary = wasmBinary ?? platform.readWasm?.();
+  if (!binary) throw invalid("outside Node, `await init()` must come before any other call");
+  return load(binary);
+}
+
+function isFailure(result: unknown): result is Failure {
+  return typeof result === "object" && result !== null && "failure" in result;
+}
+
+/** Enters the module, and throws its failure if it returns one. `files` names the inputs. */
+export function callOn<T>(
+  core: Core,
+  action: (core: Core) => Result<T>,
+  files: readonly (string | undefined)[] = [],
+): T {
+  let result: Result<T>;
+  try {
+    result = action(core);
+  } catch (cause) {
+    const aborted =
+      cause instanceof WebAssembly.RuntimeError && cause.message.startsWith("Aborted");
+    if (!aborted && !(cause instanceof RangeError)) throw cause;
+    // The heap is sound, but what the call had allocated is lost. New work gets a new instance, and
+    // this one is collected when its last user is done.
+    if (current === core) current = undefined;
+    throw new TensorwireError("OUT_OF_MEMORY", "out of memory; WebAssembly can use at most 4 GiB", {
+      cause,
+    });
+  }
+  if (!isFailure(result)) return result;
+  const { code, reason, file, ...place } = result.failure;
+  throw new TensorwireError(CODES[code]!, reason, {
+    ...place,
+    file: file === undefined ? file : files[file],
+  });
+}
+
+export function call<T>(action: (core: Core) => Result<T>): T {
+  return callOn(currentCore(), action);
+}
+
+/** Makes a handle for the length of one synchronous use. */
+export function using<H extends Handle, T>(
+  create: (core: Core) => Result<H>,
+  use: (handle: H, core: Core) => T,
+): T {
+  const core = currentCore();
+  const handle = callOn(core, create);
+  try {
+    return use(handle, core);
+  } finally {
+    handle.delete();
+  }
+}

@@ -1,0 +1,45 @@
+// The public library. This is the entry for browsers and workers; node.ts adds files to it.
+
+export { type ErrorCode, type ErrorPlace, TensorwireError } from "./errors.js";
+export { init } from "./init.js";
+export type { SingleSource, Source } from "./io/source.js";
+export type { Limits } from "./limits.js";
+
+export { type BatchOptions, readBatches } from "./read/batches.js";
+export {
+  type Batch,
+  type Column,
+  type FeatureListColumn,
+  type Kind,
+  valuesAt,
+} from "./read/columns.js";
+export {
+  decodeExample,
+  decodeSequenceExample,
+  readExamples,
+  readSequenceExamples,
+} from "./read/examples.js";
+export { type JsonLinesOptions, readJsonLines } from "./read/json-lines.js";
+export type {
+  Compression,
+  Damage,
+  ExampleOptions,
+  Payload,
+  PayloadOptions,
+  Progress,
+  ReadOptions,
+  SourceOptions,
+} from "./read/options.js";
+export type { FileReport } from "./read/pump.js";
+export { openRecords, type RecordFile } from "./read/random-access.js";
+export { countRecords, readRecords } from "./read/records.js";
+export {
+  type FeatureListSchema,
+  type FeatureSchema,
+  inferSchema,
+  type KindUse,
+  type Range,
+  type Schema,
+} from "./read/schema.js";
+export type { Example, Feature, SequenceExample } from "./read/tape.js";
+export { verify, type VerifyOptions, type VerifyReport } from "./read/verify.js";

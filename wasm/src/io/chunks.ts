@@ -1,0 +1,79 @@
+// Inputs whose bytes arrive as chunks of any size.
+
+import { checkBytes } from "../check.js";
+import { invalid } from "../errors.js";
+import { type ByteStream, CHUNK_SIZE, type Input } from "./input.js";
+
+export type Chunks = AsyncIterator<unknown> | Iterator<unknown>;
+
+export function chunkStream(chunks: Chunks): ByteStream {
+  let rest: Uint8Array = new Uint8Array(0);
+  return {
+    async read(room) {
+      while (rest.length === 0) {
+        const next = await chunks.next();
+        if (next.done) return 0;
+        rest = checkBytes(next.value, "each chunk of a stream");
+      }
+      const part = rest.subarray(0, CHUNK_SIZE);
+      room(part.length).set(part);
+      rest = rest.subarray(part.length);
+      return part.length;
+    },
+    close() {
+      // Not awaited: a source that is stuck in a read must not hold up an abort.
+      Promise.resolve(chunks.return?.()).catch(() => undefined);
+    },
+  };
+}
+
+/** Not every browser can iterate a ReadableStream. */
+export function webChunks(stream: ReadableStream<Uint8Array>): AsyncIterator<Uint8Array> {
+  const reader = stream.getReader();
+  return {
+    next: () => reader.read() as Promise<IteratorResult<Uint8Array>>,
+    return: () => reader.cancel().then(() => ({ done: true, value: undefined })),
+  };
+}
+
+export function bytesInput(bytes: Uint8Array, name?: string): Input {
+  return {
+    name,
+    size: bytes.length,
+    seekable: true,
+    open: (range) => chunkStream([bytes.subarray(range?.begin, range?.end)].values()),
+  };
+}
+
+export function blobInput(blob: Blob, name = (blob as Partial<File>).name): Input {
+  // Slices are read only when asked for, whereas a Blob's stream may run far ahead of its reader.
+  async function* slices(begin: number, end: number): AsyncGenerator<Uint8Array> {
+    const step = 16 * CHUNK_SIZE;
+    for (let at = begin; at < end; at += step) {
+      yield new Uint8Array(await blob.slice(at, Math.min(at + step, end)).arrayBuffer());
+    }
+  }
+  return {
+    name,
+    size: blob.size,
+    seekable: true,
+    open: (range) => chunkStream(slices(range?.begin ?? 0, range?.end ?? blob.size)),
+  };
+}
+
+const consumed = new WeakSet();
+
+export function streamInput(source: ReadableStream<Uint8Array> | AsyncIterable<unknown>): Input {
+  return {
+    name: "path" in source && typeof source.path === "string" ? source.path : undefined,
+    size: undefined,
+    seekable: false,
+    open() {
+      const chunks = "getReader" in source ? undefined : source[Symbol.asyncIterator]();
+      // A second pass over a stream would find it empty, and report no records.
+      if (consumed.has(source)) throw invalid("this stream has been read already");
+      if (!chunks || "pipe" in source || (chunks as unknown) === source) consumed.add(source);
+      return chunkStream(chunks ?? webChunks(source as ReadableStream<Uint8Array>));
+    },
+  };
+}

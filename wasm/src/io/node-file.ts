@@ -1,0 +1,40 @@
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { ioError, TensorwireError } from "../errors.js";
+import { chunkStream } from "./chunks.js";
+import { type ByteRange, type ByteStream, CHUNK_SIZE, type Input } from "./input.js";
+
+/**
+ * Reads synchronously, straight into the module's memory. From the page cache a chunk takes less
+ * time than a trip to the thread pool would, and the memory could move during an asynchronous read.
+ */
+function openFile(path: string, range: ByteRange = { begin: 0, end: Infinity }): ByteStream {
+  const descriptor = openSync(path, "r");
+  let position = range.begin;
+  return {
+    read(room) {
+      const wanted = Math.min(CHUNK_SIZE, range.end - position);
+      const size = readSync(descriptor, room(wanted), 0, wanted, position);
+      position += size;
+      return size;
+    },
+    close: () => closeSync(descriptor),
+  };
+}
+
+export function fileInput(source: string | URL): Input {
+  const name = typeof source === "string" ? source : fileURLToPath(source);
+  let stats;
+  try {
+    stats = statSync(name);
+  } catch (cause) {
+    throw ioError(cause, name);
+  }
+  if (stats.isDirectory())
+    throw new TensorwireError("IO", "is a folder, not a file", { file: name });
+  if (stats.isFile())
+    return { name, size: stats.size, seekable: true, open: (range) => openFile(name, range) };
+  // A pipe or a device, where a read may wait.
+  const open = (): ByteStream => chunkStream(createReadStream(name)[Symbol.asyncIterator]());
+  return { name, size: undefined, seekable: false, open };
+}

@@ -1,0 +1,14 @@
+// The entry for Node. It is bundled as CommonJS, which `import` also gets, so there is one copy of it.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileInput } from "./io/node-file.js";
+import { platform } from "./platform.js";
+
+platform.readWasm = () => readFileSync(join(__dirname, "tensorwire.wasm"));
+platform.fileInput = fileInput;
+// Zeroing the memory would take longer than the copy that fills it.
+platform.allocate = (size) => Buffer.allocUnsafeSlow(size).buffer;
+platform.pause = () => new Promise((resolve) => setImmediate(resolve));
+
+export * from "./index.js";

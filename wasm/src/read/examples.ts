@@ -1,0 +1,118 @@
+import { checkBytes, checkObject, checkStrings } from "../check.js";
+import type { Core, Sink, Tape } from "../engine/bindings.js";
+import { callOn, currentCore, using } from "../engine/runtime.js";
+import { TensorwireError } from "../errors.js";
+import { type Source, toInputs } from "../io/source.js";
+import type { Limits } from "../limits.js";
+import { flatten, repeatable } from "./iterate.js";
+import { type ExampleOptions, parseOptions } from "./options.js";
+import { pumpBatches } from "./pump.js";
+import { SMALL_BATCH } from "./records.js";
+import { type Example, type SequenceExample, TapeReader } from "./tape.js";
+
+type Message = NonNullable<ExampleOptions["payload"]>;
+type Shape<T> = (reader: TapeReader, tape: Tape) => T[];
+
+const asExamples: Shape<Example> = (reader, tape) => reader.examples(tape);
+const asSequenceExamples: Shape<SequenceExample> = (reader, tape) => reader.sequenceExamples(tape);
+
+function tapeSink(core: Core, options: ExampleOptions, keepLists: boolean): Sink<Tape> {
+  return core.tapeSink({ ...parseOptions(options), ...SMALL_BATCH, keepLists });
+}
+
+function read<T>(
+  source: Source,
+  options: ExampleOptions,
+  keepLists: boolean,
+  shape: Shape<T>,
+): AsyncIterable<T> {
+  return repeatable(() => {
+    const reader = new TapeReader();
+    const job = { sink: (core: Core) => tapeSink(core, options, keepLists), eager: true };
+    return flatten(
+      pumpBatches(() => toInputs(source), options, job),
+      (tape) => shape(reader, tape),
+      options?.signal,
+    );
+  });
+}
+
+/** Each record as an Example. One that has feature lists is an error, so that they are not lost. */
+export function readExamples(source: Source, options: ExampleOptions = {}): AsyncIterable<Example> {
+  return read(source, options, false, asExamples);
+}
+
+export function readSequenceExamples(
+  source: Source,
+  options: ExampleOptions = {},
+): AsyncIterable<SequenceExample> {
+  return read(source, options, true, asSequenceExamples);
+}
+
+interface Decoder {
+  core: Core;
+  sink: Sink<Tape>;
+  reader: TapeReader;
+}
+
+// Learning names costs more than decoding a small record does, so small records share a decoder.
+const shared = new Map<Message, Decoder>();
+const SMALL_RECORD = 64 * 1024;
+const FEW_NAMES = 4096;
+
+function decodeWith<T>({ core, sink, reader }: Decoder, bytes: Uint8Array, shape: Shape<T>): T {
+  try {
+    callOn(core, () => sink.addRecords([bytes]));
+  } catch (error) {
+    // A lone record has no number.
+    throw error instanceof TensorwireError ? new TensorwireError(error.code, error.reason) : error;
+  }
+  return shape(
+    reader,
+    callOn(core, () => sink.take()),
+  )[0]!;
+}
+
+function decode<T>(
+  bytes: Uint8Array,
+  payload: Message,
+  limits: Limits | undefined,
+  shape: Shape<T>,
+): T {
+  if (checkBytes(bytes, "the record").length > SMALL_RECORD || limits !== undefined) {
+    checkStrings([bytes], "records");
+    const options = { ...checkObject(limits ?? {}, "options"), payload };
+    return using(
+      (core) => tapeSink(core, options, true),
+      (sink, core) => decodeWith({ core, sink, reader: new TapeReader() }, bytes, shape),
+    );
+  }
+  const core = currentCore();
+  const known = shared.get(payload);
+  const decoder =
+    known?.core === core
+      ? known
+      : { core, sink: tapeSink(core, { payload }, true), reader: new TapeReader() };
+  let keep = false;
+  try {
+    const result = decodeWith(decoder, bytes, shape);
+    keep = decoder.reader.names.length <= FEW_NAMES;
+    return result;
+  } finally {
+    if (keep) {
+      shared.set(payload, decoder);
+    } else {
+      shared.delete(payload);
+      decoder.sink.delete();
+    }
+  }
+}
+
+/** Decodes as protobuf does: unknown fields are skipped, and to an Example feature lists are one. */
+export function decodeExample(bytes: Uint8Array, limits?: Limits): Example {
+  return decode(bytes, "Example", limits, asExamples);
+}
+
+export function decodeSequenceExample(bytes: Uint8Array, limits?: Limits): SequenceExample {
+  return decode(bytes, "SequenceExample", limits, asSequenceExamples);
+}

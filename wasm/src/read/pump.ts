@@ -1,0 +1,208 @@
+// The one read loop: bytes from inputs into the core, batches from a sink out of it.
+
+import {
+  CODES,
+  COMPRESSIONS,
+  type Core,
+  PUMP_EVENTS,
+  type Result,
+  type Sink,
+} from "../engine/bindings.js";
+import { Resources } from "../engine/resources.js";
+import { callOn, currentCore } from "../engine/runtime.js";
+import { ioError, TensorwireError } from "../errors.js";
+import type { ByteRange, ByteStream, Input } from "../io/input.js";
+import { platform } from "../platform.js";
+import { type Compression, pumpOptions, type ReadOptions } from "./options.js";
+
+/** How one file turned out. */
+export interface FileReport {
+  file: string | undefined;
+  compression: Compression;
+  records: number;
+}
+
+export interface Job<T> {
+  sink: (core: Core) => Result<Sink<T>>;
+  /** Take the sink's output before each wait for input, not only when it is full. */
+  eager?: boolean;
+  /** Reads only these frames of a plain file, the first of which has this number. */
+  range?: ByteRange & { record: number };
+  onFile?: (report: FileReport) => void;
+}
+
+const MILLISECONDS_BETWEEN_PAUSES = 20;
+
+/** Waits for `pending`, but not past an abort. */
+function abortable<T>(pending: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason as Error);
+    signal.addEventListener("abort", abort);
+    pending.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+class Run<T> {
+  private readonly core = currentCore();
+  private readonly names;
+  private readonly totalBytes;
+  private readonly sink;
+  private readonly pump;
+  private bytes = 0;
+  private taken = 0;
+  private lastPause = Date.now();
+  private finished = false;
+
+  constructor(
+    private readonly inputs: Input[],
+    private readonly options: ReadOptions,
+    private readonly job: Job<T>,
+    private readonly resources: Resources,
+  ) {
+    const settings = {
+      ...pumpOptions(options),
+      startOffset: job.range?.begin ?? 0,
+      startRecord: job.range?.record ?? 0,
+    };
+    this.names = inputs.map((input) => input.name);
+    const total = inputs.reduce((sum, input) => sum + (input.size ?? NaN), 0);
+    this.totalBytes = Number.isNaN(total) ? undefined : total;
+    resources.add(() => (this.finished = true));
+    this.sink = resources.hold(this.call(job.sink));
+    this.pump = resources.hold(this.call((core) => new core.Pump(settings, this.sink)));
+  }
+
+  /** Yields each batch that has records. After a fault that is the records before it. */
+  async *batches(): AsyncGenerator<T> {
+    try {
+      for (const input of this.inputs) {
+        if (!(yield* this.file(input))) break;
+      }
+    } catch (error) {
+      if (error instanceof TensorwireError && error.code !== "OUT_OF_MEMORY" && this.pending())
+        yield this.take();
+      throw error;
+    }
+    if (this.pending()) yield this.take();
+  }
+
+  take(): T {
+    this.taken = this.pump.delivered();
+    return this.call(() => this.sink.take());
+  }
+
+  private pending(): boolean {
+    return this.pump.delivered() > this.taken;
+  }
+
+  private call<R>(action: (core: Core) => Result<R>): R {
+    return callOn(this.core, action, this.names);
+  }
+
+  /** Returns whether more files are wanted. */
+  private async *file(input: Input): AsyncGenerator<T, boolean> {
+    const { pump, job, options } = this;
+    const before = pump.delivered();
+    let stream: ByteStream | undefined;
+    const close = this.resources.add(() => stream?.close());
+    const open = (): ByteStream => (stream ??= input.open(job.range));
+    this.call(() => pump.beginFile());
+    for (;;) {
+      options.signal?.throwIfAborted();
+      const event = PUMP_EVENTS[this.call(() => pump.run())];
+      if (event === "full" || (job.eager && this.pending())) yield this.take();
+      if (event === "needInput") {
+        await this.feed(input, open);
+      } else if (event === "damage") {
+        const damage = pump.damage();
+        options.onDamage?.({ file: input.name, ...damage, code: CODES[damage.code]! });
+      } else if (event !== "full") {
+        close();
+        this.reportProgress(input);
+        job.onFile?.({
+          file: input.name,
+          compression: COMPRESSIONS[pump.compression()]!,
+          records: pump.delivered() - before,
+        });
+        return event === "endOfFile";
+      }
+    }
+  }
+
+  private async feed(input: Input, open: () => ByteStream): Promise<void> {
+    const { signal } = this.options;
+    const room = (size: number): Uint8Array => {
+      if (this.finished) return new Uint8Array(size); // A read that outlived an abort.
+      const address = this.call(() => this.pump.reserve(size));
+      return this.core.HEAPU8.subarray(address, address + size);
+    };
+    let size: number;
+    try {
+      const reading = open().read(room);
+      size =
+        typeof reading === "number"
+          ? reading
+          : await (signal ? abortable(reading, signal) : reading);
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw ioError(cause, input.name);
+    }
+    this.pump.commit(size);
+    this.bytes += size;
+    if (Date.now() - this.lastPause >= MILLISECONDS_BETWEEN_PAUSES) {
+      this.reportProgress(input);
+      await platform.pause();
+      this.lastPause = Date.now();
+    }
+  }
+
+  private reportProgress(input: Input): void {
+    const { bytes, totalBytes } = this;
+    this.options.onProgress?.({
+      file: input.name,
+      bytes,
+      totalBytes,
+      records: this.pump.delivered(),
+    });
+  }
+}
+
+/** The sink's batches. Nothing is opened or checked before the first is asked for. */
+export function pumpBatches<T>(
+  inputs: () => Input[],
+  options: ReadOptions,
+  job: Job<T>,
+): AsyncGenerator<T> {
+  const resources = new Resources();
+  async function* batches(): AsyncGenerator<T> {
+    try {
+      yield* new Run(inputs(), options, job, resources).batches();
+    } finally {
+      resources.release();
+    }
+  }
+  return resources.belongTo(batches());
+}
+
+/** For a sink that is never full: its output at the end, and a report on each file. */
+export async function pumpAll<T>(
+  inputs: Input[],
+  options: ReadOptions,
+  sink: Job<T>["sink"],
+): Promise<{ output: T; files: FileReport[] }> {
+  const resources = new Resources();
+  const files: FileReport[] = [];
+  try {
+    const run = new Run(
+      inputs,
+      options,
+      { sink, onFile: (report) => files.push(report) },
+      resources,
+    );
+    const outputs: T[] = [];
+    for await (const output of run.batches()) outputs.push(output);
+    return { output: outputs.length > 0 ? outputs[0]! : run.take(), files };
+  } finally {
+    resources.release();
+  }
+}

@@ -1,0 +1,117 @@
+import { type FeatureSummary, KINDS, PAYLOADS } from "../engine/bindings.js";
+import { type Source, toInputs } from "../io/source.js";
+import type { Kind } from "./columns.js";
+import { type Compression, parseOptions, type Payload, type PayloadOptions } from "./options.js";
+import { type FileReport, pumpAll } from "./pump.js";
+
+export interface Range<T = number> {
+  min: T;
+  max: T;
+}
+
+/** How often a feature has one kind, and the first record in which it does. */
+export interface KindUse {
+  kind: Kind;
+  count: number;
+  file: string | undefined;
+  record: number;
+}
+
+export interface FeatureSchema {
+  name: string;
+  /** The commonest kind; null if no record gives one. */
+  kind: Kind | null;
+  /** Every kind that occurs. More than one is a conflict. */
+  kinds: KindUse[];
+  /** Records that have the name, whether or not it has a kind or values there. */
+  present: number;
+  absent: number;
+  /** How often it has no kind, and how often an empty list. For a feature list these count steps. */
+  kindless: number;
+  empty: number;
+  /** How many values there are in all, and in one list. */
+  values: number;
+  length: Range | null;
+  /** The values of the commonest kind, NaN aside. For bytes, their sizes. */
+  range: Range | Range<bigint> | null;
+  /** Whether it is bytes, all of which are printable UTF-8. */
+  text: boolean;
+  /** What it takes up in the records, its name included. */
+  bytes: number;
+}
+
+export interface FeatureListSchema extends FeatureSchema {
+  steps: Range;
+}
+
+export interface Schema {
+  records: number;
+  /** Of all the payloads, uncompressed. */
+  bytes: number;
+  compression: Compression | "mixed";
+  /** Null if there are no records. */
+  payload: Payload | null;
+  /** In the byte order of their names. For SequenceExamples, the context. */
+  features: FeatureSchema[];
+  featureLists: FeatureListSchema[];
+  files: FileReport[];
+}
+
+function toFeatureSchema(
+  summary: FeatureSummary,
+  records: number,
+  files: FileReport[],
+): FeatureSchema {
+  const { name, present, empty, values, length, bytes } = summary;
+  const kind = KINDS[summary.kind] ?? null;
+  const kinds = summary.kinds.flatMap(({ count, file, record }, code) => {
+    const used = KINDS[code];
+    return used && count > 0 ? [{ kind: used, count, file: files[file]?.file, record }] : [];
+  });
+  const range =
+    kind && { bytes: summary.stringSizes, float: summary.floats, int64: summary.int64s }[kind];
+  const kindless = summary.kinds[0]!.count;
+  const text = kind === "bytes" && summary.text;
+  return {
+    name,
+    kind,
+    kinds,
+    present,
+    absent: records - present,
+    kindless,
+    empty,
+    values,
+    length,
+    range,
+    text,
+    bytes,
+  };
+}
+
+function commonCompression(files: FileReport[]): Schema["compression"] {
+  const used = files.filter((file) => file.records > 0);
+  const [first = "none", ...others] = new Set(
+    (used.length > 0 ? used : files).map((file) => file.compression),
+  );
+  return others.length > 0 ? "mixed" : first;
+}
+
+/** Reads every record, and says what they hold. */
+export async function inferSchema(source: Source, options: PayloadOptions = {}): Promise<Schema> {
+  const { output, files } = await pumpAll(toInputs(source), options, (core) =>
+    core.summarySink(parseOptions(options, PAYLOADS)),
+  );
+  const { records, bytes, payload } = output;
+  return {
+    records,
+    bytes,
+    compression: commonCompression(files),
+    payload: payload === null ? null : PAYLOADS[payload]!,
+    features: output.features.map((feature) => toFeatureSchema(feature, records, files)),
+    featureLists: output.featureLists.map((list) => ({
+      ...toFeatureSchema(list, records, files),
+      steps: list.steps!,
+    })),
+    files,
+  };
+}
