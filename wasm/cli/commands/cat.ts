@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { type JsonLinesOptions, readJsonLines } from "tensorwire";
+import { resolveInputs } from "../inputs.js";
+import { addOptions, choice, examples, type ReadFlags, withReporting } from "../options.js";
+import { print } from "../terminal.js";
+
+type Flags = ReadFlags & JsonLinesOptions & { full?: boolean };
+
+async function cat(inputs: string[], flags: Flags): Promise<void> {
+  const options = { ...withReporting(flags), abbreviate: process.stdout.isTTY && !flags.full };
+  for await (const lines of readJsonLines(await resolveInputs(inputs), options)) await print(lines);
+}
+
+export function addCat(program: Command): void {
+  const command = program
+    .command("cat")
+    .description("print records as JSON Lines")
+    .argument("<inputs...>");
+  addOptions(command, "limit", "skip", "features")
+    .addOption(
+      choice("--format <form>", "json is for people and jq; proto-json loses nothing", [
+        "json",
+        "proto-json",
+      ]),
+    )
+    .option("--full", "do not cut long values on a terminal");
+  addOptions(
+    command,
+    "skipDamage",
+    "payload",
+    "compression",
+    "maxRecordBytes",
+    "maxFeatureNames",
+    "maxDepth",
+  )
+    .addHelpText(
+      "after",
+      examples("cat train.tfrecord --limit 3", "cat 'data/*.gz' --features label,text | jq .label"),
+    )
+    .action(cat);
+}

@@ -1,0 +1,109 @@
+import type { Command } from "commander";
+import {
+  type FeatureListSchema,
+  type FeatureSchema,
+  inferSchema,
+  type Range,
+  type Schema,
+} from "tensorwire";
+import { fileName, grouped, json, plural, printable, size, table } from "../format.js";
+import { resolveInputs } from "../inputs.js";
+import { addOptions, examples, type ReadFlags, withReporting } from "../options.js";
+import { printLines } from "../terminal.js";
+
+function span(
+  range: Range<number | bigint> | null,
+  show: (value: number | bigint) => string = String,
+): string {
+  if (!range) return "";
+  return range.min === range.max ? show(range.min) : `${show(range.min)} to ${show(range.max)}`;
+}
+
+function values({ kind, range, text }: FeatureSchema): string {
+  if (kind === "float") return span(range, (value) => String(Number(Number(value).toPrecision(6))));
+  if (kind !== "bytes" || !range) return span(range);
+  return `${text ? "text" : "binary"}, ${span(range, (bytes) => size(Number(bytes)))}`;
+}
+
+function featureTable(title: string, features: (FeatureSchema | FeatureListSchema)[]): string[] {
+  if (features.length === 0) return [];
+  const orBlank = (count: number): string => (count > 0 ? grouped(count) : "");
+  const columns: [
+    heading: string,
+    align: string,
+    cell: (feature: (typeof features)[number]) => string,
+  ][] = [
+    [title, "l", ({ name }) => name || '""'],
+    ["kind", "l", ({ kinds }) => kinds.map((use) => use.kind).join(" + ") || "none"],
+    ["present", "r", ({ present }) => grouped(present)],
+    ["absent", "r", ({ absent }) => orBlank(absent)],
+    ["no kind", "r", ({ kindless }) => orBlank(kindless)],
+    ["empty", "r", ({ empty }) => orBlank(empty)],
+    ["steps", "l", (feature) => ("steps" in feature ? span(feature.steps) : "")],
+    ["length", "l", ({ length }) => span(length)],
+    ["values", "l", values],
+    ["size", "r", ({ bytes }) => size(bytes)],
+  ];
+  const used = columns.filter(([, , cell]) => features.some((feature) => cell(feature) !== ""));
+  const rows = features.map((feature) => used.map(([, , cell]) => cell(feature)));
+  return [
+    "",
+    ...table([used.map(([heading]) => heading), ...rows], used.map(([, align]) => align).join("")),
+  ];
+}
+
+function conflicts(features: FeatureSchema[]): string[] {
+  return features
+    .filter(({ kinds }) => kinds.length > 1)
+    .flatMap(({ name, kinds }) => [
+      "",
+      `${printable(name)} has more than one kind:`,
+      ...kinds.map(
+        (use) =>
+          `  ${use.kind} ${plural(use.count, "time")}, first in record ${use.record} of ${fileName(use.file)}`,
+      ),
+    ]);
+}
+
+function describe(schema: Schema): string[] {
+  const { records, bytes, files, compression, payload, features, featureLists } = schema;
+  const overview = [
+    [
+      "records",
+      `${grouped(records)} in ${plural(files.length, "file")}, ${size(bytes)} of payload`,
+    ],
+    ["compression", compression],
+    ["payload", payload ?? "none"],
+  ];
+  return [
+    ...table(overview, "ll"),
+    ...featureTable("feature", features),
+    ...featureTable("feature list", featureLists),
+    ...conflicts([...features, ...featureLists]),
+  ];
+}
+
+async function run(inputs: string[], flags: ReadFlags): Promise<void> {
+  const schema = await inferSchema(await resolveInputs(inputs), withReporting(flags));
+  await printLines(flags.json ? [json(schema)] : describe(schema));
+}
+
+export function addSchema(program: Command): void {
+  const command = program
+    .command("schema")
+    .description("summarise the records, feature by feature")
+    .argument("<inputs...>");
+  addOptions(
+    command,
+    "json",
+    "limit",
+    "features",
+    "skipDamage",
+    "payload",
+    "compression",
+    "maxRecordBytes",
+    "maxFeatureNames",
+  )
+    .addHelpText("after", examples("schema train.tfrecord", "schema data/ --limit 10000 --json"))
+    .action(run);
+}

@@ -1,0 +1,66 @@
+// Values as the reports show them.
+
+import type { Damage } from "tensorwire";
+
+/** Escapes what a terminal would act on, since names come from files. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Not `toLocaleString`, whose first use takes longer than the rest of start-up. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function size(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  const power = Math.min(Math.floor(Math.log10(bytes) / 3), 4);
+  return `${(bytes / 1000 ** power).toFixed(1)} ${" kMGT".charAt(power)}B`;
+}
+
+export function fileName(file: string | undefined): string {
+  return printable(file ?? "standard input");
+}
+
+export function describeDamage({ file, record, begin, end, reason }: Damage): string {
+  const lost = end > begin ? ` (${plural(end - begin, "byte")} lost)` : "";
+  return `${fileName(file)}: record ${record} at offset ${begin}: ${printable(reason)}${lost}`;
+}
+
+/** Lines with aligned columns. `alignment` has "l" or "r" for each. */
+export function table(rows: string[][], alignment: string): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = [...alignment].map((_, i) =>
+    cells.reduce((most, row) => Math.max(most, row[i]!.length), 0),
+  );
+  return cells.map((row) =>
+    row
+      .map((cell, i) =>
+        alignment[i] === "r" ? cell.padStart(widths[i]!) : cell.padEnd(widths[i]!),
+      )
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** JSON in which a BigInt has every digit, and an infinity is a string as in `cat`. */
+export function json(value: unknown, indent = ""): string {
+  if (typeof value === "bigint") return String(value);
+  if (typeof value === "number" && !Number.isFinite(value)) return `"${value}"`;
+  if (typeof value !== "object" || value === null) return printable(JSON.stringify(value ?? null));
+  const inner = `${indent}  `;
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  const items = Object.entries(value).map(
+    ([key, item]) => inner + (Array.isArray(value) ? "" : `${json(key)}: `) + json(item, inner),
+  );
+  return items.length === 0
+    ? `${open}${close}`
+    : `${open}\n${items.join(",\n")}\n${indent}${close}`;
+}
