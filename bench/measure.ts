@@ -1,0 +1,79 @@
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+
+export type Run = () => unknown;
+
+/** One row of the report: our time against a peer's, taken one right after the other. */
+export interface Comparison {
+  job: string;
+  peer: string;
+  /** How many times faster we aim to be. */
+  target?: number;
+  /** Each does its set-up, and returns the best seconds of several runs. */
+  theirs: () => Promise<number>;
+  ours: () => Promise<number>;
+}
+
+/** A figure with no peer. */
+export interface Reading {
+  job: string;
+  take: () => Promise<string> | string;
+}
+
+export function workload(name: string): string {
+  return `${process.env.WORKLOADS}/${name}.tfrecord`;
+}
+
+export async function best(run: Run, times = 5): Promise<number> {
+  let least = Infinity;
+  globalThis.gc?.();
+  for (let i = 0; i < times; i++) {
+    const start = performance.now();
+    await run();
+    least = Math.min(least, performance.now() - start);
+  }
+  return least / 1000;
+}
+
+export async function drain(items: AsyncIterable<unknown>): Promise<void> {
+  const iterator = items[Symbol.asyncIterator]();
+  while (!(await iterator.next()).done);
+}
+
+let baseline:
+  { ask: (job: string) => void; answers: AsyncIterator<string>; end: () => void } | undefined;
+
+/** TensorFlow's seconds for a job of tensorflow_baseline.py, which waits idle between jobs. */
+async function tensorflow(job: string): Promise<number> {
+  if (!baseline) {
+    const script = ["bench/tensorflow_baseline.py", process.env.WORKLOADS!];
+    const { stdin, stdout } = spawn(process.env.TENSORFLOW_PYTHON!, script, {
+      stdio: ["pipe", "pipe", "inherit"],
+    });
+    const answers = createInterface(stdout)[Symbol.asyncIterator]();
+    baseline = { ask: (name) => stdin.write(`${name}\n`), answers, end: () => stdin.end() };
+  }
+  baseline.ask(job);
+  const answer = await baseline.answers.next();
+  if (answer.done) throw new Error(`TensorFlow failed on ${job}`);
+  return Number(answer.value);
+}
+
+export function stopTensorflow(): void {
+  baseline?.end();
+}
+
+/** `prepare` is not timed; what it returns is. */
+export function againstTensorflow(
+  job: string,
+  target: number,
+  prepare: () => Run | Promise<Run>,
+): Comparison {
+  return {
+    job,
+    peer: "TensorFlow",
+    target,
+    theirs: () => tensorflow(job),
+    ours: async () => best(await prepare()),
+  };
+}

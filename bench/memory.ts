@@ -1,0 +1,44 @@
+// Peak memory and time of a fresh process, on a file and on one ten times its size.
+
+import { execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { type Reading, workload } from "./measure.js";
+
+/** Runs a module's text, in which `tensorwire` is the library and `path` is the given one. */
+export function inFreshProcess(code: string, path: string): string {
+  const script = `import * as tensorwire from "tensorwire";
+    const path = process.argv[1], start = performance.now();
+    ${code}
+    console.log(Math.round(process.resourceUsage().maxRSS * 1.024e-3), "MB in", Math.round(performance.now() - start), "ms");`;
+  // Through a shell, since a process inherits the peak of the one that it was forked from.
+  const command = ['"$@"; :', "sh", process.execPath, "--input-type=module", "-e", script, path];
+  return execFileSync("sh", ["-c", ...command], { encoding: "utf8" }).trim();
+}
+
+export async function withRepeated<T>(
+  name: string,
+  times: number,
+  use: (path: string) => T | Promise<T>,
+): Promise<T> {
+  const [bytes, path] = [readFileSync(workload(name)), workload(`${name}-repeated`)];
+  try {
+    rmSync(path, { force: true });
+    for (let i = 0; i < times; i++) appendFileSync(path, bytes);
+    return await use(path);
+  } finally {
+    rmSync(path, { force: true });
+  }
+}
+
+const READ = "for await (const batch of tensorwire.readBatches(path));";
+
+export const MEMORY: Reading[] = ["clicks", "tokens", "images"].map((name) => ({
+  job: `memory/readBatches/${name}`,
+  take: () =>
+    withRepeated(
+      name,
+      10,
+      (large) =>
+        `${inFreshProcess(READ, workload(name))}; ten times the file: ${inFreshProcess(READ, large)}`,
+    ),
+}));

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Sets up TensorFlow, the npm peers and the files, and prints ratios. An argument is a pattern for
+# the jobs to run.
+source "$(dirname "$0")/../scripts/tools.sh"
+
+node scripts/setup.js
+need_tensorflow
+[[ -d bench/node_modules ]] || (cd bench && npm ci --ignore-scripts --no-audit --no-fund >&2)
+
+export WORKLOADS
+WORKLOADS=$TENSORWIRE_CACHE/workloads-$(cksum <bench/make_workloads.py | cut -d' ' -f1)
+if [[ ! -d $WORKLOADS ]]; then
+  echo "Writing the benchmark's files into $WORKLOADS" >&2
+  "$TENSORFLOW_PYTHON" bench/make_workloads.py "$WORKLOADS.part"
+  mv "$WORKLOADS.part" "$WORKLOADS"
+fi
+
+# Bundled, so that "tensorwire" is the built package and no loader sits between it and the clock.
+npx esbuild bench/main.ts --bundle --platform=node --format=esm --packages=external \
+  --tsconfig-raw={} --log-level=warning --outfile=build/bench/main.js
+node --expose-gc build/bench/main.js "$@"
