@@ -6,13 +6,13 @@ namespace tensorwire {
 
 void ListBuilder::AddNulls(size_t count) {
   if (count == 0) return;
+  size_t at = length();
+  const size_t end = at + count;
   std::fill_n(offsets_.Extend<int32_t>(count), count, static_cast<int32_t>(end_));
-  CoverWithValidity(length_ + count);
-  uint8_t* bits = validity_.data();
-  for (const size_t end = length_ + count; length_ < end;) {
-    const size_t run = std::min(8 - length_ % 8, end - length_);
-    bits[length_ / 8] &= ~(((1U << run) - 1) << length_ % 8);
-    length_ += run;
+  CoverWithValidity(end);
+  for (size_t run = 0; at < end; at += run) {
+    run = std::min(8 - at % 8, end - at);
+    validity_.data()[at / 8] &= ~(((1U << run) - 1) << at % 8);
   }
 }
 
@@ -22,15 +22,15 @@ void ListBuilder::CoverWithValidity(size_t length) {
 
 Buffer ListBuilder::FinishOffsets() {
   offsets_.Push(static_cast<int32_t>(std::exchange(end_, 0)));
-  length_ = 0;
+
   return offsets_.Finish();
 }
 
 Array ListBuilder::Finish(Array child) {
   Buffer validity;
   if (!validity_.empty()) {
-    CoverWithValidity(length_);
-    validity = validity_.Finish().Slice(0, (length_ + 7) / 8);
+    CoverWithValidity(length());
+    validity = validity_.Finish().Slice(0, (length() + 7) / 8);
   }
   return Array::List(FinishOffsets(), std::move(child), std::move(validity));
 }

@@ -10,15 +10,10 @@ namespace tensorwire {
 // The offsets and validity of a list.
 class ListBuilder {
  public:
-  size_t length() const { return length_; }
-  size_t child_length() const { return end_; }
+  size_t length() const { return offsets_.size() / sizeof(int32_t); }
 
   // Adds an element that spans the next `size` elements of the child.
-  void Add(size_t size) {
-    offsets_.Push(static_cast<int32_t>(end_));
-    end_ += size;
-    ++length_;
-  }
+  void Add(size_t size) { offsets_.Push(static_cast<int32_t>(std::exchange(end_, end_ + size))); }
   void AddNulls(size_t count);
   Array Finish(Array child);
   Buffer FinishOffsets();
@@ -28,7 +23,7 @@ class ListBuilder {
 
   ByteBuffer offsets_;
   ByteBuffer validity_;  // Lags behind: what it does not cover is valid.
-  size_t length_ = 0;
+
   size_t end_ = 0;
 };
 

@@ -14,7 +14,7 @@ struct Record {
 // When a sink counts as full: at either figure, so it always takes at least one record.
 struct BatchSize {
   size_t rows = 1024;
-  size_t bytes = 8 << 20;
+  size_t bytes = 2 << 20;
 };
 
 class RecordSink {

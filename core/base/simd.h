@@ -29,6 +29,10 @@ inline uint32_t TopBits(Vector bytes) {
 #endif
 }
 
+inline uint32_t TopBits32(const uint8_t* bytes) {
+  return TopBits(Load<Vector>(bytes)) | TopBits(Load<Vector>(bytes + kWidth)) << kWidth;
+}
+
 inline constexpr uint8_t kZeroLane = 0x80;
 
 // Byte i of the result is bytes[lanes[i]], or zero where lanes[i] is kZeroLane.

@@ -8,12 +8,12 @@ namespace tensorwire {
 namespace {
 
 using simd::kWidth;
-using simd::TopBits;
+using simd::TopBits32;
 using simd::Vector;
 
 // How to decode the varints of one to four bytes that end within the next eight bytes: a shuffle
 // that gives each, up to eight of them, a 32-bit lane. Indexed by the bytes' continuation bits.
-struct Step {
+struct alignas(64) Step {
   std::array<uint8_t, 2 * kWidth> shuffle;
   uint8_t values;  // Zero if the first varint is longer.
   uint8_t bytes;
@@ -45,6 +45,17 @@ void StoreLanes(Vector varints, int64_t* out) {
   Store(to + kWidth, __builtin_shufflevector(lanes, Lanes{}, 2, 6, 3, 7));
 }
 
+// Turns one-byte varints into int64 values.
+template <size_t... Pair>
+void StoreWidened(Vector bytes, int64_t* out, std::index_sequence<Pair...> /*pairs*/) {
+  constexpr int kZero = kWidth;
+  (Store(reinterpret_cast<uint8_t*>(out + 2 * Pair),
+         __builtin_shufflevector(bytes, Vector{}, 2 * Pair, kZero, kZero, kZero, kZero, kZero,
+                                 kZero, kZero, 2 * Pair + 1, kZero, kZero, kZero, kZero, kZero,
+                                 kZero, kZero)),
+   ...);
+}
+
 // Decodes one valid varint of any size, and returns the size.
 size_t DecodeOne(const uint8_t* at, int64_t* out) {
   const auto word = Load<uint64_t>(at);
@@ -66,9 +77,9 @@ std::optional<size_t> CountVarints(PaddedBytes run) {
   uint64_t continues = 0;  // The top 32 bits are for the latest 32 bytes.
   uint64_t too_long = 0;
   for (size_t at = 0; at < run.size(); at += 2 * kWidth) {
-    uint32_t latest = TopBits(Load<Vector>(run.data() + at)) |
-                      TopBits(Load<Vector>(run.data() + at + kWidth)) << kWidth;
+    uint32_t latest = TopBits32(run.data() + at);
     if (run.size() - at < 2 * kWidth) latest &= simd::LowBits(run.size() - at);
+    if ((latest | continues >> 32) == 0) continue;
     count -= std::popcount(latest);
     continues = continues >> 32 | uint64_t{latest} << 32;
     const uint64_t two = continues & continues >> 1;
@@ -81,16 +92,30 @@ std::optional<size_t> CountVarints(PaddedBytes run) {
 void DecodeVarints(PaddedBytes run, int64_t* out) {
   static const std::array<Step, 256> kSteps = MakeSteps();
   for (const uint8_t *at = run.data(), *end = at + run.size(); at < end;) {
-    const auto bytes = Load<Vector>(at);
-    const Step& step = kSteps[TopBits(bytes) & 0xFF];
-    if (step.values == 0) {
-      at += DecodeOne(at, out++);
+    uint32_t continues = TopBits32(at);
+    if ((continues & 0xFFFF) == 0 && static_cast<size_t>(end - at) >= kWidth) {
+      StoreWidened(Load<Vector>(at), out, std::make_index_sequence<kWidth / 2>());
+      at += kWidth;
+      out += kWidth;
       continue;
     }
-    StoreLanes(simd::Shuffle(bytes, Load<Vector>(step.shuffle.data())), out);
-    StoreLanes(simd::Shuffle(bytes, Load<Vector>(step.shuffle.data() + kWidth)), out + 4);
-    at += step.bytes;
-    out += step.values;
+    // One mask serves four steps, so that none of them waits for a load of the bytes before it.
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      const Step& step = kSteps[continues & 0xFF];
+      if (step.values == 0) {
+        at += DecodeOne(at, out++);
+        break;
+      }
+      const auto bytes = Load<Vector>(at);
+      continues >>= step.bytes;
+      at += step.bytes;
+      int64_t* const to = std::exchange(out, out + step.values);
+      const auto second_half = Load<Vector>(step.shuffle.data() + kWidth);
+      StoreLanes(simd::Shuffle(bytes, Load<Vector>(step.shuffle.data())), to);
+      StoreLanes(simd::Shuffle(bytes, second_half), to + 4);
+      if (at >= end) return;
+    }
   }
 }
 

@@ -12,7 +12,8 @@ namespace tensorwire {
 inline constexpr size_t kMaxVarintSize = 10;
 
 // Reads a varint and moves `at` past it. False if it is unfinished or too long.
-inline bool ReadVarint(const uint8_t*& at, const uint8_t* end, uint64_t& value) {
+[[gnu::always_inline]] inline bool ReadVarint(const uint8_t*& at, const uint8_t* end,
+                                              uint64_t& value) {
   value = 0;
   for (int shift = 0; shift < 64 && at != end; shift += 7) {
     const uint8_t byte = *at++;

@@ -41,14 +41,7 @@ struct Cursor {
   const uint8_t* end;
 };
 
-[[gnu::always_inline]] inline bool CountInt64s(FeatureView& feature) {
-  const size_t size = feature.data.size();
-  if (size - 1 < kMaxVarintSize) {  // No room for a varint that is too long.
-    const uint32_t ends =
-        ~simd::TopBits(Load<simd::Vector>(feature.data.data())) & simd::LowBits(size);
-    feature.count = std::popcount(ends);
-    return ends >> (size - 1) != 0;
-  }
+bool CountInt64s(FeatureView& feature) {
   const std::optional<size_t> count = CountVarints(feature.data);
   feature.count = count.value_or(0);
   return count.has_value();
@@ -76,15 +69,16 @@ struct Cursor {
   if (list.done()) return true;
   if (!list.Field(1, value) || !list.done()) return false;
   feature.data = value.rest();
+  if (feature.kind == Kind::kInt64) return true;
   feature.count = feature.data.size() / sizeof(float);
-  return feature.kind == Kind::kInt64 || feature.data.size() % sizeof(float) == 0;
+  return feature.data.size() % sizeof(float) == 0;
 }
 
 }  // namespace
 
 bool ExampleScanner::Scan(PaddedBytes record, Message message) {
   ++scans_;
-  features_.Clear();
+  feature_count_ = 0;
   lists_.Clear();
   steps_.Clear();
   view_ = {};
@@ -99,7 +93,7 @@ bool ExampleScanner::Scan(PaddedBytes record, Message message) {
       if (!ScanLists(map.rest())) return false;
     }
   }
-  view_.features = features_.as<FeatureView>();
+  view_.features = std::span(features_).first(feature_count_);
   view_.lists = lists_.as<FeatureListView>();
   view_.steps = steps_.as<FeatureView>();
   return true;
@@ -108,20 +102,26 @@ bool ExampleScanner::Scan(PaddedBytes record, Message message) {
 bool ExampleScanner::ScanFeatures(PaddedBytes map) {
   const uint8_t* at = map.data();
   const uint8_t* const end = at + map.size();
-  const uint64_t scan = scans_;
   const auto predicts = [&](const Slot& slot) {
     return (simd::Differences32(at, slot.prefix) & slot.prefix_bits) == 0 && slot.prefix_bits != 0;
   };
+  // Members would be reloaded after every store, since bytes may alias them.
+  const uint64_t scan = scans_;
+  Slot* slots = slots_.data();
+  FeatureView* out = features_.data() + feature_count_;
   bool odd = false;
-  for (Slot* slot = slots_.data(); at != end;) {
+  for (Slot* slot = slots; at != end; ++out) {
     Slot* const previous = slot;
-    slot = &slots_[previous->next[0]];
+    slot = slots + previous->next[0];
     if (!predicts(*slot)) {
-      slot = &slots_[previous->next[1]];
-      if (!predicts(*slot)) {
-        const uint32_t found = Relearn(at, end, previous - slots_.data());
+      slot = slots + previous->next[1];
+      if (!predicts(*slot)) [[unlikely]] {
+        feature_count_ = out - features_.data();
+        const uint32_t found = Relearn(at, end, previous - slots);
         if (found == kNoSlot) return false;
-        slot = &slots_[found];
+        slots = slots_.data();
+        slot = slots + found;
+        out = features_.data() + feature_count_;
       }
     }
     const uint32_t size = slot->feature.wire_size;
@@ -129,12 +129,18 @@ bool ExampleScanner::ScanFeatures(PaddedBytes map) {
     slot->seen_as_feature = scan;
     odd |= slot->odd;
 
-    FeatureView feature = slot->feature;
-    feature.data = PaddedBytes::Trust(at + slot->data_offset, feature.data.size());
-    if (feature.kind == Kind::kInt64 && !CountInt64s(feature)) return false;
-    *features_.Extend<FeatureView>(1) = feature;
+    // Short runs of varints are counted for every kind alike, as kinds make an unpredictable
+    // branch.
+    const uint8_t* data = at + slot->data_offset;
+    const uint32_t ends = ~simd::TopBits(Load<simd::Vector>(data)) & slot->varint_bits;
+    if (2 * ends < slot->varint_bits) return false;  // The last byte ends no varint.
+    *out = slot->feature;
+    out->data = PaddedBytes::Trust(data, slot->feature.data.size());
+    out->count = slot->feature.count + std::popcount(ends);
+    if (slot->long_varints && !CountInt64s(*out)) return false;
     at += size;
   }
+  feature_count_ = out - features_.data();
   view_.has_odd_names |= odd;
   return true;
 }
@@ -164,6 +170,9 @@ uint32_t ExampleScanner::Relearn(const uint8_t* entry, const uint8_t* end, uint3
   feature.wire_size = cursor.at - entry;
   slot.feature = feature;
   slot.data_offset = feature.data.data() - entry;
+  const size_t varint_bytes = feature.kind == Kind::kInt64 ? feature.data.size() : 0;
+  slot.long_varints = varint_bytes > kMaxVarintSize;  // Else none of them can be too long.
+  slot.varint_bits = slot.long_varints ? 0 : simd::LowBits(varint_bytes);
   size_t prefix_size = slot.data_offset;
   if (feature.kind == Kind::kBytes) {  // Each string has a size of its own to cover.
     ForEachString(feature, [&](Bytes string) { prefix_size = string.data() - entry; });
@@ -208,6 +217,7 @@ uint32_t ExampleScanner::SlotOf(Bytes name) {
   }
   while (slots_.size() <= names_.size()) {
     const std::string& text = names_[slots_.size() - 1];
+    features_.emplace_back();
     slots_.emplace_back().odd =
         !IsPrintable(AsBytes(text)) || text.find_first_of("\t\n\r") != text.npos;
   }

@@ -27,12 +27,14 @@ class ExampleScanner {
  private:
   // What is remembered of a name, to predict the next record. Slot n + 1 belongs to name n, and
   // slot 0 stands for the start of a record.
-  struct Slot {
+  struct alignas(128) Slot {
     // The last entry of this name, up to its values. An entry that begins with the same bytes has
     // the same name, kind and sizes, so one vector comparison does all of its parsing.
     uint8_t prefix[32] = {};
     uint32_t prefix_bits = 0;  // Which of those bytes count; none if the entry cannot be predicted.
     uint32_t data_offset = 0;
+    uint32_t varint_bits = 0;  // A bit for each byte of a short run of varints.
+    bool long_varints = false;
     FeatureView feature;
     uint32_t next[2] = {};         // The slots that followed this one: the usual one first.
     uint64_t seen_as_feature = 0;  // The scan in which it was, for finding repeats.
@@ -48,7 +50,8 @@ class ExampleScanner {
   NameTable names_;
   std::vector<Slot> slots_;
   uint64_t scans_ = 0;
-  ByteBuffer features_;
+  std::vector<FeatureView> features_;  // Room for one of each name.
+  size_t feature_count_ = 0;
   ByteBuffer lists_;
   ByteBuffer steps_;
   ExampleView view_;

@@ -59,7 +59,7 @@ struct ExampleView {
 
 // Calls `visit` with each value of a bytes feature.
 template <typename Visit>
-inline void ForEachString(const FeatureView& feature, Visit visit) {
+[[gnu::always_inline]] inline void ForEachString(const FeatureView& feature, Visit visit) {
   const uint8_t* end = feature.data.data() + feature.data.size();
   for (const uint8_t* at = feature.data.data(); at != end;) {
     uint64_t size = at[1];
@@ -74,7 +74,7 @@ inline void ForEachString(const FeatureView& feature, Visit visit) {
 }
 
 // Appends an int64 feature's values.
-inline void AppendInt64s(const FeatureView& feature, ByteBuffer& out) {
+[[gnu::always_inline]] inline void AppendInt64s(const FeatureView& feature, ByteBuffer& out) {
   auto* to = out.Extend<int64_t>(feature.count);
   if (const size_t size = feature.data.size(); feature.count == 1 && size <= 8) {
     *to = static_cast<int64_t>(

@@ -9,7 +9,7 @@ import { pumpBatches } from "./pump.js";
 export interface BatchOptions extends ExampleOptions {
   /** Rows in a batch. Default 1,024. Batches run on from one file into the next. */
   batchSize?: number | undefined;
-  /** A batch ends early once it is about this large. Default 64 MiB with `batchSize`, else 8 MiB. */
+  /** A batch ends early once it is about this large. Default 64 MiB with `batchSize`, else 2 MiB. */
   maxBatchBytes?: number | undefined;
 }
 
@@ -17,7 +17,7 @@ export function batchSizeOf({ batchSize, maxBatchBytes }: BatchOptions): BatchSi
   return {
     rows: Math.min(checkCount(batchSize ?? 1024, "batchSize", 1), 2 ** 30),
     bytes: checkCount(
-      maxBatchBytes ?? (batchSize ? 2 ** 26 : 2 ** 23),
+      maxBatchBytes ?? (batchSize ? 2 ** 26 : 2 ** 21),
       "maxBatchBytes",
       1,
       2 ** 29,
