@@ -1,0 +1,33 @@
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+  set(sha256 81964fe578e9bd7c94dfdb09c8e4d6e6759e19967e397dbea48d1c10e45d0df2)
+  tensorwire_fetch(googletest
+    DEBIAN g/googletest/googletest_1.12.1.orig.tar.gz ${sha256}
+    UPSTREAM https://github.com/google/googletest/archive/refs/tags/release-1.12.1.tar.gz ${sha256})
+  set(INSTALL_GTEST OFF)
+  set(BUILD_GMOCK OFF)
+  add_subdirectory(${googletest_SOURCE_DIR} googletest EXCLUDE_FROM_ALL)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(core_tests ${sources})
+# Optimising the tests themselves costs more time than it saves.
+target_compile_options(core_tests PRIVATE -O0 -Wall -Wextra -Wno-missing-field-initializers)
+target_precompile_headers(core_tests PRIVATE <gtest/gtest.h> <random>)
+target_link_libraries(core_tests PRIVATE tensorwire tensorwire_proto tensorwire_zlib GTest::gtest_main)
+
+include(GoogleTest)
+gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
+
+if(NOT TENSORWIRE_SANITIZE)
+  set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+  add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+  add_test(NAME Package.IsFoundAndLinkedByAnotherProject
+    COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer
+            ${CMAKE_CURRENT_BINARY_DIR}/consumer --build-generator ${CMAKE_GENERATOR}
+            --build-options -DCMAKE_PREFIX_PATH=${prefix}
+            --test-command consumer ${PROJECT_SOURCE_DIR}/examples/weather.tfrecord)
+  set_tests_properties(Package.Installs PROPERTIES FIXTURES_SETUP installed)
+  set_tests_properties(Package.IsFoundAndLinkedByAnotherProject PROPERTIES
+                       FIXTURES_REQUIRED installed PASS_REGULAR_EXPRESSION "200 rows of 5 features")
+endif()

@@ -1,0 +1,58 @@
+#include "tensorwire/record/record_pump.h"
+
+#include "support.h"
+#include "tensorwire/example/json_lines.h"
+#include "tensorwire/record/record_index.h"
+
+namespace tensorwire::testing {
+namespace {
+
+// Returns a line for each fault.
+std::string Pump(const Strings& files, RecordSink& sink, bool skip_damage,
+                 RecordWindow window = {}) {
+  RecordPump pump({.skip_damage = skip_damage}, window, sink);
+  std::string faults;
+  for (const std::string& file : files) {
+    pump.BeginFile();
+    pump.reader().Push(AsBytes(file));
+    pump.reader().Close();
+    for (Result<PumpEvent> event = pump.Run();; event = pump.Run()) {
+      if (!event.ok())
+        return StrCat("file ", *event.error().file, " record ", *event.error().record, " at ",
+                      *event.error().offset);
+      if (*event != PumpEvent::kDamage) break;
+      faults += StrCat("lost ", pump.damage().begin, "-", pump.damage().end, ";");
+    }
+  }
+  return faults;
+}
+
+TEST(RecordPump, SkipAndLimitCountAcrossFiles) {
+  JsonLinesPrinter printer;
+  EXPECT_EQ(Pump({Frames({"a", "b"}), "", Frames({"c", "d"}) + "cut"}, printer, false, {1, 2}), "");
+  EXPECT_EQ(TextOf(printer.Finish()), "\"b\"\n\"c\"\n");
+}
+
+TEST(RecordPump, PreviewedRecordsComeBeforeTheFaultThatEndedThePreview) {
+  JsonLinesPrinter printer;
+  EXPECT_EQ(Pump({Frames({"a"}), Frames({"b"}) + "cut"}, printer, false), "file 1 record 1 at 17");
+  EXPECT_EQ(TextOf(printer.Finish()), "\"a\"\n\"b\"\n");
+}
+
+TEST(RecordPump, AMalformedRecordIsDamageThatCanBeSkipped) {
+  JsonLinesPrinter printer({.payload = Payload::kExample});
+  EXPECT_EQ(Pump({Frames({"", "\xFF", ""})}, printer, true), "lost 16-33;");
+  EXPECT_EQ(TextOf(printer.Finish()), "{}\n{}\n");
+}
+
+TEST(RecordIndexer, ABlockSpansNeitherDamageNorFiles) {
+  RecordIndexer indexer;
+  Pump({Frames({"a", "b"}) + "some damage here" + Frames({"c"}), Frames({"d"})}, indexer, true);
+  std::string blocks;
+  for (const RecordBlock& block : indexer.Finish())
+    blocks += StrCat(block.first.file, ":", block.first.offset, "x", block.records, " ");
+  EXPECT_EQ(blocks, "0:0x2 0:50x1 1:0x1 ");
+}
+
+}  // namespace
+}  // namespace tensorwire::testing

@@ -1,0 +1,175 @@
+#include "tensorwire/record/record_reader.h"
+
+#include "support.h"
+#include "tensorwire/record/sniff.h"
+
+namespace tensorwire::testing {
+namespace {
+
+const Strings kAbc = {"aaaa", "bbbb", "cccc"};
+
+struct Outcome {
+  Strings records;
+  Strings damage;
+  bool operator==(const Outcome&) const = default;
+};
+
+Outcome ReadInChunks(std::string_view file, const ReadOptions& options, size_t chunk) {
+  Outcome outcome;
+  RecordReader reader(options);
+  for (ReadEvent event; (event = reader.Next()) != ReadEvent::kEnd;) {
+    if (event == ReadEvent::kRecord) {
+      outcome.records.emplace_back(AsText(reader.record().payload));
+    } else if (const Damage& damage = reader.damage(); event == ReadEvent::kDamage) {
+      outcome.damage.push_back(
+          StrCat("#", damage.record, " ", damage.begin, "-", damage.end, " ", damage.reason));
+    } else if (file.empty()) {
+      reader.Close();
+    } else {
+      reader.Push(AsBytes(file.substr(0, chunk)));
+      file.remove_prefix(std::min(chunk, file.size()));
+    }
+  }
+  return outcome;
+}
+
+// Every test also holds that chunking makes no difference.
+Outcome Read(std::string_view file, const ReadOptions& options = {}) {
+  Outcome whole = ReadInChunks(file, options, SIZE_MAX);
+  for (const size_t chunk : {1, 7})
+    EXPECT_TRUE(ReadInChunks(file, options, chunk) == whole) << chunk;
+  return whole;
+}
+
+Outcome Salvage(std::string_view file) { return Read(file, {.skip_damage = true}); }
+
+std::string Flip(std::string file, size_t byte, int bit = 0) {
+  file[byte] ^= static_cast<char>(1 << bit);
+  return file;
+}
+
+TEST(RecordReader, FindsTheCompressionFromContent) {
+  for (const std::string& file :
+       {Frames(kAbc), Compress(Frames(kAbc), true), Compress(Frames(kAbc), false)}) {
+    EXPECT_TRUE(Read(file) == Outcome{kAbc});
+  }
+}
+
+TEST(RecordReader, ALengthThatLooksLikeAMagicNumberIsALength) {
+  for (const size_t size : {35'615, 0x9C78}) {
+    const Strings records = {std::string(size, 'x'), "b"};
+    EXPECT_TRUE(Read(Frames(records)) == Outcome{records});
+    EXPECT_EQ(Salvage(Flip(Frames(records), 9)).records, Strings{"b"});
+  }
+}
+
+TEST(RecordReader, AnEmptyFileHasNoRecordsInAnyCompression) {
+  for (const auto compression : {Compression::kNone, Compression::kGzip, Compression::kZlib}) {
+    EXPECT_TRUE(Read("", {.compression = compression}) == Outcome{});
+  }
+  EXPECT_TRUE(Read(Compress("", true)) == Outcome{});
+  EXPECT_TRUE(Read(Compress("", false)) == Outcome{});
+}
+
+TEST(RecordReader, ReadsThroughJoinedStreamsEvenEmptyOnes) {
+  const std::string file = Frames(kAbc);
+  for (const bool gzip : {true, false}) {
+    EXPECT_TRUE(Read(Compress(file.substr(0, 30), gzip) + Compress("", gzip) +
+                     Compress(file.substr(30), gzip)) == Outcome{kAbc});
+  }
+}
+
+TEST(RecordReader, SaysWhichCrcIsWrong) {
+  EXPECT_EQ(Salvage(Flip(Frames(kAbc), 32)).damage,
+            Strings{"#1 20-40 the payload CRC does not match"});
+  EXPECT_EQ(Salvage(Flip(Frames(kAbc), 20)).damage,
+            Strings{"#1 20-40 the length CRC does not match"});
+  EXPECT_EQ(Read(Flip(Frames(kAbc), 32)).records, Strings{"aaaa"});
+}
+
+TEST(RecordReader, ReportsACutHeaderPayloadOrTrailer) {
+  EXPECT_EQ(Salvage(Frames(kAbc).substr(0, 45)).damage,
+            Strings{"#2 40-45 truncated after 5 of the 12 bytes of a record's header"});
+  EXPECT_EQ(Salvage(Frames(kAbc).substr(0, 54)).damage,
+            Strings{"#2 40-54 truncated after 14 of the record's 20 bytes"});
+  const std::string gzip = Compress(Frames(kAbc), true);
+  EXPECT_TRUE((Read(gzip.substr(0, gzip.size() - 8)) ==
+               Outcome{kAbc, {"#3 60-60 truncated: the gzip stream has no end"}}));
+}
+
+TEST(RecordReader, ReportsBytesAfterACompressedStream) {
+  EXPECT_TRUE((Read(Compress(Frames(kAbc), false) + "junk") ==
+               Outcome{kAbc, {"#3 60-60 the zlib stream is followed by bytes that are not zlib"}}));
+}
+
+TEST(RecordReader, SalvagesTheGzipMemberAfterADamagedOne) {
+  const Outcome outcome =
+      Salvage(Compress(Frames({"a"}), true) + Flip(Compress(Frames({"b"}), true), 10, 2) +
+              Compress(Frames({"c"}), true));
+  EXPECT_EQ(outcome.records, (Strings{"a", "c"}));
+  EXPECT_EQ(outcome.damage.size(), 1);
+}
+
+TEST(RecordReader, SalvagesAFileThatWasAppendedToACutOne) {
+  for (const size_t size : {30, 500}) {
+    const Outcome outcome =
+        Salvage(Frames({"first", std::string(size, 'x')}).substr(0, 43) + Frames(kAbc));
+    EXPECT_EQ(outcome.records, (Strings{"first", "aaaa", "bbbb", "cccc"}));
+    ASSERT_EQ(outcome.damage.size(), 1);
+    EXPECT_TRUE(outcome.damage[0].starts_with("#1 21-43 "));
+  }
+}
+
+TEST(RecordReader, AnyFlippedBitCostsOnlyItsRecordEvenOneThatHoldsRecords) {
+  const Strings records = {"aaaa", "", Frames({"inner", "x"}), std::string(16, 'b'), "c"};
+  size_t byte = 0;
+  for (size_t hit = 0; hit < records.size(); ++hit) {
+    Strings others = records;
+    others.erase(others.begin() + static_cast<int>(hit));
+    for (const size_t end = byte + records[hit].size() + 16; byte < end; ++byte) {
+      for (int bit = 0; bit < 8; ++bit) {
+        const Outcome outcome = Salvage(Flip(Frames(records), byte, bit));
+        ASSERT_EQ(outcome.records, others) << byte << ":" << bit;
+        ASSERT_EQ(outcome.damage.size(), 1);
+      }
+    }
+  }
+}
+
+TEST(RecordReader, NoCutOrFlipOfACompressedFileLosesARecordSilently) {
+  for (const bool gzip : {true, false}) {
+    const std::string file = Compress(Frames(kAbc), gzip);
+    for (size_t byte = 0; byte < file.size(); ++byte) {
+      const Outcome cut = Salvage(file.substr(0, byte));
+      ASSERT_EQ(cut.records,
+                Strings(kAbc.begin(), kAbc.begin() + static_cast<int>(cut.records.size())));
+      ASSERT_EQ(cut.damage.empty(), byte == 0);
+      for (int bit = 0; bit < 8; ++bit) {
+        const Outcome flipped = Salvage(Flip(file, byte, bit));
+        ASSERT_TRUE(std::includes(kAbc.begin(), kAbc.end(), flipped.records.begin(),
+                                  flipped.records.end()));
+        ASSERT_TRUE(flipped.records == kAbc || !flipped.damage.empty());
+      }
+    }
+  }
+}
+
+TEST(RecordReader, RefusesARecordOverTheLimitFromItsHeader) {
+  ReadOptions options = {.limits = {.max_record_bytes = 4}};
+  const std::string file = Frames({"four", "five!", "c"});
+  EXPECT_EQ(Read(file.substr(0, 32), options).damage,
+            Strings{"#1 20-20 the record has 5 bytes, over the limit maxRecordBytes of 4"});
+  options.skip_damage = true;
+  EXPECT_EQ(Read(file, options).records, (Strings{"four", "c"}));
+}
+
+TEST(RecordReader, SaysWhatAForeignFileAppearsToBe) {
+  EXPECT_EQ(Read("a,b\n1,2\n").damage,
+            Strings{"#0 0-0 not a TFRecord file: it appears to be CSV text"});
+  EXPECT_EQ(Read(Compress("{\"a\": [1, 2, 3]}\n", true)).damage,
+            Strings{"#0 0-0 not a TFRecord file: it appears to be JSON text, once decompressed"});
+  EXPECT_EQ(DescribeForeignFile(AsBytes(FromHex("89504e470d0a1a0a"))), "a PNG image");
+}
+
+}  // namespace
+}  // namespace tensorwire::testing
