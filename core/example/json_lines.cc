@@ -1,6 +1,9 @@
 #include "tensorwire/example/json_lines.h"
 
+#include <algorithm>
+
 #include "tensorwire/base/wire.h"
+#include "tensorwire/example/json_tensors.h"
 
 namespace tensorwire {
 
@@ -19,23 +22,12 @@ Status JsonLinesPrinter::Add(const Record& record) {
 }
 
 Status JsonLinesPrinter::WriteRecord(PaddedBytes record) {
-  if (!HasFeatures(payload())) {
-    if (options_.parse.features) {
-      return Fail(Code::kMismatch,
-                  "the records are not Examples, so they have no features to select");
-    }
-    if (options_.proto_json) {
-      json_.Base64(record);  // The mapping of a BytesValue.
-    } else if (payload() == Payload::kProtobuf && IsMessage(record)) {
-      return json_.ProtobufTree(record, options_.parse.limits.max_depth);
-    } else {
-      json_.String(record);
-    }
-    return {};
-  }
-
+  if (!HasFeatures(payload())) return WriteOther(record);
   TW_TRY(parser().Parse(record));
   const ExampleView& view = parser().view();
+  if (options_.tensors && !options_.proto_json) {
+    TW_ASSIGN(tensors_, FindStoredTensors(view, parser().names(), options_.parse.limits));
+  }
   const bool sequence = payload() == Payload::kSequenceExample || view.is_sequence;
   if (options_.proto_json) {
     WriteProtoJson(view, sequence);
@@ -49,6 +41,44 @@ Status JsonLinesPrinter::WriteRecord(PaddedBytes record) {
     WriteFeatures(view);
   }
   return {};
+}
+
+Status JsonLinesPrinter::WriteOther(PaddedBytes record) {
+  if (options_.parse.features) {
+    return Fail(Code::kMismatch,
+                "the records are not Examples, so they have no features to select");
+  }
+  if (options_.proto_json) {
+    json_.Base64(record);  // The mapping of a BytesValue.
+    return {};
+  }
+  std::optional<StoredTensor> stored;
+  if (options_.tensors) {
+    TW_ASSIGN(stored, FindTensorsInValues({{record}}, options_.parse.limits));
+  }
+  if (stored) {
+    WriteStoredTensor(*stored, json_);
+  } else if (payload() == Payload::kProtobuf && IsMessage(record)) {
+    return json_.ProtobufTree(record, options_.parse.limits.max_depth);
+  } else {
+    json_.String(record);
+  }
+  return {};
+}
+
+// Returns whether the name is part of a tensor, which is written in place of its values.
+bool JsonLinesPrinter::WriteAsTensor(NameId name, bool is_list) {
+  const auto stored =
+      std::find_if(tensors_.begin(), tensors_.end(), [&](const StoredTensor& tensor) {
+        return tensor.in_feature_lists == is_list &&
+               std::count(tensor.features.begin(), tensor.features.end(), name) > 0;
+      });
+  if (stored != tensors_.end() && stored->features[0] == name) {
+    json_.Key(stored->name);
+    WriteStoredTensor(*stored, json_);
+    json_.Comma();
+  }
+  return stored != tensors_.end();
 }
 
 void JsonLinesPrinter::WriteProtoJson(const ExampleView& view, bool sequence) {
@@ -68,6 +98,7 @@ void JsonLinesPrinter::WriteProtoJson(const ExampleView& view, bool sequence) {
 void JsonLinesPrinter::WriteFeatures(const ExampleView& view) {
   json_.Open('{');
   for (const uint32_t i : parser().names().Order(view.features)) {
+    if (WriteAsTensor(view.features[i].name, false)) continue;
     WriteName(view.features[i].name);
     WriteFeature(view.features[i]);
     json_.Comma();
@@ -79,6 +110,7 @@ void JsonLinesPrinter::WriteLists(const ExampleView& view) {
   json_.Open('{');
   for (const uint32_t i : parser().names().Order(view.lists)) {
     const std::span<const FeatureView> steps = view.StepsOf(view.lists[i]);
+    if (WriteAsTensor(view.lists[i].name, true)) continue;
     WriteName(view.lists[i].name);
     if (options_.proto_json) json_.out().Append(steps.empty() ? "{" : "{\"feature\":");
     if (!options_.proto_json || !steps.empty()) {

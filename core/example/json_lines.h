@@ -4,12 +4,14 @@
 
 #include "tensorwire/example/json_values.h"
 #include "tensorwire/example/payload.h"
+#include "tensorwire/example/stored_tensor.h"
 
 namespace tensorwire {
 
 struct JsonOptions {
   bool proto_json = false;  // Protobuf's standard mapping, in place of the form for people.
   bool abbreviate = false;
+  bool tensors = false;  // Decodes stored tensors, in the form for people.
   std::optional<Payload> payload;
   ParseOptions parse;
 };
@@ -25,6 +27,8 @@ class JsonLinesPrinter : public PayloadSink {
 
  private:
   Status WriteRecord(PaddedBytes record);
+  Status WriteOther(PaddedBytes record);
+  bool WriteAsTensor(NameId name, bool is_list);
   void WriteProtoJson(const ExampleView& view, bool sequence);
   void WriteFeatures(const ExampleView& view);
   void WriteLists(const ExampleView& view);
@@ -36,7 +40,8 @@ class JsonLinesPrinter : public PayloadSink {
   size_t batch_bytes_;
   JsonWriter json_;
   ByteBuffer scratch_;
-  std::vector<Buffer> keys_;  // Each name as JSON, with its colon.
+  std::vector<StoredTensor> tensors_;  // Of the record that is being written.
+  std::vector<Buffer> keys_;           // Each name as JSON, with its colon.
 };
 
 }  // namespace tensorwire

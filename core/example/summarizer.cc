@@ -1,9 +1,18 @@
 #include "tensorwire/example/summarizer.h"
 
 namespace tensorwire {
+namespace {
+
+// Finding tensors means decoding them, so only the first few records of each name are tried, and a
+// few bytes may not claim much.
+constexpr uint64_t kRecordsTried = 8;
+constexpr Limits kSearchLimits = {.max_implied_elements = 1 << 20};
+
+}  // namespace
 
 Status Summarizer::Add(const Record& record) {
   Payload found = payload();
+  has_new_names_ = totals_.records < kRecordsTried;
   if (HasFeatures(found)) {
     TW_TRY(parser().Parse(record.payload));
     const ExampleView& view = parser().view();
@@ -17,6 +26,7 @@ Status Summarizer::Add(const Record& record) {
       for (const FeatureView& step : view.StepsOf(list)) AddValues(step, record.place, summary);
     }
   }
+  if (has_new_names_) NoteTensors(record.payload);
   ++totals_.records;
   totals_.payload_bytes += record.payload.size();
   totals_.payload = CommonPayload(totals_.payload, found);
@@ -28,6 +38,7 @@ FeatureSummary& Summarizer::Enter(std::vector<FeatureSummary>& by_name, NameId n
   if (by_name.size() <= name) by_name.resize(name + 1);
   FeatureSummary& summary = by_name[name];
   if (summary.present++ == 0) summary.name = parser().names()[name];
+  has_new_names_ |= summary.present <= kRecordsTried;
   summary.bytes += wire_size;
   return summary;
 }
@@ -41,6 +52,7 @@ void Summarizer::AddValues(const FeatureView& feature, const Place& place,
   summary.empty += feature.count == 0 ? 1 : 0;
   summary.values += feature.count;
   summary.length.Add(feature.count);
+  summary.histogram.Add(feature.count);
   if (feature.kind == Kind::kFloat) {
     for (size_t i = 0; i < feature.count; ++i)
       summary.floats.Add(Load<float>(&feature.data[4 * i]));
@@ -59,6 +71,22 @@ void Summarizer::AddValues(const FeatureView& feature, const Place& place,
   }
 }
 
+void Summarizer::NoteTensors(PaddedBytes record) {
+  const auto note = [&](const StoredTensor& stored) {
+    TensorSummary tensor = {stored.name, stored.form, stored.dtype(), stored.rank(),
+                            stored.in_feature_lists};
+    for (const NameId name : stored.features) tensor.features.push_back(parser().names()[name]);
+    totals_.AddTensor(tensor);
+  };
+  if (!HasFeatures(payload())) {
+    if (auto stored = FindTensorsInValues({{record}}, kSearchLimits); stored.ok() && *stored)
+      note(**stored);
+  } else if (auto all = FindStoredTensors(parser().view(), parser().names(), kSearchLimits);
+             all.ok()) {
+    for (const StoredTensor& stored : *all) note(stored);
+  }
+}
+
 Summary Summarizer::summary() const {
   const auto sorted = [&](const std::vector<FeatureSummary>& by_name) {
     std::vector<FeatureSummary> result;
@@ -68,8 +96,8 @@ Summary Summarizer::summary() const {
     }
     return result;
   };
-  return {totals_.records, totals_.payload_bytes, totals_.payload, sorted(totals_.features),
-          sorted(totals_.feature_lists)};
+  return {totals_.records,          totals_.payload_bytes,         totals_.payload,
+          sorted(totals_.features), sorted(totals_.feature_lists), totals_.tensors};
 }
 
 }  // namespace tensorwire

@@ -19,7 +19,10 @@ class Summarizer : public PayloadSink {
   FeatureSummary& Enter(std::vector<FeatureSummary>& by_name, NameId name, uint32_t wire_size);
   void AddValues(const FeatureView& feature, const Place& place, FeatureSummary& summary);
 
-  Summary totals_;  // With its features by NameId, and some of them unused.
+  void NoteTensors(PaddedBytes record);
+
+  bool has_new_names_ = false;  // Whether the record is among the first few to have some name.
+  Summary totals_;              // With its features by NameId, and some of them unused.
   ByteBuffer scratch_;
 };
 

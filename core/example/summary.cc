@@ -1,5 +1,7 @@
 #include "tensorwire/example/summary.h"
 
+#include "tensorwire/sharding/sharding.h"
+
 namespace tensorwire {
 namespace {
 
@@ -20,6 +22,16 @@ void MergeByName(std::vector<FeatureSummary>& into, const std::vector<FeatureSum
 
 }  // namespace
 
+void Histogram::Add(int64_t length, uint64_t count) {
+  auto at = buckets.begin();
+  while (at != buckets.end() && at->lengths.max < length) ++at;
+  if (at == buckets.end() || at->lengths.min > length) {
+    const int64_t first = length == 0 ? 0 : *GetPowerBucket(length, 2);
+    at = buckets.insert(at, {{first, std::max(first, 2 * (first - 1))}, 0});
+  }
+  at->count += count;
+}
+
 void FeatureSummary::Merge(const FeatureSummary& later) {
   present += later.present;
   bytes += later.bytes;
@@ -31,6 +43,7 @@ void FeatureSummary::Merge(const FeatureSummary& later) {
   empty += later.empty;
   values += later.values;
   length.Merge(later.length);
+  for (const auto& [lengths, count] : later.histogram.buckets) histogram.Add(lengths.min, count);
   int64s.Merge(later.int64s);
   floats.Merge(later.floats);
   string_sizes.Merge(later.string_sizes);
@@ -50,6 +63,14 @@ void Summary::Merge(const Summary& later) {
   if (later.payload) payload = CommonPayload(payload, *later.payload);
   MergeByName(features, later.features);
   MergeByName(feature_lists, later.feature_lists);
+  for (const TensorSummary& tensor : later.tensors) AddTensor(tensor);
+}
+
+void Summary::AddTensor(const TensorSummary& tensor) {
+  const auto same = [&](const TensorSummary& known) {
+    return known.name == tensor.name && known.in_feature_lists == tensor.in_feature_lists;
+  };
+  if (std::none_of(tensors.begin(), tensors.end(), same)) tensors.push_back(tensor);
 }
 
 Payload CommonPayload(std::optional<Payload> a, Payload b) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "tensorwire/example/payload.h"
+#include "tensorwire/example/stored_tensor.h"
 
 namespace tensorwire {
 
@@ -26,6 +27,28 @@ struct Range {
 
   T min = Bounds::has_infinity ? Bounds::infinity() : Bounds::max();
   T max = Bounds::has_infinity ? -Bounds::infinity() : Bounds::lowest();
+};
+
+// How many lengths fall in each power-of-two bucket: 0, 1, 2, 3 to 4, 5 to 8, and so on.
+struct Histogram {
+  struct Bucket {
+    Range<int64_t> lengths;
+    uint64_t count;
+  };
+
+  void Add(int64_t length, uint64_t count = 1);
+
+  std::vector<Bucket> buckets;  // Those in use, in order.
+};
+
+// A StoredTensor, as the first record to hold it has it.
+struct TensorSummary {
+  std::string name;  // Empty if the records themselves are tensors.
+  StoredForm form;
+  DType dtype;
+  size_t rank;
+  bool in_feature_lists;
+  std::vector<std::string> features;
 };
 
 // For a feature list, everything from `kinds` on counts steps, not records.
@@ -49,6 +72,7 @@ struct FeatureSummary {
   uint64_t empty = 0;
   uint64_t values = 0;
   Range<int64_t> length;
+  Histogram histogram;
   Range<int64_t> int64s;
   Range<float> floats;
   Range<int64_t> string_sizes;
@@ -58,12 +82,15 @@ struct FeatureSummary {
 struct Summary {
   // Adds the summary of records that come after these.
   void Merge(const Summary& later);
+  // Unless one of its name is there.
+  void AddTensor(const TensorSummary& tensor);
 
   uint64_t records = 0;
   uint64_t payload_bytes = 0;
   std::optional<Payload> payload;        // Nothing while there is no record.
   std::vector<FeatureSummary> features;  // In the byte order of their names.
   std::vector<FeatureSummary> feature_lists;
+  std::vector<TensorSummary> tensors;
 };
 
 // The payload that covers both.

@@ -41,6 +41,7 @@ std::unique_ptr<Sink> JsonSink(const val& options) {
       [](JsonLinesPrinter& printer) { return ToJs(printer.Finish()); },
       JsonOptions{.proto_json = FlagAt(options, "protoJson"),
                   .abbreviate = FlagAt(options, "abbreviate"),
+                  .tensors = FlagAt(options, "tensors"),
                   .payload = EnumAt<Payload>(options, "payload"),
                   .parse = ParseOptionsFrom(options)});
 }

@@ -20,6 +20,11 @@ val FeatureToJs(const FeatureSummary& feature) {
                    {"file", Number(use.first.file)},
                    {"record", Number(use.first.record)}});
   };
+  const auto bucket = [](const Histogram::Bucket& bucket) {
+    return Object({{"min", Number(bucket.lengths.min)},
+                   {"max", Number(bucket.lengths.max)},
+                   {"count", Number(bucket.count)}});
+  };
   return Object({{"name", Text(feature.name)},
                  {"kind", Number(feature.kind())},
                  {"present", Number(feature.present)},
@@ -29,10 +34,20 @@ val FeatureToJs(const FeatureSummary& feature) {
                  {"empty", Number(feature.empty)},
                  {"values", Number(feature.values)},
                  {"length", RangeToJs<double>(feature.length)},
+                 {"histogram", List(feature.histogram.buckets, bucket)},
                  {"int64s", RangeToJs<int64_t>(feature.int64s)},
                  {"floats", RangeToJs<double>(feature.floats)},
                  {"stringSizes", RangeToJs<double>(feature.string_sizes)},
                  {"text", val(feature.text)}});
+}
+
+val TensorSummaryToJs(const TensorSummary& tensor) {
+  return Object({{"name", Text(tensor.name)},
+                 {"form", Number(tensor.form)},
+                 {"dtype", Text(Info(tensor.dtype).name)},
+                 {"rank", Number(tensor.rank)},
+                 {"inFeatureLists", val(tensor.in_feature_lists)},
+                 {"features", List(tensor.features, Text)}});
 }
 
 val SummaryToJs(const Summary& summary) {
@@ -40,7 +55,8 @@ val SummaryToJs(const Summary& summary) {
                  {"bytes", Number(summary.payload_bytes)},
                  {"payload", summary.payload ? Number(*summary.payload) : val::null()},
                  {"features", List(summary.features, FeatureToJs)},
-                 {"featureLists", List(summary.feature_lists, FeatureToJs)}});
+                 {"featureLists", List(summary.feature_lists, FeatureToJs)},
+                 {"tensors", List(summary.tensors, TensorSummaryToJs)}});
 }
 
 std::unique_ptr<Sink> SummarySink(const val& options) {

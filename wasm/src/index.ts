@@ -40,6 +40,51 @@ export {
   type KindUse,
   type Range,
   type Schema,
+  type TensorSchema,
 } from "./read/schema.js";
 export type { Example, Feature, SequenceExample } from "./read/tape.js";
 export { verify, type VerifyOptions, type VerifyReport } from "./read/verify.js";
+
+export type { DType } from "./dtype.js";
+export {
+  findTensors,
+  type StoredForm,
+  type StoredTensor,
+  type TensorPlace,
+} from "./tensor/find.js";
+export { type Nested, type Scalar, sparseTensor, tensor } from "./tensor/from-js.js";
+export {
+  deserializeManySparse,
+  deserializeSparse,
+  parseTensor,
+  serializeManySparse,
+  serializeSparse,
+  type SerializeSparseOptions,
+  serializeTensor,
+} from "./tensor/serialize.js";
+export {
+  findConfigValueForKey,
+  getLinearBucket,
+  getPowerBucket,
+  type ShardingConfig,
+  validateScalarQuantityShardingConfig,
+  validateSparseMatrixShardingConfig,
+} from "./tensor/sharding.js";
+export { type SparseSliceIterator, type SparseSlices, sparseSlices } from "./tensor/slices.js";
+export {
+  csrToSparse,
+  denseToSparse,
+  reorderSparse,
+  sliceSparse,
+  sparseToCsr,
+  sparseToDense,
+  validateSparse,
+} from "./tensor/sparse-ops.js";
+export { type JSValue, toJS, type ToJSOptions } from "./tensor/to-js.js";
+export type {
+  CsrMatrix,
+  RaggedTensor,
+  SparseTensor,
+  Tensor,
+  TensorValues,
+} from "./tensor/types.js";

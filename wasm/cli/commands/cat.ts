@@ -23,6 +23,7 @@ export function addCat(program: Command): void {
         "proto-json",
       ]),
     )
+    .option("--tensors", "decode serialized tensors and sparse tensors")
     .option("--full", "do not cut long values on a terminal");
   addOptions(
     command,
@@ -31,6 +32,7 @@ export function addCat(program: Command): void {
     "compression",
     "maxRecordBytes",
     "maxFeatureNames",
+    "maxImpliedElements",
     "maxDepth",
   )
     .addHelpText(

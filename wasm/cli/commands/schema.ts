@@ -25,6 +25,41 @@ function values({ kind, range, text }: FeatureSchema): string {
   return `${text ? "text" : "binary"}, ${span(range, (bytes) => size(Number(bytes)))}`;
 }
 
+const BARS = "▁▂▃▄▅▆▇█";
+
+/** A bar for each bucket from the first in use to the last. */
+function lengths({ length, histogram }: FeatureSchema): string {
+  if (histogram.length < 2) return span(length);
+  const place = (max: number): number => (max === 0 ? 0 : Math.log2(max) + 1);
+  const most = Math.max(...histogram.map(({ count }) => count));
+  let bars = "";
+  for (const { max, count } of histogram) {
+    bars =
+      bars.padEnd(place(max) - place(histogram[0]!.max)) +
+      BARS.charAt(Math.ceil((count / most) * BARS.length) - 1);
+  }
+  return `${span(length)} ${bars}`;
+}
+
+function tensorTable({ tensors }: Schema): string[] {
+  if (tensors.length === 0) return [];
+  const rows = tensors.map(({ name, form, dtype, rank, features }) => [
+    features.length > 0 ? name : "(each record)",
+    `${form === "tensor" ? "dense" : "sparse"} ${dtype}`,
+    String(rank),
+    {
+      tensor: "serialize_tensor",
+      sparseTriple: "serialize_sparse",
+      sparseInTensor: "serialize_tensor of serialize_sparse",
+      sparseSiblings: features.join(", "),
+    }[form],
+  ]);
+  return [
+    "",
+    ...table([["tensor (see cat --tensors)", "type", "rank", "stored as"], ...rows], "llrl"),
+  ];
+}
+
 function featureTable(title: string, features: (FeatureSchema | FeatureListSchema)[]): string[] {
   if (features.length === 0) return [];
   const orBlank = (count: number): string => (count > 0 ? grouped(count) : "");
@@ -40,7 +75,7 @@ function featureTable(title: string, features: (FeatureSchema | FeatureListSchem
     ["no kind", "r", ({ kindless }) => orBlank(kindless)],
     ["empty", "r", ({ empty }) => orBlank(empty)],
     ["steps", "l", (feature) => ("steps" in feature ? span(feature.steps) : "")],
-    ["length", "l", ({ length }) => span(length)],
+    ["length", "l", lengths],
     ["values", "l", values],
     ["size", "r", ({ bytes }) => size(bytes)],
   ];
@@ -79,6 +114,7 @@ function describe(schema: Schema): string[] {
     ...table(overview, "ll"),
     ...featureTable("feature", features),
     ...featureTable("feature list", featureLists),
+    ...tensorTable(schema),
     ...conflicts([...features, ...featureLists]),
   ];
 }

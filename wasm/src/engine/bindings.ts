@@ -1,5 +1,7 @@
 // The types of what wasm/bindings exports. Enums cross as numbers, in the order of these lists.
 
+import type { DType } from "../dtype.js";
+import type { TensorBindings, TensorPlace } from "../tensor/bindings.js";
 import type { CoreLimits } from "../limits.js";
 import type { CoreArray } from "./array.js";
 
@@ -15,6 +17,7 @@ export const CODES = [
 export const COMPRESSIONS = ["none", "gzip", "zlib"] as const;
 export const PAYLOADS = ["Example", "SequenceExample", "protobuf", "text", "bytes"] as const;
 export const KINDS = [null, "bytes", "float", "int64"] as const;
+export const STORED_FORMS = ["tensor", "sparseTriple", "sparseInTensor", "sparseSiblings"] as const;
 export const PUMP_EVENTS = ["needInput", "full", "damage", "endOfFile", "limitReached"] as const;
 
 export interface Failure {
@@ -91,6 +94,7 @@ export interface FeatureSummary {
   empty: number;
   values: number;
   length: Range<number>;
+  histogram: { min: number; max: number; count: number }[];
   int64s: Range<bigint>;
   floats: Range<number>;
   stringSizes: Range<number>;
@@ -103,9 +107,10 @@ export interface Summary {
   payload: number | null;
   features: FeatureSummary[];
   featureLists: FeatureSummary[];
+  tensors: (TensorPlace & { dtype: DType; rank: number })[];
 }
 
-export interface Core {
+export interface Core extends TensorBindings {
   HEAPU8: Uint8Array;
   Pump: new (options: PumpOptions, sink: Sink<unknown>) => Pump;
   discardSink(): Sink<undefined>;
@@ -117,6 +122,8 @@ export interface Core {
   columnSink(
     options: ParseOptions & BatchSize,
   ): Sink<[features: CoreArray, featureLists: CoreArray]>;
-  jsonSink(options: ParseOptions & { protoJson: boolean; abbreviate: boolean }): Sink<Uint8Array>;
+  jsonSink(
+    options: ParseOptions & { protoJson: boolean; abbreviate: boolean; tensors: boolean },
+  ): Sink<Uint8Array>;
   summarySink(options: ParseOptions): Sink<Summary>;
 }

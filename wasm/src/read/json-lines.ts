@@ -10,6 +10,8 @@ export interface JsonLinesOptions extends PayloadOptions {
   format?: "json" | "proto-json" | undefined;
   /** Cuts long lists and strings of the "json" format, for display. */
   abbreviate?: boolean | undefined;
+  /** Shows stored tensors and sparse tensors decoded, in the "json" format. */
+  tensors?: boolean | undefined;
 }
 
 /** The records as JSON, one to a line. Each chunk is UTF-8 that ends at the end of a line. */
@@ -25,6 +27,7 @@ export function readJsonLines(
           ...parseOptions(options, PAYLOADS),
           protoJson: checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
           abbreviate: Boolean(options.abbreviate),
+          tensors: Boolean(options.tensors),
         }),
     }),
   );

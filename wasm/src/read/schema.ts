@@ -1,5 +1,7 @@
-import { type FeatureSummary, KINDS, PAYLOADS } from "../engine/bindings.js";
+import { type FeatureSummary, KINDS, PAYLOADS, STORED_FORMS } from "../engine/bindings.js";
 import { type Source, toInputs } from "../io/source.js";
+import type { DType } from "../dtype.js";
+import type { TensorPlace } from "../tensor/find.js";
 import type { Kind } from "./columns.js";
 import { type Compression, parseOptions, type Payload, type PayloadOptions } from "./options.js";
 import { type FileReport, pumpAll } from "./pump.js";
@@ -32,6 +34,8 @@ export interface FeatureSchema {
   /** How many values there are in all, and in one list. */
   values: number;
   length: Range | null;
+  /** How many lists have a length in each power-of-two bucket that is used. */
+  histogram: (Range & { count: number })[];
   /** The values of the commonest kind, NaN aside. For bytes, their sizes. */
   range: Range | Range<bigint> | null;
   /** Whether it is bytes, all of which are printable UTF-8. */
@@ -44,6 +48,12 @@ export interface FeatureListSchema extends FeatureSchema {
   steps: Range;
 }
 
+/** A stored tensor, as the first record to hold it has it. */
+export interface TensorSchema extends TensorPlace {
+  dtype: DType;
+  rank: number;
+}
+
 export interface Schema {
   records: number;
   /** Of all the payloads, uncompressed. */
@@ -54,6 +64,7 @@ export interface Schema {
   /** In the byte order of their names. For SequenceExamples, the context. */
   features: FeatureSchema[];
   featureLists: FeatureListSchema[];
+  tensors: TensorSchema[];
   files: FileReport[];
 }
 
@@ -62,7 +73,7 @@ function toFeatureSchema(
   records: number,
   files: FileReport[],
 ): FeatureSchema {
-  const { name, present, empty, values, length, bytes } = summary;
+  const { name, present, empty, values, length, histogram, bytes } = summary;
   const kind = KINDS[summary.kind] ?? null;
   const kinds = summary.kinds.flatMap(({ count, file, record }, code) => {
     const used = KINDS[code];
@@ -82,6 +93,7 @@ function toFeatureSchema(
     empty,
     values,
     length,
+    histogram,
     range,
     text,
     bytes,
@@ -112,6 +124,7 @@ export async function inferSchema(source: Source, options: PayloadOptions = {}):
       ...toFeatureSchema(list, records, files),
       steps: list.steps!,
     })),
+    tensors: output.tensors.map((tensor) => ({ ...tensor, form: STORED_FORMS[tensor.form]! })),
     files,
   };
 }

@@ -1,0 +1,52 @@
+import { checkBytes, checkStrings } from "../check.js";
+import { STORED_FORMS } from "../engine/bindings.js";
+import { call } from "../engine/runtime.js";
+import { coreLimits, type Limits } from "../limits.js";
+import { sparseOut, tensorOut } from "./bindings.js";
+import type { SparseTensor, Tensor } from "./types.js";
+
+export type StoredForm =
+  /** Each bytes value is `serialize_tensor` of a dense tensor. */
+  | "tensor"
+  /** Each three bytes values are what `serialize_sparse` gives. */
+  | "sparseTriple"
+  /** Each bytes value is `serialize_tensor` of that. */
+  | "sparseInTensor"
+  /** Indices and values are features of their own, such as `x_indices` and `x_values`. */
+  | "sparseSiblings";
+
+/** Where and how a record stores a tensor. */
+export interface TensorPlace {
+  name: string;
+  form: StoredForm;
+  /** The features that it is made of; none if it is the whole record. */
+  features: string[];
+  inFeatureLists: boolean;
+}
+
+export interface StoredTensor extends TensorPlace {
+  /** The shape was not stored, so it is the least that holds the indices. */
+  shapeInferred: boolean;
+  /** One of these two has one or more. Indices are as they were stored, right or wrong. */
+  dense: Tensor[];
+  sparse: SparseTensor[];
+}
+
+/** The tensors in a record, or in the values of one bytes feature, found by content and by name. */
+export function findTensors(
+  record: Uint8Array | Uint8Array[],
+  limits: Limits = {},
+): StoredTensor[] {
+  const values = checkStrings(
+    Array.isArray(record) ? record : [checkBytes(record, "the record")],
+    "values",
+  );
+  return call((core) => core.findTensors(values, !Array.isArray(record), coreLimits(limits))).map(
+    (found) => ({
+      ...found,
+      form: STORED_FORMS[found.form]!,
+      dense: found.dense.map(tensorOut),
+      sparse: found.sparse.map(sparseOut),
+    }),
+  );
+}
