@@ -87,7 +87,9 @@ def write(name: str, count: int) -> Run:
     for record in batches(name).unbatch().take(count).as_numpy_iterator():
         features = tf.train.Example.FromString(record).features.feature
         kinds = {key: feature.WhichOneof("kind") for key, feature in features.items()}
-        rows.append([(k, kind, list(getattr(features[k], kind).value)) for k, kind in kinds.items()])
+        rows.append(
+            [(k, kind, list(getattr(features[k], kind).value)) for k, kind in kinds.items()]
+        )
 
     def run() -> None:
         with tf.io.TFRecordWriter(os.devnull) as writer:
