@@ -30,6 +30,7 @@ class ColumnDecoder : public RecordSink {
 
   // Add in two steps, for callers that check a record in between.
   ExampleParser& parser() { return parser_; }
+  const ExampleParser& parser() const { return parser_; }
   Status AddParsed();
 
  private:

@@ -84,6 +84,24 @@ Buffer BufferFrom(const val& view) {
   return bytes.Finish();
 }
 
+std::vector<std::string> NamesFrom(const val& list) {
+  return VectorFrom(list, [](const val& name) { return name.as<std::string>(); });
+}
+
+Array ArrayFrom(const val& array) {
+  Array result;
+  result.layout = *EnumAt<Layout>(array, "layout");
+  result.dtype = *EnumAt<DType>(array, "dtype");
+  result.length = CountAt(array, "length");
+  result.list_size = CountAt(array, "listSize");
+  result.validity = BufferFrom(array["validity"]);
+  result.offsets = BufferFrom(array["offsets"]);
+  result.values = BufferFrom(array["values"]);
+  result.children = VectorFrom(array["children"], ArrayFrom);
+  result.names = NamesFrom(array["names"]);
+  return result;
+}
+
 Array StringsFrom(const val& list) {
   ByteBuffer offsets;
   ByteBuffer bytes;

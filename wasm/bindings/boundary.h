@@ -72,5 +72,8 @@ Limits LimitsFrom(const val& limits);
 Buffer BufferFrom(const val& view);
 // A binary array from an array of Uint8Arrays.
 Array StringsFrom(const val& list);
+std::vector<std::string> NamesFrom(const val& list);
+// From what `arrayIn` in wasm/src/engine/array.ts makes.
+Array ArrayFrom(const val& array);
 
 }  // namespace tensorwire::js

@@ -29,10 +29,7 @@ std::unique_ptr<Sink> TapeSink(const val& options) {
 }
 
 std::unique_ptr<Sink> ColumnSink(const val& options) {
-  const auto take = [](ColumnDecoder& decoder) {
-    const Batch batch = decoder.Finish();
-    return Arrays({batch.features, batch.feature_lists});
-  };
+  const auto take = [](ColumnDecoder& decoder) { return BatchToJs(decoder.Finish()); };
   return MakeSink<ColumnDecoder>(take, ParseOptionsFrom(options), BatchSizeFrom(options));
 }
 
@@ -54,7 +51,7 @@ ParseOptions ParseOptionsFrom(const val& options) {
     result.message = payload == Payload::kExample ? Message::kExample : Message::kSequenceExample;
   }
   if (const val names = options["features"]; !names.isUndefined()) {
-    result.features = VectorFrom(names, [](const val& name) { return name.as<std::string>(); });
+    result.features = NamesFrom(names);
   }
   return result;
 }

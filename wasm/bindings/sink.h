@@ -6,7 +6,7 @@
 
 #include "boundary.h"
 #include "tensorwire/base/record_sink.h"
-#include "tensorwire/example/example_parser.h"
+#include "tensorwire/example/column_decoder.h"
 
 namespace tensorwire::js {
 
@@ -32,6 +32,7 @@ std::unique_ptr<Sink> MakeSink(TakeFrom take, Arguments&&... arguments) {
   return std::unique_ptr<Sink>(new Wrapper(take, std::forward<Arguments>(arguments)...));
 }
 
+inline val BatchToJs(const Batch& batch) { return Arrays({batch.features, batch.feature_lists}); }
 BatchSize BatchSizeFrom(const val& options);
 ParseOptions ParseOptionsFrom(const val& options);
 

@@ -83,3 +83,10 @@ export function ioError(cause: unknown, file: string | undefined): TensorwireErr
   // Node's "ENOENT: no such file or directory, open 'x'" would name the file twice.
   return new TensorwireError("IO", text.replace(/^E[A-Z]+: ([^,]+),.*$/s, "$1"), { file, cause });
 }
+
+/** The same error, with more of its place. Any other kind is passed on as it is. */
+export function placed(error: unknown, place: ErrorPlace): unknown {
+  if (!(error instanceof TensorwireError)) return error;
+  const { code, reason, file, record, offset, feature } = error;
+  return new TensorwireError(code, reason, { file, record, offset, feature, ...place });
+}

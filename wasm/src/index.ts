@@ -88,3 +88,36 @@ export type {
   Tensor,
   TensorValues,
 } from "./tensor/types.js";
+
+export { createAtomicFile, type Destination } from "./io/output.js";
+export { encodeExample, encodeSequenceExample } from "./write/encode.js";
+export type {
+  EncodeOptions,
+  ExampleInput,
+  FeatureInput,
+  SequenceExampleInput,
+} from "./write/tape.js";
+export {
+  createWriter,
+  type Shards,
+  type Writer,
+  type WriterOptions,
+  type WriteReport,
+} from "./write/writer.js";
+
+export { decodeRow, decodeRows, readRows, type Row } from "./row/decode.js";
+export { encodeRow, encodeRows, type RowInput, type RowOptions } from "./row/encode.js";
+export { inferRowSchema, type RowSchema, type SparkType, type StructType } from "./row/schema.js";
+
+export {
+  type ParsedExample,
+  type ParsedFeature,
+  type ParsedSequenceExample,
+  parseExample,
+  parseSequenceExample,
+  readParsedExamples,
+  readParsedSequenceExamples,
+  type ReadParsedOptions,
+} from "./spec/parse.js";
+export { parsingSnippet, suggestSpecs } from "./spec/suggest.js";
+export type { FeatureDType, FeatureSpec, FeatureSpecs, Partition } from "./spec/types.js";

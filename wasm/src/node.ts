@@ -3,10 +3,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileInput } from "./io/node-file.js";
+import { fileOutput } from "./io/node-output.js";
 import { platform } from "./platform.js";
 
 platform.readWasm = () => readFileSync(join(__dirname, "tensorwire.wasm"));
 platform.fileInput = fileInput;
+platform.fileOutput = fileOutput;
 // Zeroing the memory would take longer than the copy that fills it.
 platform.allocate = (size) => Buffer.allocUnsafeSlow(size).buffer;
 platform.pause = () => new Promise((resolve) => setImmediate(resolve));

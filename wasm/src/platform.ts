@@ -1,4 +1,5 @@
 import type { Input } from "./io/input.js";
+import type { Output } from "./io/output.js";
 
 /** What differs between Node and browsers. These are a browser's; node.ts puts in its own. */
 export interface Platform {
@@ -6,6 +7,8 @@ export interface Platform {
   readWasm?: () => Uint8Array;
   /** Opens a path or a file: URL. */
   fileInput?: (path: string | URL) => Input;
+  /** Writes to a path or a file: URL, or with `sharded` to shards that are named after it. */
+  fileOutput?: (path: string | URL, sharded: boolean) => Output;
   /** Memory that the caller will overwrite whole. */
   allocate: (size: number) => ArrayBuffer;
   /** Lets the event loop run. */

@@ -3,13 +3,14 @@ import {
   type FeatureListSchema,
   type FeatureSchema,
   inferSchema,
+  parsingSnippet,
   type Range,
   type Schema,
 } from "tensorwire";
 import { fileName, grouped, json, plural, printable, size, table } from "../format.js";
 import { resolveInputs } from "../inputs.js";
-import { addOptions, examples, type ReadFlags, withReporting } from "../options.js";
-import { printLines } from "../terminal.js";
+import { addOptions, choice, examples, type ReadFlags, withReporting } from "../options.js";
+import { print, printLines } from "../terminal.js";
 
 function span(
   range: Range<number | bigint> | null,
@@ -119,8 +120,9 @@ function describe(schema: Schema): string[] {
   ];
 }
 
-async function run(inputs: string[], flags: ReadFlags): Promise<void> {
+async function run(inputs: string[], flags: ReadFlags & { spec?: "js" | "python" }): Promise<void> {
   const schema = await inferSchema(await resolveInputs(inputs), withReporting(flags));
+  if (flags.spec) return print(parsingSnippet(schema, flags.spec));
   await printLines(flags.json ? [json(schema)] : describe(schema));
 }
 
@@ -128,7 +130,13 @@ export function addSchema(program: Command): void {
   const command = program
     .command("schema")
     .description("summarise the records, feature by feature")
-    .argument("<inputs...>");
+    .argument("<inputs...>")
+    .addOption(
+      choice("--spec <language>", "print code that parses these records with feature specs", [
+        "js",
+        "python",
+      ]).conflicts("json"),
+    );
   addOptions(
     command,
     "json",

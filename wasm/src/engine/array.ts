@@ -1,4 +1,5 @@
-import type { DType, TypedArray } from "../dtype.js";
+import { checkStrings } from "../check.js";
+import { type DType, DTYPES, type TypedArray } from "../dtype.js";
 
 /** In the order of the core's Layout. */
 export const LAYOUTS = ["null", "primitive", "binary", "list", "fixedList", "struct"] as const;
@@ -14,6 +15,51 @@ export interface CoreArray {
   values: TypedArray;
   children: CoreArray[];
   names: string[];
+}
+
+export const NO_OFFSETS = new Int32Array(0);
+export const NO_BYTES = new Uint8Array(0);
+
+export function makeArray(
+  layout: CoreArray["layout"],
+  length: number,
+  parts: Partial<CoreArray> = {},
+): CoreArray {
+  const blank = {
+    dtype: "string",
+    listSize: 0,
+    validity: null,
+    offsets: NO_OFFSETS,
+    values: NO_BYTES,
+  } as const;
+  return { ...blank, layout, length, children: [], names: [], ...parts };
+}
+
+export function offsetsOf(lists: readonly { length: number }[]): Int32Array {
+  const offsets = new Int32Array(lists.length + 1);
+  for (let i = 0; i < lists.length; i++) offsets[i + 1] = offsets[i]! + lists[i]!.length;
+  return offsets;
+}
+
+/** A primitive or binary array. */
+export function leafArray(dtype: DType, values: TypedArray | Uint8Array[]): CoreArray {
+  if (!Array.isArray(values)) return makeArray("primitive", values.length, { dtype, values });
+  const offsets = offsetsOf(checkStrings(values, "the strings"));
+  const bytes = new Uint8Array(offsets[values.length]!);
+  values.forEach((string, i) => bytes.set(string, offsets[i]));
+  return makeArray("binary", values.length, { offsets, values: bytes });
+}
+
+/** The form in which the module takes an array. */
+export function arrayIn(array: CoreArray): object {
+  const { layout, dtype, validity, children } = array;
+  return {
+    ...array,
+    layout: LAYOUTS.indexOf(layout),
+    dtype: DTYPES[dtype].code,
+    validity: validity ?? NO_BYTES,
+    children: children.map(arrayIn),
+  };
 }
 
 export function isValid(validity: Uint8Array | null, index: number): boolean {

@@ -2,6 +2,9 @@
 
 import type { DType } from "../dtype.js";
 import type { TensorBindings, TensorPlace } from "../tensor/bindings.js";
+import type { RowBindings } from "../row/schema.js";
+import type { SpecBindings } from "../spec/bindings.js";
+import type { WriteBindings } from "../write/tape.js";
 import type { CoreLimits } from "../limits.js";
 import type { CoreArray } from "./array.js";
 
@@ -68,6 +71,9 @@ export interface BatchSize {
   bytes: number;
 }
 
+/** For a sink that is given all its records at once. */
+export const UNBOUNDED: BatchSize = { rows: 2 ** 31, bytes: 2 ** 31 };
+
 export interface ParseOptions {
   payload: number | undefined;
   features: readonly string[] | undefined;
@@ -110,7 +116,7 @@ export interface Summary {
   tensors: (TensorPlace & { dtype: DType; rank: number })[];
 }
 
-export interface Core extends TensorBindings {
+export interface Core extends TensorBindings, SpecBindings, RowBindings, WriteBindings {
   HEAPU8: Uint8Array;
   Pump: new (options: PumpOptions, sink: Sink<unknown>) => Pump;
   discardSink(): Sink<undefined>;

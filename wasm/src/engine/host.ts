@@ -1,10 +1,7 @@
 import { bytesOf, dtypeOf, viewAs } from "../dtype.js";
 import { platform } from "../platform.js";
 import { decodeText } from "../text.js";
-import { type CoreArray, LAYOUTS } from "./array.js";
-
-const NO_OFFSETS = new Int32Array(0);
-const NO_VALUES = new Uint8Array(0);
+import { type CoreArray, LAYOUTS, NO_BYTES, NO_OFFSETS } from "./array.js";
 
 const padded = (size: number): number => Math.ceil(size / 8) * 8;
 
@@ -70,7 +67,7 @@ export class Host {
       const [length, listSize, childCount] = [nodes[word++]!, nodes[word++]!, nodes[word++]!];
       const values =
         copy((offset, size) => viewAs(dtype, buffer, offset, size)) ??
-        (layout === "primitive" || layout === "binary" ? viewAs(dtype, buffer, 0, 0) : NO_VALUES);
+        (layout === "primitive" || layout === "binary" ? viewAs(dtype, buffer, 0, 0) : NO_BYTES);
       const offsets =
         copy((offset, size) => new Int32Array(buffer, offset, size / 4)) ?? NO_OFFSETS;
       const validity = copy((offset, size) => new Uint8Array(buffer, offset, size)) ?? null;

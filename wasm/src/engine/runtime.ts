@@ -3,7 +3,7 @@
 import createModule from "../../prebuilt/tensorwire.js";
 import { invalid, TensorwireError } from "../errors.js";
 import { platform } from "../platform.js";
-import { CODES, type Core, type Failure, type Handle, type Result } from "./bindings.js";
+import { CODES, type Core, type Failure, type Handle, type Result, type Sink } from "./bindings.js";
 import { Host } from "./host.js";
 
 let wasmBinary: Uint8Array | undefined;
@@ -57,8 +57,15 @@ export function callOn<T>(
     });
   }
   if (!isFailure(result)) return result;
-  const { code, reason, file, ...place } = result.failure;
-  throw new TensorwireError(CODES[code]!, reason, {
+  throw toError(result, files);
+}
+
+export function toError(
+  { failure }: Failure,
+  files: readonly (string | undefined)[] = [],
+): TensorwireError {
+  const { code, reason, file, ...place } = failure;
+  return new TensorwireError(CODES[code]!, reason, {
     ...place,
     file: file === undefined ? file : files[file],
   });
@@ -80,4 +87,12 @@ export function using<H extends Handle, T>(
   } finally {
     handle.delete();
   }
+}
+
+/** What a sink makes of records that are in memory. */
+export function decodeAll<T>(create: (core: Core) => Sink<T>, records: Uint8Array[]): T {
+  return using(create, (sink, core) => {
+    callOn(core, () => sink.addRecords(records));
+    return callOn(core, () => sink.take());
+  });
 }

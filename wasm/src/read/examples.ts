@@ -1,7 +1,7 @@
 import { checkBytes, checkObject, checkStrings } from "../check.js";
 import type { Core, Sink, Tape } from "../engine/bindings.js";
 import { callOn, currentCore, using } from "../engine/runtime.js";
-import { TensorwireError } from "../errors.js";
+import { placed } from "../errors.js";
 import { type Source, toInputs } from "../io/source.js";
 import type { Limits } from "../limits.js";
 import { flatten, repeatable } from "./iterate.js";
@@ -65,7 +65,7 @@ function decodeWith<T>({ core, sink, reader }: Decoder, bytes: Uint8Array, shape
     callOn(core, () => sink.addRecords([bytes]));
   } catch (error) {
     // A lone record has no number.
-    throw error instanceof TensorwireError ? new TensorwireError(error.code, error.reason) : error;
+    throw placed(error, { record: undefined });
   }
   return shape(
     reader,

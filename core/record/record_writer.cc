@@ -1,0 +1,90 @@
+#include "tensorwire/record/record_writer.h"
+
+#include "tensorwire/record/frame.h"
+#include "tensorwire/record/zlib_setup.h"
+
+namespace tensorwire {
+
+RecordWriter::RecordWriter(Compression compression) {
+  if (compression == Compression::kNone) return;
+  constexpr int kTensorFlowMemoryLevel = 9;
+  stream_ = NewZlibStream();
+  deflateInit2(stream_.get(), Z_DEFAULT_COMPRESSION, Z_DEFLATED, ZlibWindowBits(compression),
+               kTensorFlowMemoryLevel, Z_DEFAULT_STRATEGY);
+}
+
+RecordWriter::~RecordWriter() {
+  if (stream_) deflateEnd(stream_.get());
+}
+
+void RecordWriter::Write(Bytes payload) { AppendFrame(payload, frames_); }
+
+Buffer RecordWriter::Take(bool last) {
+  if (!stream_) return frames_.Finish();
+  constexpr size_t kStep = 64 << 10;
+  ByteBuffer out;
+  stream_->next_in = frames_.data();
+  stream_->avail_in = static_cast<uInt>(frames_.size());
+  do {
+    stream_->next_out = out.Extend(kStep);
+    stream_->avail_out = kStep;
+    deflate(stream_.get(), last ? Z_FINISH : Z_NO_FLUSH);
+  } while (stream_->avail_out == 0);
+  out.Resize(out.size() - stream_->avail_out);
+  frames_.Clear();
+  return out.Finish();
+}
+
+ShardedWriter::ShardedWriter(Compression compression, const ShardPlan& plan, const Limits& limits)
+    : compression_(compression), plan_(plan), max_record_bytes_(limits.max_record_bytes) {
+  OpenUpTo(0);
+}
+
+Status ShardedWriter::Write(Bytes payload) {
+  if (payload.size() > max_record_bytes_) {
+    return Fail(Code::kLimit, "the record has ", payload.size(),
+                " bytes, over the limit maxRecordBytes of ", max_record_bytes_)
+        .WithRecord(records_);
+  }
+  const size_t shard = ShardFor(payload.size() + kFrameOverhead);
+  OpenUpTo(shard);
+  shards_[shard]->Write(payload);
+  ++records_;
+  return {};
+}
+
+size_t ShardedWriter::ShardFor(uint64_t frame_size) {
+  if (plan_.count > 0) {
+    if (plan_.expected_records == 0) return records_ % plan_.count;
+    return std::min(records_ * plan_.count / plan_.expected_records, plan_.count - 1);
+  }
+  const bool full = shard_records_ >= plan_.max_records ||
+                    (shard_records_ > 0 && shard_bytes_ + frame_size > plan_.max_bytes);
+  if (full) shard_records_ = shard_bytes_ = 0;
+  ++shard_records_;
+  shard_bytes_ += frame_size;
+  return shards_.size() - (full ? 0 : 1);
+}
+
+void ShardedWriter::OpenUpTo(size_t shard) {
+  const bool in_turn = plan_.count > 0 && plan_.expected_records == 0;
+  while (shards_.size() <= shard) {
+    if (!in_turn && !shards_.empty()) Drain(shards_.size() - 1, true);
+    shards_.push_back(std::make_unique<RecordWriter>(compression_));
+  }
+}
+
+void ShardedWriter::Drain(size_t shard, bool last) {
+  if (!shards_[shard]) return;
+  Buffer bytes = shards_[shard]->Take(last);
+  if (last || !bytes.empty()) chunks_.push_back({shard, std::move(bytes)});
+  if (last) shards_[shard].reset();
+}
+
+std::vector<ShardedWriter::Chunk> ShardedWriter::Take(bool last) {
+  if (last && plan_.count > 0) OpenUpTo(plan_.count - 1);
+  for (size_t shard = 0; shard < shards_.size(); ++shard) Drain(shard, last);
+  return std::exchange(chunks_, {});
+}
+
+}  // namespace tensorwire

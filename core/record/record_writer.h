@@ -1,0 +1,71 @@
+// Frames and compresses records into bytes that the caller takes away, for one file or for shards.
+// The same records and options always give the same bytes.
+
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tensorwire/base/limits.h"
+#include "tensorwire/record/record.h"
+
+struct z_stream_s;
+
+namespace tensorwire {
+
+class RecordWriter {
+ public:
+  explicit RecordWriter(Compression compression = Compression::kNone);
+  RecordWriter(const RecordWriter&) = delete;
+  RecordWriter& operator=(const RecordWriter&) = delete;
+  ~RecordWriter();
+
+  void Write(Bytes payload);
+  // The next bytes of the file. With `last`, its end: nothing more may be written.
+  Buffer Take(bool last);
+
+ private:
+  std::unique_ptr<z_stream_s> stream_;
+  ByteBuffer frames_;
+};
+
+struct ShardPlan {
+  // So many shards. Records are dealt out in turn or, if their number is known, in equal runs.
+  uint64_t count = 1;
+  uint64_t expected_records = 0;
+  // Or, with a count of 0: as many as it takes to keep each within these. Bytes are uncompressed,
+  // and a record that is larger gets a shard of its own.
+  uint64_t max_records = UINT64_MAX;
+  uint64_t max_bytes = UINT64_MAX;
+};
+
+class ShardedWriter {
+ public:
+  struct Chunk {
+    size_t shard;
+    Buffer bytes;
+  };
+
+  ShardedWriter(Compression compression, const ShardPlan& plan, const Limits& limits = {});
+
+  // Fails for a record that a reader with the same limits would refuse.
+  Status Write(Bytes payload);
+  // The next bytes of the shards. With `last` every shard has had a chunk, if only an empty one.
+  std::vector<Chunk> Take(bool last);
+
+ private:
+  size_t ShardFor(uint64_t frame_size);
+  void OpenUpTo(size_t shard);
+  void Drain(size_t shard, bool last);
+
+  Compression compression_;
+  ShardPlan plan_;
+  uint64_t max_record_bytes_;
+  std::vector<std::unique_ptr<RecordWriter>> shards_;  // Null once finished.
+  std::vector<Chunk> chunks_;
+  uint64_t records_ = 0;
+  uint64_t shard_records_ = 0;
+  uint64_t shard_bytes_ = 0;
+};
+
+}  // namespace tensorwire

@@ -1,0 +1,41 @@
+// Typed rows. A schema crosses as DDL.
+
+#include "sink.h"
+#include "tensorwire/row/row_decoder.h"
+#include "tensorwire/row/row_encoder.h"
+
+namespace tensorwire::js {
+namespace {
+
+val ParseSchema(const std::string& ddl) {
+  return ToJs(ParseRowSchema(ddl), [](const RowSchema& schema) {
+    return List(schema, [](const RowField& field) {
+      return Object({{"name", Text(field.name)},
+                     {"type", Number(field.type)},
+                     {"depth", Number(field.depth)}});
+    });
+  });
+}
+
+// These two take a schema that ParseSchema has accepted.
+val Encode(const val& rows, const std::string& ddl, int message, const val& limits) {
+  return ToJs(EncodeRows(ArrayFrom(rows), *ParseRowSchema(ddl), static_cast<Message>(message),
+                         LimitsFrom(limits)),
+              [](const Array& records) { return ToJs(records); });
+}
+
+std::unique_ptr<Sink> RowSink(const std::string& ddl, const val& options) {
+  return MakeSink<RowDecoder>([](RowDecoder& decoder) { return BatchToJs(decoder.Finish()); },
+                              *ParseRowSchema(ddl), LimitsFrom(options["limits"]),
+                              BatchSizeFrom(options));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(row) {
+  emscripten::function("parseRowSchema", &ParseSchema);
+  emscripten::function("encodeRows", &Encode);
+  emscripten::function("rowSink", &RowSink);
+}
+
+}  // namespace tensorwire::js

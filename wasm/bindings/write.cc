@@ -1,0 +1,58 @@
+// Encoding tapes, and writing files.
+
+#include "boundary.h"
+#include "tensorwire/base/budget.h"
+#include "tensorwire/example/tape_encoder.h"
+#include "tensorwire/record/record_writer.h"
+
+namespace tensorwire::js {
+namespace {
+
+Tape TapeFrom(const val& tape) {
+  const auto numbers = [&](DType dtype, const char* name) {
+    return Array::Primitive(dtype, BufferFrom(tape[name]));
+  };
+  return {numbers(DType::kUint32, "words"), StringsFrom(tape["newNames"]),
+          Array::Binary(BufferFrom(tape["offsets"]), BufferFrom(tape["bytes"])),
+          numbers(DType::kFloat32, "floats"), numbers(DType::kInt64, "int64s")};
+}
+
+val EncodeTape(const val& tape) {
+  Buffer record;
+  const Status status = TapeEncoder().Encode(TapeFrom(tape), [&](Bytes bytes) {
+    record = Buffer::CopyOf(bytes);
+    return CheckArraySize(bytes.size(), 1);
+  });
+  return status.ok() ? ToJs(record) : ToJs(status);
+}
+
+class Writer {
+ public:
+  explicit Writer(const val& options)
+      : writer_(*EnumAt<Compression>(options, "compression"),
+                {CountAt(options, "count"), CountAt(options, "expectedRecords"),
+                 CountAt(options, "records"), CountAt(options, "bytes")},
+                LimitsFrom(options["limits"])) {}
+
+  val Write(const val& tape, bool last) {
+    const Status status =
+        encoder_.Encode(TapeFrom(tape), [&](Bytes record) { return writer_.Write(record); });
+    if (!status.ok()) return ToJs(status);
+    return List(writer_.Take(last), [](const ShardedWriter::Chunk& chunk) {
+      return Object({{"shard", Number(chunk.shard)}, {"bytes", ToJs(chunk.bytes)}});
+    });
+  }
+
+ private:
+  TapeEncoder encoder_;
+  ShardedWriter writer_;
+};
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(write) {
+  emscripten::function("encodeTape", &EncodeTape);
+  emscripten::class_<Writer>("Writer").constructor<const val&>().function("write", &Writer::Write);
+}
+
+}  // namespace tensorwire::js

@@ -1,0 +1,66 @@
+// Files that appear only when they are complete: each is written under a hidden name beside its own,
+// flushed to the disk, and then renamed.
+
+import { createWriteStream, promises as fs, realpathSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ioError } from "../errors.js";
+import { nodeStreamOutput, type Output } from "./output.js";
+
+const unfinished = new Set<string>();
+
+function removeUnfinished(): void {
+  for (const path of unfinished) rmSync(path, { force: true });
+}
+
+async function flushToDisk(path: string, mode: number | undefined): Promise<void> {
+  const file = await fs.open(path, "r+");
+  try {
+    if (mode !== undefined) await file.chmod(mode);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+export function fileOutput(destination: string | URL, sharded: boolean): Output {
+  const name = typeof destination === "string" ? destination : fileURLToPath(destination);
+  let existing;
+  try {
+    existing = sharded ? undefined : statSync(name, { throwIfNoEntry: false });
+  } catch (cause) {
+    throw ioError(cause, name);
+  }
+  // A device or a pipe must not be replaced by a file, nor a link by its target's new content.
+  if (existing && !existing.isFile()) return nodeStreamOutput(createWriteStream(name), name);
+  const target = existing ? realpathSync(name) : name;
+
+  const stem = join(dirname(target), `.${basename(target).slice(0, 40)}.${crypto.randomUUID()}`);
+  const parts: string[] = [];
+  const digits = (number: number): string => String(number).padStart(5, "0");
+  return {
+    name,
+    write(shard, bytes) {
+      if (!process.listeners("exit").includes(removeUnfinished))
+        process.on("exit", removeUnfinished);
+      unfinished.add((parts[shard] ??= `${stem}.${shard}.part`));
+      // Opened anew each time, so that a thousand shards need not be a thousand open files.
+      return fs.appendFile(parts[shard], bytes);
+    },
+    async commit() {
+      const files = sharded
+        ? parts.map((_, i) => `${name}-${digits(i)}-of-${digits(parts.length)}`)
+        : [name];
+      for (const part of parts) await flushToDisk(part, existing?.mode);
+      for (const [i, part] of parts.entries()) {
+        await fs.rename(part, sharded ? files[i]! : target);
+        unfinished.delete(part);
+      }
+      return { files };
+    },
+    async discard() {
+      for (const part of parts.filter((path) => unfinished.delete(path)))
+        await fs.rm(part, { force: true });
+    },
+  };
+}

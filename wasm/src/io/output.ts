@@ -1,0 +1,92 @@
+import { invalid, ioError, mustBe } from "../errors.js";
+import { platform } from "../platform.js";
+
+/** As much of a Node `Writable` as is needed. */
+interface NodeWritable {
+  write(chunk: Uint8Array, done: (error?: Error | null) => void): unknown;
+  end(done: (error?: Error | null) => void): unknown;
+  destroy(error?: Error): unknown;
+  on(event: "error", listener: () => void): unknown;
+}
+
+/** A path or file: URL (Node), a web or Node stream, or null for memory. */
+export type Destination = string | URL | WritableStream<Uint8Array> | NodeWritable | null;
+
+/** Where one file's bytes go, or those of numbered shards. Calls do not overlap. */
+export interface Output {
+  readonly name: string | undefined;
+  write(shard: number, bytes: Uint8Array): Promise<void>;
+  /** Makes the output appear. */
+  commit(): Promise<{ files: string[]; data?: Uint8Array }>;
+  discard(reason?: unknown): Promise<void>;
+}
+
+export function nodeStreamOutput(stream: NodeWritable, name?: string): Output {
+  const finished = (start: (done: (error?: Error | null) => void) => void): Promise<void> =>
+    new Promise((resolve, reject) => start((error) => (error ? reject(error) : resolve())));
+  stream.on("error", () => undefined); // It also reaches the callback of the call that met it.
+  return {
+    name,
+    write: (_, bytes) => finished((done) => stream.write(bytes, done)),
+    commit: () => finished((done) => stream.end(done)).then(() => ({ files: name ? [name] : [] })),
+    discard: () => Promise.resolve(void stream.destroy()),
+  };
+}
+
+function webStreamOutput(stream: WritableStream<Uint8Array>): Output {
+  const writer = stream.getWriter();
+  return {
+    name: undefined,
+    write: (_, bytes) => writer.write(bytes),
+    commit: () => writer.close().then(() => ({ files: [] })),
+    discard: (reason) => writer.abort(reason),
+  };
+}
+
+function memoryOutput(): Output {
+  let chunks: Uint8Array[] = [];
+  return {
+    name: undefined,
+    write: (_, bytes) => Promise.resolve(void chunks.push(bytes)),
+    async commit() {
+      return {
+        files: [],
+        data: new Uint8Array(await new Blob(chunks as Uint8Array<ArrayBuffer>[]).arrayBuffer()),
+      };
+    },
+    discard: () => Promise.resolve(void (chunks = [])),
+  };
+}
+
+export function toOutput(destination: Destination | undefined, sharded: boolean): Output {
+  if (typeof destination === "string" || destination instanceof URL) {
+    if (!platform.fileOutput)
+      throw invalid("only Node can write to a path; use a WritableStream, or null for memory");
+    return platform.fileOutput(destination, sharded);
+  }
+  if (sharded) throw invalid("shards can only be written to a path");
+  if (destination === null || destination === undefined) return memoryOutput();
+  if (typeof destination === "object" && "getWriter" in destination)
+    return webStreamOutput(destination);
+  if (typeof destination.end === "function") return nodeStreamOutput(destination);
+  throw mustBe("the destination", "a path, a writable stream or null", destination);
+}
+
+/** A stream to a file that, like a writer's, appears under its name only once it is closed. Node only. */
+export function createAtomicFile(path: string | URL): WritableStream<Uint8Array> {
+  const output = toOutput(path, false);
+  const orDiscard = async (step: Promise<unknown>): Promise<void> => {
+    try {
+      await step;
+    } catch (cause) {
+      await output.discard();
+      throw ioError(cause, output.name);
+    }
+  };
+  return new WritableStream({
+    start: () => orDiscard(output.write(0, new Uint8Array(0))),
+    write: (bytes) => orDiscard(output.write(0, bytes)),
+    close: () => orDiscard(output.commit()),
+    abort: () => output.discard(),
+  });
+}

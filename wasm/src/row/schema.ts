@@ -1,0 +1,139 @@
+import { isObject } from "../check.js";
+import type { CoreArray } from "../engine/array.js";
+import type { BatchSize, Result, Sink } from "../engine/bindings.js";
+import { call } from "../engine/runtime.js";
+import { invalid, mustBe, TensorwireError } from "../errors.js";
+import type { Source } from "../io/source.js";
+import type { CoreLimits } from "../limits.js";
+import type { ExampleOptions } from "../read/options.js";
+import { type FeatureSchema, inferSchema } from "../read/schema.js";
+
+export type SparkType =
+  string | { type: string; elementType?: SparkType; containsNull?: boolean; class?: string };
+
+/** What Spark's `schema.json()` gives. */
+export interface StructType {
+  type: "struct";
+  fields: { name: string; type: SparkType; nullable?: boolean; metadata?: object }[];
+}
+
+/** A StructType, its JSON text, or DDL such as "id BIGINT NOT NULL, tags ARRAY<STRING>". */
+export type RowSchema = StructType | string;
+
+/** In the order of the core's RowType. */
+const ROW_TYPES = [
+  "integer",
+  "long",
+  "boolean",
+  "float",
+  "double",
+  "decimal",
+  "vector",
+  "string",
+  "binary",
+] as const;
+
+export interface Field {
+  name: string;
+  type: (typeof ROW_TYPES)[number];
+  /** How many arrays are around the type. */
+  depth: number;
+}
+
+export interface RowBindings {
+  parseRowSchema(ddl: string): Result<{ name: string; type: number; depth: number }[]>;
+  encodeRows(rows: object, ddl: string, message: number, limits: CoreLimits): Result<CoreArray>;
+  rowSink(ddl: string, options: BatchSize & { limits: CoreLimits }): Sink<[CoreArray, CoreArray]>;
+}
+
+function typeToDdl(type: SparkType | undefined, name: string): string {
+  if (typeof type === "string" && /^[\w ]+(\([\d, ]*\))?$/.test(type)) return type;
+  if (typeof type !== "object" || typeof type?.type !== "string")
+    throw mustBe(`the type of ${JSON.stringify(name)}`, "a Spark type", type);
+  if (type.type === "array") return `array<${typeToDdl(type.elementType, name)}>`;
+  return type.class?.endsWith(".VectorUDT") ? "vector" : typeToDdl(type.type, name);
+}
+
+function toDdl(schema: RowSchema): string {
+  if (typeof schema === "string") {
+    if (!schema.trimStart().startsWith("{")) return schema;
+    try {
+      schema = JSON.parse(schema.trimStart()) as StructType;
+    } catch (error) {
+      throw invalid(`the schema is not valid JSON: ${(error as Error).message}`);
+    }
+  }
+  if (!isObject(schema) || !Array.isArray(schema.fields))
+    throw mustBe("the schema", "DDL or a StructType", schema);
+  return schema.fields
+    .map((field) => {
+      if (typeof field?.name !== "string")
+        throw mustBe("each field's name", "a string", field?.name);
+      return `\`${field.name.replaceAll("`", "``")}\` ${typeToDdl(field.type, field.name)}${field.nullable === false ? " not null" : ""}`;
+    })
+    .join();
+}
+
+/** The last one is kept, since rows often come one at a time with the same schema. */
+let last: { ddl: string; fields: Field[] } | undefined;
+
+export function parseSchema(schema: RowSchema): { ddl: string; fields: Field[] } {
+  const ddl = toDdl(schema);
+  if (last?.ddl === ddl) return last;
+  const fields = call((core) => core.parseRowSchema(ddl)).map((field) => ({
+    ...field,
+    type: ROW_TYPES[field.type]!,
+  }));
+  return (last = { ddl, fields });
+}
+
+function inferField(
+  { name, kind, kinds, text, length }: FeatureSchema,
+  isList: boolean,
+): StructType["fields"][number] {
+  if (kinds.length > 1) {
+    const { file, record } = kinds[1]!;
+    const reason = `feature ${JSON.stringify(name)} is ${kinds.map((use) => use.kind).join(" and ")}, and a field has one type`;
+    throw new TensorwireError("MISMATCH", reason, { file, record, feature: name });
+  }
+  const array = (elementType: SparkType): SparkType => ({
+    type: "array",
+    elementType,
+    containsNull: false,
+  });
+  const scalar =
+    kind === "int64"
+      ? "long"
+      : kind === "float"
+        ? "float"
+        : text || kind === null
+          ? "string"
+          : "binary";
+  const single = length === null || (length.min === 1 && length.max === 1);
+  return {
+    name,
+    type: isList ? array(array(scalar)) : single ? scalar : array(scalar),
+    nullable: true,
+    metadata: {},
+  };
+}
+
+/** A schema that reads every record: a scalar where each has one value, a string where each is text. */
+export async function inferRowSchema(
+  source: Source,
+  options: ExampleOptions = {},
+): Promise<StructType> {
+  const { payload, features, featureLists, files } = await inferSchema(source, options);
+  if (payload && !payload.endsWith("Example")) {
+    throw new TensorwireError("MISMATCH", `the records are ${payload}, not Examples`, {
+      file: files.length === 1 ? files[0]!.file : undefined,
+    });
+  }
+  return {
+    type: "struct",
+    fields: [
+      ...features.map((one) => inferField(one, false)),
+      ...featureLists.map((one) => inferField(one, true)),
+    ],
+  };
+}

@@ -1,0 +1,104 @@
+// Feature specs that fit a schema, as values and as code to paste.
+
+import { checkChoice } from "../check.js";
+import { TensorwireError } from "../errors.js";
+import type { FeatureSchema, Schema } from "../read/schema.js";
+import type { FeatureSpec, FeatureSpecs } from "./types.js";
+
+const DTYPES = { int64: "int64", float: "float32", bytes: "string" } as const;
+
+function suggest({ kind, absent, kindless, length }: FeatureSchema, isList: boolean): FeatureSpec {
+  const dtype = DTYPES[kind ?? "bytes"];
+  const fixed = length !== null && length.min === length.max && length.min > 0 && kindless === 0;
+  if (!fixed || (absent > 0 && !isList)) return { kind: "VarLenFeature", dtype };
+  const shape = length.min === 1 ? [] : [length.min];
+  return isList
+    ? { kind: "FixedLenSequenceFeature", shape, dtype, allowMissing: absent > 0 }
+    : { kind: "FixedLenFeature", shape, dtype };
+}
+
+/** Specs that parse every record that the schema was inferred from. A name with two kinds has none. */
+export function suggestSpecs(schema: Schema): {
+  features: FeatureSpecs;
+  featureLists: FeatureSpecs;
+} {
+  const specs = (features: FeatureSchema[], isList: boolean): FeatureSpecs =>
+    Object.fromEntries(
+      features
+        .filter(({ kinds }) => kinds.length <= 1)
+        .map((one) => [one.name, suggest(one, isList)]),
+    );
+  return {
+    features: specs(schema.features, false),
+    featureLists: specs(schema.featureLists, true),
+  };
+}
+
+/** A string literal of printable ASCII alone, so that no name can end it or hide what follows. */
+function literal(text: string, escape: (point: string) => string): string {
+  return `"${text.replace(/[^ !#-[\]-~]/gu, (character) => escape(character.codePointAt(0)!.toString(16)))}"`;
+}
+
+const LANGUAGES = {
+  js: {
+    comment: "//",
+    literal: (text: string) => literal(text, (point) => `\\u{${point}}`),
+    header: (sequence: boolean) =>
+      `import { parse${sequence ? "Sequence" : ""}Example } from "tensorwire";`,
+    key: (quoted: string) => (quoted === '"__proto__"' ? `[${quoted}]` : quoted),
+    spec: (spec: FeatureSpec) =>
+      `{ ${Object.entries(spec)
+        .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+        .join(", ")} }`,
+    table: (name: string, lines: string[]) => [
+      `const ${name} = {`,
+      ...lines.map((line) => `  ${line}`),
+      "};",
+    ],
+    parse: (sequence: boolean) =>
+      `export const parse = (records) => ${sequence ? "parseSequenceExample(records, features, lists)" : "parseExample(records, features)"};`,
+  },
+  python: {
+    comment: "#",
+    literal: (text: string) => literal(text, (point) => `\\U${point.padStart(8, "0")}`),
+    header: () => "import tensorflow as tf",
+    key: (quoted: string) => quoted,
+    spec: (spec: FeatureSpec) => {
+      const shape = "shape" in spec ? `[${spec.shape.join()}], ` : "";
+      return `tf.io.${spec.kind}(${shape}tf.${spec.dtype}${"allowMissing" in spec && spec.allowMissing ? ", allow_missing=True" : ""})`;
+    },
+    table: (name: string, lines: string[]) => [
+      `${name} = {`,
+      ...lines.map((line) => `    ${line}`),
+      "}",
+    ],
+    parse: (sequence: boolean) =>
+      `\ndef parse(records):\n    return tf.io.${sequence ? "parse_sequence_example(records, features, lists)" : "parse_example(records, features)"}`,
+  },
+};
+
+/** Code that defines `parse(records)` for a batch of serialized records, with this library or with TensorFlow. */
+export function parsingSnippet(schema: Schema, language: "js" | "python"): string {
+  checkChoice(language, "language", Object.keys(LANGUAGES));
+  if (schema.features.length + schema.featureLists.length === 0) {
+    throw new TensorwireError("MISMATCH", "the records have no features to write a spec for", {
+      file: schema.files[0]?.file,
+    });
+  }
+  const style = LANGUAGES[language];
+  const sequence = schema.payload === "SequenceExample";
+  const table = (name: string, features: FeatureSchema[], isList: boolean): string[] =>
+    style.table(
+      name,
+      features.map((one) =>
+        one.kinds.length > 1
+          ? `${style.comment} ${style.literal(one.name)} has more than one kind, so no spec fits it.`
+          : `${style.key(style.literal(one.name))}: ${style.spec(suggest(one, isList))},`,
+      ),
+    );
+  const tables = [
+    ...table("features", schema.features, false),
+    ...(sequence ? table("lists", schema.featureLists, true) : []),
+  ];
+  return [style.header(sequence), "", ...tables, "", style.parse(sequence), ""].join("\n");
+}

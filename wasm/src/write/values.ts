@@ -1,0 +1,100 @@
+// The growing arrays that a tape's values are gathered in.
+
+import { checkBytes, typeTag } from "../check.js";
+import { mustBe } from "../errors.js";
+import { toInteger } from "../tensor/from-js.js";
+import { encodeText } from "../text.js";
+
+type Numbers = Uint8Array | Int32Array | Float32Array;
+
+export class Growing<T extends Numbers> {
+  length = 0;
+  array: T;
+
+  constructor(private readonly Type: new (length: number) => T) {
+    this.array = new Type(16);
+  }
+
+  /** Makes room for `count` more, and returns the array to put them in from `length`. */
+  room(count: number): T {
+    if (this.length + count > this.array.length) {
+      const grown = new this.Type(Math.max(this.length + count, 2 * this.array.length));
+      grown.set(this.array);
+      this.array = grown;
+    }
+    return this.array;
+  }
+
+  push(value: number): void {
+    this.room(1)[this.length++] = value;
+  }
+
+  used(): T {
+    return this.array.subarray(0, this.length) as T;
+  }
+}
+
+const EACH = "each value";
+
+/** Adds each as two 32-bit halves, which spares a plain number the cost of becoming a BigInt. */
+export function addInt64s(values: ArrayLike<unknown>, out: Growing<Int32Array>): void {
+  const halves = out.room(2 * values.length);
+  let at = out.length;
+  out.length += 2 * values.length;
+  if (!Array.isArray(values) && typeTag(values) === "BigInt64Array") {
+    return new BigInt64Array(halves.buffer, 4 * at, values.length).set(values as BigInt64Array);
+  }
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (typeof value === "number" && (value | 0) === value) {
+      halves[at++] = value;
+      halves[at++] = value >> 31;
+    } else if (Number.isSafeInteger(value)) {
+      halves[at++] = value as number;
+      halves[at++] = Math.floor((value as number) / 2 ** 32);
+    } else {
+      const exact = toInteger(value, "int64", EACH) as bigint;
+      halves[at++] = Number(BigInt.asIntN(32, exact));
+      halves[at++] = Number(exact >> 32n);
+    }
+  }
+}
+
+export function addFloats(values: ArrayLike<unknown>, out: Growing<Float32Array>): void {
+  const floats = out.room(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (typeof value !== "number" && typeof value !== "bigint")
+      throw mustBe(EACH, "a number", value);
+    floats[out.length++] = Number(value);
+  }
+}
+
+/** Whether `text` was short ASCII, and has been added. That is much quicker than an encoder's call. */
+function addAscii(text: string, out: Growing<Uint8Array>): boolean {
+  if (text.length > 64) return false;
+  const bytes = out.room(text.length);
+  let all = 0;
+  for (let i = 0; i < text.length; i++) all |= bytes[out.length + i] = text.charCodeAt(i);
+  if (all < 0x80) out.length += text.length;
+  return all < 0x80;
+}
+
+export function addStrings(
+  values: ArrayLike<unknown>,
+  out: Growing<Uint8Array>,
+  ends: Growing<Int32Array>,
+): void {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (typeof value !== "string" || !addAscii(value, out)) {
+      const bytes =
+        typeof value === "string"
+          ? encodeText(value, "a string")
+          : checkBytes(value, `${EACH} that is not a string`);
+      out.room(bytes.length).set(bytes, out.length);
+      out.length += bytes.length;
+    }
+    ends.push(out.length);
+  }
+}

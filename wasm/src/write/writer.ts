@@ -1,0 +1,176 @@
+import { checkBytes, checkChoice, checkCount, isBytes, isObject } from "../check.js";
+import { COMPRESSIONS } from "../engine/bindings.js";
+import { Resources } from "../engine/resources.js";
+import { callOn, currentCore } from "../engine/runtime.js";
+import { invalid, ioError, mustBe, placed } from "../errors.js";
+import { type Destination, toOutput } from "../io/output.js";
+import type { Compression } from "../read/options.js";
+import { encodeRow, type RowInput, type RowOptions } from "../row/encode.js";
+import type { RowSchema } from "../row/schema.js";
+import {
+  type EncodeOptions,
+  type ExampleInput,
+  type SequenceExampleInput,
+  TapeWriter,
+} from "./tape.js";
+
+export type Shards =
+  /** So many, with records dealt out in turn. */
+  | number
+  /** So many, each with a run of records, so that reading them in order keeps the order. */
+  | { count: number; expectedRecords: number }
+  /** As many as it takes to keep each within these. Bytes are counted before compression. */
+  | { records?: number; bytes?: number };
+
+export interface WriterOptions extends EncodeOptions, RowOptions {
+  /** By default gzip for a path that ends in .gz, zlib for .zz or .zlib, and otherwise none. */
+  compression?: Compression | undefined;
+  /** Each is named as the path, followed by "-00000-of-00004" and so on. */
+  shards?: Shards | undefined;
+  /** With this, what is written are rows, as for `encodeRow`. */
+  schema?: RowSchema | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface WriteReport {
+  records: number;
+  /** The paths that were written. */
+  files: string[];
+  /** The file's bytes, if it was written to memory. */
+  data?: Uint8Array;
+}
+
+export interface Writer {
+  /** Await it, for back-pressure. A record that is refused is left out, and the writer goes on. */
+  write(record: Uint8Array | ExampleInput | SequenceExampleInput | RowInput): Promise<void>;
+  /** Finishes the output. Only now does a file appear under its name. */
+  close(): Promise<WriteReport>;
+  /** Discards the output, and leaves any earlier file as it was. */
+  abort(reason?: unknown): Promise<void>;
+}
+
+const FLUSH_SIZE = 1 << 20;
+const MAX_SHARDS = 99_999;
+const DONE = Promise.resolve();
+
+function shardPlan(shards: Shards = 1): object {
+  const none = {
+    count: 0,
+    expectedRecords: 0,
+    records: Number.MAX_SAFE_INTEGER,
+    bytes: Number.MAX_SAFE_INTEGER,
+  };
+  const given = typeof shards === "number" ? { count: shards } : shards;
+  const keys = isObject(given) ? Object.keys(given).sort().join() : "";
+  if (!["count", "count,expectedRecords", "records", "bytes", "bytes,records"].includes(keys)) {
+    throw mustBe("shards", "a number, {count, expectedRecords}, {records} or {bytes}", shards);
+  }
+  for (const [key, value] of Object.entries(given)) {
+    checkCount(
+      value,
+      `the shards' ${key}`,
+      key === "expectedRecords" ? 0 : 1,
+      key === "count" ? MAX_SHARDS : undefined,
+    );
+  }
+  return { ...none, ...given };
+}
+
+function compressionOf(destination: Destination | undefined): Compression {
+  const path =
+    typeof destination === "string" || destination instanceof URL ? String(destination) : "";
+  return /\.gz$/i.test(path) ? "gzip" : /\.(zz|zlib)$/i.test(path) ? "zlib" : "none";
+}
+
+/** A feature's value is never a plain object, other than a tensor, so this cannot be an Example. */
+function isSequenceExample(record: unknown): record is SequenceExampleInput {
+  const isMap = (part: unknown): boolean =>
+    isObject(part) && typeof part.dtype !== "string" && !isObject(part.denseShape);
+  return isObject(record) && (isMap(record.featureLists) || isMap(record.context));
+}
+
+/** Writes a TFRecord file. The same records and options always give the same bytes. */
+export function createWriter(destination?: Destination, options: WriterOptions = {}): Writer {
+  const tape = new TapeWriter(options);
+  const { schema, signal, compression = compressionOf(destination) } = options;
+  const settings = {
+    ...shardPlan(options.shards),
+    compression: checkChoice(compression, "compression", COMPRESSIONS),
+    limits: tape.limits,
+  };
+  const output = toOutput(destination, options.shards !== undefined);
+  const core = currentCore();
+  const resources = new Resources();
+  const encoder = resources.hold(callOn(core, () => new core.Writer(settings)));
+
+  let records = 0;
+  let queue: Promise<unknown> = DONE;
+  let closing: Promise<WriteReport> | undefined;
+  let failure: { error: unknown; discarded: Promise<void> } | undefined;
+
+  function fail(error: unknown): Promise<void> {
+    resources.release();
+    const discard = (): Promise<void> => output.discard(error).catch(() => undefined);
+    return (failure ??= { error, discarded: queue.then(discard, discard) }).discarded;
+  }
+
+  /** Runs after all earlier output. Its failure is the writer's, and is thrown once that has cleaned up. */
+  function enqueue<T>(step: () => Promise<T>): Promise<T> {
+    const running = queue.then(() => {
+      if (failure) throw failure.error;
+      return step();
+    });
+    queue = running;
+    const result = running.catch(async (cause: unknown) => {
+      await fail(failure ? cause : ioError(cause, output.name));
+      throw failure!.error;
+    });
+    result.catch(() => undefined); // `close` throws it too, for a caller who does not await each write.
+    return result;
+  }
+
+  function flush(last: boolean): Promise<void> {
+    let chunks: { shard: number; bytes: Uint8Array }[] = [];
+    try {
+      if (!failure) chunks = callOn(core, () => encoder.write(tape.take(), last));
+    } catch (error) {
+      void fail(placed(error, { file: output.name }));
+    }
+    return enqueue(async () => {
+      for (const { shard, bytes } of chunks) await output.write(shard, bytes);
+    });
+  }
+
+  function add(record: unknown): void {
+    if (closing) throw invalid("the writer has been closed");
+    if (isBytes(record)) tape.addPayload(checkBytes(record, "the record"));
+    else if (schema !== undefined) tape.addPayload(encodeRow(record as RowInput, schema, options));
+    else if (isSequenceExample(record)) tape.addSequenceExample(record);
+    else tape.addExample(record as ExampleInput);
+  }
+
+  const onAbort = (): void => void fail(signal?.reason);
+  signal?.addEventListener("abort", onAbort);
+  resources.add(() => signal?.removeEventListener("abort", onAbort));
+  if (signal?.aborted) onAbort();
+
+  return resources.belongTo<Writer>({
+    write(record) {
+      if (failure) return flush(false);
+      try {
+        add(record);
+      } catch (error) {
+        return Promise.reject(placed(error, { file: output.name, record: records }) as Error);
+      }
+      records++;
+      return tape.size < FLUSH_SIZE ? DONE : flush(false);
+    },
+    close() {
+      if (closing) return closing;
+      void flush(true);
+      resources.release();
+      return (closing = enqueue(async () => ({ records, ...(await output.commit()) })));
+    },
+    abort: (reason = invalid("the writer has been aborted")) => fail(reason),
+  });
+}
