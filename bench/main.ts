@@ -3,6 +3,7 @@ import { stopTensorflow } from "./measure.js";
 import { MEMORY } from "./memory.js";
 import { READING } from "./reading.js";
 import { SPARSE, SPARSE_SCALING } from "./sparse.js";
+import { WRITING, WRITING_MEMORY } from "./writing.js";
 
 const pattern = new RegExp(process.argv[2] ?? "");
 const wanted = ({ job }: { job: string }): boolean => pattern.test(job);
@@ -11,7 +12,9 @@ const milliseconds = (seconds: number): string =>
 
 console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
 console.log("| job | peer | peer's time | ours | ratio | target |\n|---|---|--:|--:|--:|---|");
-for (const { job, peer, target, theirs, ours } of [...READING, ...SPARSE].filter(wanted)) {
+for (const { job, peer, target, theirs, ours } of [...READING, ...SPARSE, ...WRITING].filter(
+  wanted,
+)) {
   const [theirTime, ourTime] = [await theirs(), await ours()];
   const ratio = theirTime / ourTime;
   const verdict = target === undefined ? "" : `${target}x${ratio < target ? ", missed" : ""}`;
@@ -28,5 +31,5 @@ for (const { job, peer, target, theirs, ours } of [...READING, ...SPARSE].filter
 stopTensorflow();
 
 console.log("\n| job | result |\n|---|---|");
-for (const { job, take } of [...MEMORY, ...SPARSE_SCALING].filter(wanted))
+for (const { job, take } of [...MEMORY, ...WRITING_MEMORY, ...SPARSE_SCALING].filter(wanted))
   console.log(`| ${job} | ${await take()} |`);

@@ -14,6 +14,7 @@ import tensorflow as tf
 
 Run = Callable[[], object]
 
+tf.get_logger().setLevel("ERROR")
 tf.config.threading.set_inter_op_parallelism_threads(1)
 tf.config.threading.set_intra_op_parallelism_threads(1)
 

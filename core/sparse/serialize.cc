@@ -24,7 +24,11 @@ Result<Array> SerializeRows(const SparseTensor& sparse) {
                     only_shape));
 
   ValuesBuilder out;
-  out.bytes().Reserve(entries * (rank - 1) * sizeof(int64_t) + sparse.values.values.values.size());
+  constexpr size_t kUsualHeaders = 32;
+  const uint64_t size =
+      uint64_t{entries} * (rank - 1) * sizeof(int64_t) + sparse.values.values.values.size() +
+      std::min<uint64_t>(shape[0], entries) * (kUsualHeaders + only_shape.byte_size());
+  out.bytes().Reserve(std::min<uint64_t>(size, kMaxOffset));
   ByteBuffer inner;
   size_t end = 0;
   for (int64_t row = 0; row < shape[0]; ++row) {

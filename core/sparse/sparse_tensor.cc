@@ -7,14 +7,17 @@ namespace {
 
 // In bounds, row-major order is the order of positions in the dense tensor, which takes no branch
 // to work out. Returns how many entries are right.
-size_t CountRightEntries(const int64_t* index, size_t entries, Int64Span shape) {
+template <size_t Rank>
+size_t CountRightEntries(const int64_t* index, size_t entries,
+                         std::span<const int64_t, Rank> shape) {
   int64_t previous = -1;
   for (size_t entry = 0; entry < entries; ++entry, index += shape.size()) {
     uint64_t position = 0;
-    for (size_t d = 0; d < shape.size(); ++d) position = position * shape[d] + index[d];
-    if (!InBounds({index, shape.size()}, shape) || static_cast<int64_t>(position) <= previous)
-      return entry;
-    previous = static_cast<int64_t>(position);
+    for (size_t d = 0; d < shape.size(); ++d) {
+      if (static_cast<uint64_t>(index[d]) >= static_cast<uint64_t>(shape[d])) return entry;
+      position = position * shape[d] + index[d];
+    }
+    if (static_cast<int64_t>(position) <= std::exchange(previous, position)) return entry;
   }
   return entries;
 }
@@ -66,7 +69,13 @@ Status ValidateSparse(const SparseTensor& sparse) {
   TW_TRY(CheckSparseStructure(sparse));
   const Int64Span shape = sparse.dense_shape.int64s();
   TW_TRY(ElementCount(shape).status());
-  const size_t entry = CountRightEntries(sparse.indices.int64s().data(), sparse.entries(), shape);
+  // The usual ranks get loops of a fixed length.
+  const auto count = [&](auto sizes) {
+    return CountRightEntries(sparse.indices.int64s().data(), sparse.entries(), sizes);
+  };
+  const size_t entry = shape.size() == 2   ? count(shape.first<2>())
+                       : shape.size() == 3 ? count(shape.first<3>())
+                                           : count(shape);
   return entry == sparse.entries() ? Status() : EntryError(sparse, entry, FaultOf(sparse, entry));
 }
 

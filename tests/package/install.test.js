@@ -13,7 +13,7 @@ const run = (cwd, command, args, env = process.env) =>
 /** An environment whose PATH has only what npm and git themselves need. */
 function withoutCompilers() {
   const bin = folder();
-  for (const name of ["node", "npm", "git", "sh", "env"])
+  for (const name of ["node", "npm", "git", "sh", "env", "sed", "basename", "uname"])
     symlinkSync(run(ROOT, "sh", ["-c", `command -v ${name}`]).trim(), join(bin, name));
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_(package|lifecycle|config_local)|^NODE_TEST/.test(name),

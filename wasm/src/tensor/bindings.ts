@@ -149,28 +149,28 @@ export function sparseIn(sparse: SparseTensor): TensorIn[] {
 }
 
 /**
- * Padding and empty rows repeat a few strings up to millions of times, and a view for each would
- * exhaust the heap. In so long a list, a string is the same view as an equal one just before it.
+ * Padding, empty rows and the shapes in triples repeat a few strings up to millions of times, and a
+ * view for each would exhaust the heap. In a long list, one that equals the last or the last of its
+ * column is the same view.
  */
 function stringsSharingRepeats(array: CoreArray): Uint8Array[] {
-  const { length, offsets, values } = array;
-  if (length <= 2 ** 20) return stringsOf(array);
+  const { length, offsets } = array;
+  if (length <= 2 ** 12) return stringsOf(array);
+  const bytes = array.values as Uint8Array;
+  const { buffer, byteOffset } = bytes;
   const strings: Uint8Array[] = [];
-  const equal = (
-    earlier: Uint8Array | undefined,
-    begin: number,
-    end: number,
-  ): Uint8Array | undefined =>
-    earlier?.length === end - begin && earlier.every((byte, i) => byte === values[begin + i])
-      ? earlier
-      : undefined;
+  const repeats = (earlier: number, begin: number, size: number): boolean => {
+    if (earlier < 0 || offsets[earlier + 1]! - offsets[earlier]! !== size) return false;
+    const from = offsets[earlier]!;
+    while (size > 0 && bytes[from + size - 1] === bytes[begin + size - 1]) size--;
+    return size === 0;
+  };
   for (let i = 0; i < length; i++) {
-    const [begin, end] = [offsets[i]!, offsets[i + 1]!];
-    strings.push(
-      equal(strings[i - 1], begin, end) ??
-        equal(strings[i - 3], begin, end) ??
-        (values.subarray(begin, end) as Uint8Array),
-    );
+    const begin = offsets[i]!;
+    const size = offsets[i + 1]! - begin;
+    if (repeats(i - 3, begin, size)) strings.push(strings[i - 3]!);
+    else if (repeats(i - 1, begin, size)) strings.push(strings[i - 1]!);
+    else strings.push(new Uint8Array(buffer, byteOffset + begin, size));
   }
   return strings;
 }
