@@ -31,6 +31,10 @@ add_library(tensorwire_protobuf_lite STATIC ${sources})
 target_include_directories(tensorwire_protobuf_lite SYSTEM PUBLIC
                            $<BUILD_INTERFACE:${protobuf_SOURCE_DIR}/src>)
 target_compile_options(tensorwire_protobuf_lite PRIVATE -w)
+if(TENSORWIRE_SANITIZE)
+  # It copies an empty packed field with memcpy(nullptr, ..., 0).
+  target_compile_options(tensorwire_protobuf_lite PRIVATE -fno-sanitize=nonnull-attribute)
+endif()
 
 # Generated code must come from the runtime's own version. Failing an installed protoc of that
 # version, one is built for the host from the same source, once per machine.

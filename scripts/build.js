@@ -24,8 +24,6 @@ const commonJs = {
   platform: "node",
   format: "cjs",
   define: { "import.meta.url": '""' }, // Only browsers locate the module that way.
-  // A lazy import becomes a lazy require, which spares start-up the ES module loader.
-  supported: { "dynamic-import": false },
 };
 
 const [browser] = await Promise.all([
@@ -36,8 +34,29 @@ const [browser] = await Promise.all([
     outfile: "dist/browser.js",
     metafile: true,
   }),
+  build({
+    ...common,
+    entryPoints: ["wasm/src/arrow/index.ts"],
+    format: "esm",
+    outfile: "dist/arrow.js",
+  }),
+  build({ ...commonJs, entryPoints: ["wasm/src/arrow/index.ts"], outfile: "dist/arrow.cjs" }),
   build({ ...commonJs, entryPoints: ["wasm/src/node.ts"], outfile: "dist/index.cjs" }),
-  build({ ...commonJs, entryPoints: ["wasm/cli/main.ts"], outfile: "dist/cli/main.cjs" }),
+  build({
+    ...commonJs,
+    entryPoints: ["wasm/cli/main.ts"],
+    outfile: "dist/cli/main.cjs",
+    external: ["*/pipeline.js"],
+  }),
+  // Some of its libraries are ES modules only, and no other command should wait for them to load.
+  build({
+    ...common,
+    entryPoints: ["wasm/cli/convert/pipeline.ts"],
+    platform: "node",
+    format: "esm",
+    splitting: true,
+    outdir: "dist/convert",
+  }),
 ]);
 const names = browser.metafile.outputs["dist/browser.js"]?.exports ?? [];
 writeFileSync(

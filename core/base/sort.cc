@@ -9,9 +9,9 @@ std::vector<uint32_t> SortedOrder(size_t count,
                                   const std::function<bool(uint32_t, uint32_t)>& less) {
   std::vector<uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  if (!std::is_sorted(order.begin(), order.end(), std::cref(less))) {
-    std::stable_sort(order.begin(), order.end(), std::cref(less));
-  }
+  const auto before = [&](uint32_t a, uint32_t b) { return less(a, b); };
+  if (!std::is_sorted(order.begin(), order.end(), before))
+    std::stable_sort(order.begin(), order.end(), before);
   return order;
 }
 

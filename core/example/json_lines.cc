@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorwire/base/wire.h"
+#include "tensorwire/example/json_selection.h"
 #include "tensorwire/example/json_tensors.h"
 
 namespace tensorwire {
@@ -25,6 +26,8 @@ Status JsonLinesPrinter::WriteRecord(PaddedBytes record) {
   if (!HasFeatures(payload())) return WriteOther(record);
   TW_TRY(parser().Parse(record));
   const ExampleView& view = parser().view();
+  if (!options_.select.empty())
+    return WriteSelection(view, parser().names(), options_.select, json_);
   if (options_.tensors && !options_.proto_json) {
     TW_ASSIGN(tensors_, FindStoredTensors(view, parser().names(), options_.parse.limits));
   }
@@ -44,7 +47,7 @@ Status JsonLinesPrinter::WriteRecord(PaddedBytes record) {
 }
 
 Status JsonLinesPrinter::WriteOther(PaddedBytes record) {
-  if (options_.parse.features) {
+  if (options_.parse.features || !options_.select.empty()) {
     return Fail(Code::kMismatch,
                 "the records are not Examples, so they have no features to select");
   }

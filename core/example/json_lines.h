@@ -5,13 +5,15 @@
 #include "tensorwire/example/json_values.h"
 #include "tensorwire/example/payload.h"
 #include "tensorwire/example/stored_tensor.h"
+#include "tensorwire/structured/key.h"
 
 namespace tensorwire {
 
 struct JsonOptions {
   bool proto_json = false;  // Protobuf's standard mapping, in place of the form for people.
   bool abbreviate = false;
-  bool tensors = false;  // Decodes stored tensors, in the form for people.
+  bool tensors = false;         // Decodes stored tensors, in the form for people.
+  std::vector<KeyPart> select;  // Prints only this part of each record.
   std::optional<Payload> payload;
   ParseOptions parse;
 };

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cmath>
+
 #include "tensorwire/base/limits.h"
 #include "tensorwire/base/status.h"
 
@@ -24,7 +26,7 @@ class JsonWriter {
   // NaN and the infinities are strings, as in protobuf's JSON.
   template <typename T>
   void Float(T value) {
-    const bool finite = value - value == 0;
+    const bool finite = std::isfinite(value);
     if (!finite) out_.Push('"');
     AppendFloat(value, out_);
     if (!finite) out_.Push('"');

@@ -37,6 +37,7 @@ Result<PumpEvent> RecordPump::Run() {
                        place.offset + record_.payload.size() + kFrameOverhead});
     }
     ++delivered_;
+    window_.skip = window_.step - 1;
     if (sink_.Full()) return PumpEvent::kFull;
   }
   return PumpEvent::kLimitReached;

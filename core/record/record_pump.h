@@ -13,6 +13,7 @@ namespace tensorwire {
 struct RecordWindow {
   uint64_t skip = 0;
   uint64_t limit = UINT64_MAX;
+  uint64_t step = 1;  // From one that does to the next.
 };
 
 enum class PumpEvent : uint8_t { kNeedInput, kFull, kDamage, kEndOfFile, kLimitReached };

@@ -39,6 +39,7 @@ std::unique_ptr<Sink> JsonSink(const val& options) {
       JsonOptions{.proto_json = FlagAt(options, "protoJson"),
                   .abbreviate = FlagAt(options, "abbreviate"),
                   .tensors = FlagAt(options, "tensors"),
+                  .select = KeyFrom(options["select"]),
                   .payload = EnumAt<Payload>(options, "payload"),
                   .parse = ParseOptionsFrom(options)});
 }

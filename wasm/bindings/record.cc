@@ -14,7 +14,8 @@ class Pump {
       : pump_({EnumAt<Compression>(options, "compression"), FlagAt(options, "skipDamage"),
                LimitsFrom(options["limits"]), CountAt(options, "startOffset"),
                CountAt(options, "startRecord")},
-              {CountAt(options, "skip"), CountAt(options, "limit")}, sink.core()) {}
+              {CountAt(options, "skip"), CountAt(options, "limit"), CountAt(options, "step")},
+              sink.core()) {}
 
   void BeginFile() { pump_.BeginFile(); }
   uintptr_t Reserve(size_t size) {

@@ -12,7 +12,9 @@ val ParseSchema(const std::string& ddl) {
     return List(schema, [](const RowField& field) {
       return Object({{"name", Text(field.name)},
                      {"type", Number(field.type)},
-                     {"depth", Number(field.depth)}});
+                     {"depth", Number(field.depth)},
+                     {"kind", Text(KindName(field.kind()))},
+                     {"nullable", val(field.nullable)}});
     });
   });
 }

@@ -7,6 +7,7 @@
 #include "boundary.h"
 #include "tensorwire/base/record_sink.h"
 #include "tensorwire/example/column_decoder.h"
+#include "tensorwire/structured/key.h"
 
 namespace tensorwire::js {
 
@@ -33,6 +34,7 @@ std::unique_ptr<Sink> MakeSink(TakeFrom take, Arguments&&... arguments) {
 }
 
 inline val BatchToJs(const Batch& batch) { return Arrays({batch.features, batch.feature_lists}); }
+std::vector<KeyPart> KeyFrom(const val& key);
 BatchSize BatchSizeFrom(const val& options);
 ParseOptions ParseOptionsFrom(const val& options);
 

@@ -107,7 +107,14 @@ export {
 
 export { decodeRow, decodeRows, readRows, type Row } from "./row/decode.js";
 export { encodeRow, encodeRows, type RowInput, type RowOptions } from "./row/encode.js";
-export { inferRowSchema, type RowSchema, type SparkType, type StructType } from "./row/schema.js";
+export {
+  type Field as RowField,
+  inferRowSchema,
+  rowFields,
+  type RowSchema,
+  type SparkType,
+  type StructType,
+} from "./row/schema.js";
 
 export {
   type ParsedExample,
@@ -121,3 +128,7 @@ export {
 } from "./spec/parse.js";
 export { parsingSnippet, suggestSpecs } from "./spec/suggest.js";
 export type { FeatureDType, FeatureSpec, FeatureSpecs, Partition } from "./spec/types.js";
+
+export { batchSpec, type StructuredSpec, type TensorSpec } from "./structured/build.js";
+export { ELLIPSIS, type KeyPart, parseKey, type Slice, slice } from "./structured/key.js";
+export { type FieldValue, StructuredTensor } from "./structured/structured-tensor.js";

@@ -5,6 +5,7 @@ import type { TensorBindings, TensorPlace } from "../tensor/bindings.js";
 import type { RowBindings } from "../row/schema.js";
 import type { SpecBindings } from "../spec/bindings.js";
 import type { WriteBindings } from "../write/tape.js";
+import type { CoreKeyPart } from "../structured/key.js";
 import type { CoreLimits } from "../limits.js";
 import type { CoreArray } from "./array.js";
 
@@ -52,6 +53,7 @@ export interface PumpOptions {
   startRecord: number;
   skip: number;
   limit: number;
+  step: number;
 }
 
 export interface Pump extends Handle {
@@ -129,7 +131,14 @@ export interface Core extends TensorBindings, SpecBindings, RowBindings, WriteBi
     options: ParseOptions & BatchSize,
   ): Sink<[features: CoreArray, featureLists: CoreArray]>;
   jsonSink(
-    options: ParseOptions & { protoJson: boolean; abbreviate: boolean; tensors: boolean },
+    options: ParseOptions & {
+      protoJson: boolean;
+      abbreviate: boolean;
+      tensors: boolean;
+      select: CoreKeyPart[];
+    },
   ): Sink<Uint8Array>;
+  getItem(structure: object, key: CoreKeyPart[]): Result<CoreArray>;
+  parseKey(text: string): Result<CoreKeyPart[]>;
   summarySink(options: ParseOptions): Sink<Summary>;
 }

@@ -1,6 +1,9 @@
 import { checkChoice } from "../check.js";
 import { PAYLOADS } from "../engine/bindings.js";
 import { type Source, toInputs } from "../io/source.js";
+import { invalid } from "../errors.js";
+import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../structured/key.js";
+import { countRecords } from "./records.js";
 import { repeatable } from "./iterate.js";
 import { parseOptions, type PayloadOptions } from "./options.js";
 import { pumpBatches } from "./pump.js";
@@ -12,6 +15,41 @@ export interface JsonLinesOptions extends PayloadOptions {
   abbreviate?: boolean | undefined;
   /** Shows stored tensors and sparse tensors decoded, in the "json" format. */
   tensors?: boolean | undefined;
+  /**
+   * A key, or its text. The first part chooses records, in place of `skip` and `limit`, and the rest is
+   * applied to each of those on its own.
+   */
+  select?: string | readonly KeyPart[] | undefined;
+}
+
+/** The window that a key's first part stands for. Counting from the end takes a pass of its own. */
+async function windowOf(
+  source: Source,
+  options: JsonLinesOptions,
+  first: KeyPart,
+): Promise<{ skip: number; limit: number; step: number }> {
+  if (
+    options.skip !== undefined ||
+    options.limit !== undefined ||
+    options.format === "proto-json" ||
+    options.tensors
+  ) {
+    throw invalid("select cannot be combined with skip, limit, tensors or proto-json");
+  }
+  const rows = typeof first === "number" ? slice(first, first === -1 ? null : first + 1) : first;
+  if (!isSlice(rows) || (rows.step ?? 1) < 1) {
+    throw invalid(
+      'the key must begin with the records to read: a number, or a slice that goes forwards, as in :, "name"',
+    );
+  }
+  const [start, stop, step] = [rows.start ?? 0, rows.stop ?? Infinity, rows.step ?? 1];
+  const onDamage = options.onDamage && ((): void => undefined);
+  const total =
+    start < 0 || stop < 0 ? await countRecords(source, { ...options, onDamage }) : Infinity;
+  const [begin, end] = [start, stop].map((bound) =>
+    bound < 0 ? Math.max(bound + total, 0) : bound,
+  ) as [number, number];
+  return { skip: begin, limit: Math.max(Math.ceil((end - begin) / step), 0), step };
 }
 
 /** The records as JSON, one to a line. Each chunk is UTF-8 that ends at the end of a line. */
@@ -19,16 +57,28 @@ export function readJsonLines(
   source: Source,
   options: JsonLinesOptions = {},
 ): AsyncIterable<Uint8Array> {
-  return repeatable(() =>
-    pumpBatches(() => toInputs(source), options, {
-      eager: true,
-      sink: (core) =>
-        core.jsonSink({
-          ...parseOptions(options, PAYLOADS),
-          protoJson: checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
-          abbreviate: Boolean(options.abbreviate),
-          tensors: Boolean(options.tensors),
-        }),
-    }),
-  );
+  return repeatable(async function* () {
+    const parse = parseOptions(options, PAYLOADS);
+    const key =
+      typeof options.select === "string" ? parseKey(options.select) : (options.select ?? []);
+    const settings = {
+      ...parse,
+      protoJson: checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
+      abbreviate: Boolean(options.abbreviate),
+      tensors: Boolean(options.tensors),
+      select: keyIn(key).slice(1),
+    };
+    const { step, ...window } =
+      key.length > 0 ? await windowOf(source, options, key[0] ?? null) : { step: 1 };
+    let found = false;
+    for await (const lines of pumpBatches(
+      () => toInputs(source),
+      { ...options, ...window },
+      { eager: true, step, sink: (core) => core.jsonSink(settings) },
+    )) {
+      found = true;
+      yield lines;
+    }
+    if (!found && typeof key[0] === "number") throw invalid(`there is no record ${key[0]}`);
+  });
 }

@@ -28,6 +28,8 @@ export interface Job<T> {
   eager?: boolean;
   /** Reads only these frames of a plain file, the first of which has this number. */
   range?: ByteRange & { record: number };
+  /** Takes only one record in so many. */
+  step?: number;
   onFile?: (report: FileReport) => void;
 }
 
@@ -63,6 +65,7 @@ class Run<T> {
       ...pumpOptions(options),
       startOffset: job.range?.begin ?? 0,
       startRecord: job.range?.record ?? 0,
+      step: job.step ?? 1,
     };
     this.names = inputs.map((input) => input.name);
     const total = inputs.reduce((sum, input) => sum + (input.size ?? NaN), 0);

@@ -5,6 +5,7 @@ import { call } from "../engine/runtime.js";
 import { invalid, mustBe, TensorwireError } from "../errors.js";
 import type { Source } from "../io/source.js";
 import type { CoreLimits } from "../limits.js";
+import type { Kind } from "../read/columns.js";
 import type { ExampleOptions } from "../read/options.js";
 import { type FeatureSchema, inferSchema } from "../read/schema.js";
 
@@ -38,10 +39,13 @@ export interface Field {
   type: (typeof ROW_TYPES)[number];
   /** How many arrays are around the type. */
   depth: number;
+  /** The kind of feature that stores it. */
+  kind: Kind;
+  nullable: boolean;
 }
 
 export interface RowBindings {
-  parseRowSchema(ddl: string): Result<{ name: string; type: number; depth: number }[]>;
+  parseRowSchema(ddl: string): Result<(Omit<Field, "type"> & { type: number })[]>;
   encodeRows(rows: object, ddl: string, message: number, limits: CoreLimits): Result<CoreArray>;
   rowSink(ddl: string, options: BatchSize & { limits: CoreLimits }): Sink<[CoreArray, CoreArray]>;
 }
@@ -85,6 +89,11 @@ export function parseSchema(schema: RowSchema): { ddl: string; fields: Field[] }
     type: ROW_TYPES[field.type]!,
   }));
   return (last = { ddl, fields });
+}
+
+/** The fields of a schema in any of its forms. */
+export function rowFields(schema: RowSchema): Field[] {
+  return structuredClone(parseSchema(schema).fields);
 }
 
 function inferField(

@@ -50,7 +50,7 @@ interface Name {
 }
 
 function toList(value: unknown): ArrayLike<unknown> {
-  if (Array.isArray(value)) return value;
+  if (Array.isArray(value)) return value as unknown[];
   if (typeof value !== "object" || isBytes(value)) return [value];
   if (typeTag(value)) {
     checkAttached(value as TypedArray, "the array");
