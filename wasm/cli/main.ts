@@ -4,6 +4,9 @@ import { TensorwireError } from "tensorwire";
 import { version } from "../../package.json";
 import { addCat } from "./commands/cat.js";
 import { addCount } from "./commands/count.js";
+import { addConvert } from "./commands/convert.js";
+import { addDiff } from "./commands/diff.js";
+import { addRepair } from "./commands/repair.js";
 import { addSchema } from "./commands/schema.js";
 import { addVerify } from "./commands/verify.js";
 import { asFlags } from "./options.js";
@@ -23,7 +26,8 @@ standard input. Compression and payload are found from the content.
 Exit status: 0 if all is well, 1 for bad data or a difference, 2 for a wrong call.`,
   );
 
-for (const add of [addCat, addCount, addVerify, addSchema]) add(program);
+for (const add of [addCat, addCount, addVerify, addSchema, addConvert, addRepair, addDiff])
+  add(program);
 
 watchOutput();
 program.parseAsync().catch((error: unknown) => {

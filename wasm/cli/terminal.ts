@@ -1,6 +1,7 @@
 // Results go to standard output, and everything else to standard error.
 
 import { once } from "node:events";
+import { constants } from "node:os";
 import { type Progress, TensorwireError } from "tensorwire";
 import { plural, printable, size } from "./format.js";
 
@@ -58,6 +59,9 @@ export function wrongCall(reason: string): TensorwireError {
 /** A reader that has seen enough, such as `head`, is no fault. A full disk is. */
 export function watchOutput(): void {
   process.on("exit", clearBar);
+  // Exiting, unlike dying, lets unfinished files be removed.
+  for (const signal of ["SIGINT", "SIGTERM"] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") process.exit();
     note(`error: could not write the output: ${error.message}`);

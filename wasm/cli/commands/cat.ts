@@ -23,6 +23,7 @@ export function addCat(program: Command): void {
         "proto-json",
       ]),
     )
+    .option("--select <key>", "a slice of the records, then a key for each, as in Python")
     .option("--tensors", "decode serialized tensors and sparse tensors")
     .option("--full", "do not cut long values on a terminal");
   addOptions(
@@ -37,7 +38,11 @@ export function addCat(program: Command): void {
   )
     .addHelpText(
       "after",
-      examples("cat train.tfrecord --limit 3", "cat 'data/*.gz' --features label,text | jq .label"),
+      examples(
+        "cat train.tfrecord --limit 3",
+        `cat train.tfrecord --select '10:20, "input_ids", :8'`,
+        "cat 'data/*.gz' --features label,text | jq .label",
+      ),
     )
     .action(cat);
 }

@@ -1,0 +1,103 @@
+import { createReadStream, promises as fs } from "node:fs";
+import {
+  type RecordBatch,
+  RecordBatchFileWriter,
+  RecordBatchReader,
+  RecordBatchStreamWriter,
+} from "apache-arrow";
+import { type Kind, readBatches, rowFields } from "tensorwire";
+import { arrowKinds, fromArrow, toArrow } from "tensorwire/arrow";
+import {
+  badInput,
+  type ConvertFlags,
+  type Exporter,
+  type File,
+  type Imported,
+  type Importer,
+  isWanted,
+  mergeKinds,
+} from "./formats.js";
+
+async function* batchesOf({ path, name }: File, flags: ConvertFlags): AsyncGenerator<RecordBatch> {
+  const handle = await fs.open(path);
+  try {
+    // The file format is read by position, and the stream format in order.
+    const { buffer } = await handle.read(Buffer.alloc(6), 0, 6, 0);
+    const reader = await RecordBatchReader.from(
+      (buffer.toString() === "ARROW1"
+        ? handle
+        : createReadStream(path)) as AsyncIterable<Uint8Array>,
+    );
+    if (!(await reader.open()).schema) throw new Error("it is not an Arrow IPC file");
+    for await (const batch of reader)
+      yield batch.select(batch.schema.names.filter((column) => isWanted(flags, String(column))));
+  } catch (error) {
+    const compressed = error instanceof Error && /codec|compress/i.test(error.message);
+    throw badInput(
+      name,
+      undefined,
+      compressed
+        ? "compressed Arrow files cannot be read; save it uncompressed, or as Parquet"
+        : error,
+    );
+  } finally {
+    await handle.close();
+  }
+}
+
+export const importArrow: Importer = async (files, flags, given) => {
+  const kinds = new Map<string, Kind>();
+  for (const file of files) {
+    for await (const batch of batchesOf(file, flags)) {
+      mergeKinds(kinds, Object.entries(arrowKinds(batch.schema)));
+      break;
+    }
+  }
+  async function* records(): AsyncGenerator<Imported> {
+    let count = 0;
+    for (const file of files) {
+      let row = 0;
+      for await (const batch of batchesOf(file, flags)) {
+        for (const record of fromArrow(batch))
+          yield { record, file: file.name, place: `row ${row++}` };
+        flags.onProgress?.({
+          file: file.name,
+          bytes: (count += batch.data.byteLength),
+          totalBytes: undefined,
+          records: row,
+        });
+      }
+    }
+  }
+  return {
+    kinds: Object.fromEntries([...kinds, ...given.map(({ name, kind }) => [name, kind] as const)]),
+    records: records(),
+  };
+};
+
+export const exportArrow: Exporter = async function* (source, schema, flags, output) {
+  const writer =
+    output === "-" || /\.arrows$/i.test(output)
+      ? new RecordBatchStreamWriter()
+      : new RecordBatchFileWriter();
+  const written: Uint8Array[] = [];
+  const collecting = (async (): Promise<void> => {
+    for await (const bytes of writer) written.push(bytes);
+  })();
+  writer.reset(undefined, toArrow([], schema).schema);
+  const options = {
+    ...flags,
+    payload: undefined,
+    features: rowFields(schema).map(({ name }) => name),
+    batchSize: 65_536,
+    maxBatchBytes: 2 ** 23,
+  };
+  for await (const batch of readBatches(source, options)) {
+    writer.write(toArrow(batch, schema).batches[0]);
+    await new Promise(setImmediate); // Lets the writer's queue drain.
+    yield* written.splice(0);
+  }
+  writer.finish();
+  await collecting;
+  yield* written;
+};

@@ -1,0 +1,153 @@
+import { pipeline } from "node:stream";
+import { parse } from "csv-parse";
+import { stringify } from "csv-stringify/sync";
+import Papa from "papaparse";
+import { readRows, rowFields, TensorwireError } from "tensorwire";
+import { cellText, CsvColumn, guardText, unguardText } from "./csv-cells.js";
+import {
+  badInput,
+  type ConvertFlags,
+  type Exporter,
+  type File,
+  type Imported,
+  type Importer,
+  isWanted,
+  toRecord,
+} from "./formats.js";
+import { readText } from "./text.js";
+
+/** A cell with nothing in it is null, and one with two quotes is the empty string. */
+type Cell = string | null;
+
+const TITLE_ADVICE = "if a title is above the header, give the --header-line";
+
+function headerOf(cells: Cell[]): string[] {
+  const names = cells.map((cell) => unguardText(cell?.trim() ?? ""));
+  while (names.at(-1) === "") names.pop();
+  if (names[0] === "") names[0] = "index"; // As pandas and R leave it.
+  if (names.includes(""))
+    throw new Error(`column ${names.indexOf("") + 1} has no name; ${TITLE_ADVICE}`);
+  const repeated = names.find((name, i) => names.indexOf(name) < i);
+  if (repeated !== undefined) throw new Error(`two columns are named ${JSON.stringify(repeated)}`);
+  return names;
+}
+
+async function guessDelimiter(file: File, flags: ConvertFlags): Promise<string> {
+  const lines: string[] = [];
+  for await (const line of readText(file, flags)) if (lines.push(line) > 1000) break;
+  const start = lines.slice((flags.headerLine ?? 1) - 1).join("");
+  return Papa.parse(start, {
+    preview: 1,
+    skipEmptyLines: "greedy",
+    delimitersToGuess: [",", ";", "\t", "|"],
+  }).meta.delimiter;
+}
+
+async function* parseFiles(
+  files: File[],
+  flags: ConvertFlags,
+): AsyncGenerator<{ cells: [string, Cell][]; file: string; place: string }> {
+  for (const file of files) {
+    const parser = parse({
+      delimiter: flags.delimiter?.replace("\\t", "\t") ?? (await guessDelimiter(file, flags)),
+      record_delimiter: ["\r\n", "\n", "\r"],
+      from_line: flags.headerLine ?? 1,
+      relax_column_count: true,
+      info: true,
+      cast: (text, { quoting }) => (text === "" && !quoting ? null : text),
+    });
+    let names: string[] | undefined;
+    let place: string | undefined;
+    try {
+      for await (const row of pipeline(readText(file, flags), parser, () => undefined)) {
+        const { record, info } = row as { record: Cell[]; info: { lines: number } };
+        if (record.every((cell) => cell === null || (cell !== "" && cell.trim() === ""))) continue;
+        place = `line ${info.lines}`;
+        if (!names) {
+          names = headerOf(record);
+        } else if (record.length < names.length || record.slice(names.length).some(Boolean)) {
+          throw new Error(
+            `it has ${record.length} cells, but the header names ${names.length}; check the --delimiter, or ${TITLE_ADVICE}`,
+          );
+        } else {
+          yield {
+            cells: names
+              .map((name, i): [string, Cell] => [name, record[i]!])
+              .filter(([name]) => isWanted(flags, name)),
+            file: file.name,
+            place,
+          };
+        }
+        place = undefined; // The parser's own errors have their line.
+      }
+    } catch (error) {
+      throw error instanceof TensorwireError ? error : badInput(file.name, place, error);
+    }
+  }
+}
+
+export const importCsv: Importer = async (files, flags, given) => {
+  const columns = new Map<string, CsvColumn>();
+  for await (const { cells, file, place } of parseFiles(files, flags)) {
+    for (const [name, cell] of cells) {
+      if (!columns.has(name))
+        columns.set(
+          name,
+          new CsvColumn(
+            name,
+            given.find((field) => field.name === name),
+            Boolean(flags.decimalComma),
+          ),
+        );
+      columns.get(name)!.observe(cell, `${file}: ${place}`);
+    }
+  }
+  for (const column of columns.values()) {
+    const doubt = column.settle();
+    if (doubt !== undefined) throw new TensorwireError("MISMATCH", doubt, { feature: column.name });
+  }
+  const listNames = new Set(
+    [...columns.values()].filter((column) => column.isFeatureList).map(({ name }) => name),
+  );
+
+  async function* records(): AsyncGenerator<Imported> {
+    for await (const { cells, file, place } of parseFiles(files, flags)) {
+      let record;
+      try {
+        record = toRecord(
+          cells.map(([name, cell]) => [name, columns.get(name)!.read(cell)]),
+          listNames,
+        );
+      } catch (error) {
+        throw badInput(file, place, error);
+      }
+      yield { record, file, place };
+    }
+  }
+  return {
+    kinds: Object.fromEntries([...columns].map(([name, { kind }]) => [name, kind])),
+    records: records(),
+  };
+};
+
+export const exportCsv: Exporter = async function* (source, schema, flags, output) {
+  const fields = rowFields(schema);
+  // A spreadsheet may split at a semicolon or a tab too, and find a formula after it.
+  const options = {
+    delimiter: /\.tsv(\.gz)?$/i.test(output) ? "\t" : ",",
+    quoted_match: /^$|[;\t]/,
+  };
+  let rows: Cell[][] = [fields.map(({ name }) => guardText(name))];
+  let size = 0;
+  for await (const row of readRows(source, schema, flags)) {
+    const cells = fields.map(({ name, kind }) =>
+      row[name] === null ? null : cellText(row[name]!, kind),
+    );
+    rows.push(cells);
+    size += cells.reduce((sum, cell) => sum + 1 + (cell?.length ?? 0), 0);
+    if (size < 2 ** 18) continue;
+    yield stringify(rows, options);
+    [rows, size] = [[], 0];
+  }
+  yield stringify(rows, options);
+};
