@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 import { stopTensorflow } from "./measure.js";
-import { MEMORY } from "./memory.js";
+import { CONVERT_MEMORY, MEMORY } from "./memory.js";
 import { READING } from "./reading.js";
 import { SPARSE, SPARSE_SCALING } from "./sparse.js";
 import { WRITING, WRITING_MEMORY } from "./writing.js";
@@ -31,5 +31,10 @@ for (const { job, peer, target, theirs, ours } of [...READING, ...SPARSE, ...WRI
 stopTensorflow();
 
 console.log("\n| job | result |\n|---|---|");
-for (const { job, take } of [...MEMORY, ...WRITING_MEMORY, ...SPARSE_SCALING].filter(wanted))
+for (const { job, take } of [
+  ...MEMORY,
+  ...CONVERT_MEMORY,
+  ...WRITING_MEMORY,
+  ...SPARSE_SCALING,
+].filter(wanted))
   console.log(`| ${job} | ${await take()} |`);

@@ -42,3 +42,24 @@ export const MEMORY: Reading[] = ["clicks", "tokens", "images"].map((name) => ({
         `${inFreshProcess(READ, workload(name))}; ten times the file: ${inFreshProcess(READ, large)}`,
     ),
 }));
+
+const convert = (from: string, to: string): string =>
+  inFreshProcess(
+    `process.argv = [process.execPath, "convert", path, ${JSON.stringify(to)}];
+     await import("./dist/cli/main.cjs");
+     await new Promise((resolve) => process.once("beforeExit", resolve));`,
+    from,
+  );
+
+export const CONVERT_MEMORY: Reading[] = ["jsonl", "csv", "arrow", "parquet"].map((format) => ({
+  job: `memory/convert/${format}`,
+  take: () =>
+    withRepeated("clicks", 11, (large) => {
+      const [out, back] = [`${large}.${format}`, `${large}.back`];
+      try {
+        return `from 1 GB of clicks: ${convert(large, out)}; and back: ${convert(out, back)}`;
+      } finally {
+        for (const path of [out, back]) rmSync(path, { force: true });
+      }
+    }),
+}));
