@@ -10,6 +10,9 @@ const FORMULA = /^'*[=+\-@\t\r]/;
 const NUMBER = /^-?((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** Digits with separators, which other conventions read as a number. */
 const LOCAL_NUMBER = /^-?\d+,\d+(e[+-]?\d+)?$|^-?\d{1,3}([,.' \u00a0\u202f]\d{3})+([.,]\d+)?$/i;
+/** Digits that are not a quantity, such as a postcode or a telephone number. */
+const CODE = /^\+?\d+$/;
+const WITH_UNIT = /^(\p{Sc} ?-?[\d.,]+|-?[\d.,]+ ?[\p{Sc}%])$/u;
 const MISSING = /^(|na|n\/a|#n\/a|null|none|-)$/i;
 const WORDS = new Map<string, unknown>([
   ["true", true],
@@ -74,6 +77,9 @@ export class CsvColumn {
   private readonly forms = new Set<"text" | "number" | "json">();
   private readonly evidence = new KindEvidence();
   private localNumber: string | undefined;
+  private firstText: string | undefined;
+  /** How many more cells look like numbers than do not. */
+  private numberLead = 0;
 
   constructor(
     readonly name: string,
@@ -83,9 +89,13 @@ export class CsvColumn {
 
   observe(cell: string | null, place: string): void {
     const text = cell?.trim() ?? "";
-    if (MISSING.test(text) || this.forms.has("text")) return;
+    if (MISSING.test(text)) return;
     const number = readNumber(text, this.decimalComma);
+    this.numberLead += number !== undefined || WITH_UNIT.test(text) ? 1 : -1;
+    if (this.forms.has("text")) return;
     const value = number ?? readJson(text);
+    if (value === undefined && !CODE.test(text))
+      this.firstText = `${place}: ${JSON.stringify(text)}`;
     if (value !== undefined) this.evidence.add(value, place);
     if (value === undefined && LOCAL_NUMBER.test(text))
       this.localNumber ??= `${place}: ${JSON.stringify(text)}`;
@@ -109,6 +119,13 @@ export class CsvColumn {
       given?.kind ?? (this.form === "text" ? "bytes" : (this.evidence.kind(this.name) ?? "bytes"));
     this.isFeatureList = given ? given.depth === 2 : this.form === "json" && this.evidence.nested;
     return undefined;
+  }
+
+  /** Why a column that is mostly numbers is text, if it is. */
+  surprise(): string | undefined {
+    if (this.given || this.form !== "text" || this.firstText === undefined || this.numberLead <= 0)
+      return undefined;
+    return `${this.firstText} is not a plain number, so all of ${JSON.stringify(this.name)} is text; --schema can say otherwise`;
   }
 
   /** Undefined for a missing value. */

@@ -32,15 +32,26 @@ function headerOf(cells: Cell[]): string[] {
   return names;
 }
 
-async function guessDelimiter(file: File, flags: ConvertFlags): Promise<string> {
+/** From the header: the delimiter, and whether a space follows it as a matter of style. */
+async function dialectOf(
+  file: File,
+  flags: ConvertFlags,
+): Promise<{ delimiter: string; ltrim: boolean }> {
   const lines: string[] = [];
   for await (const line of readText(file, flags)) if (lines.push(line) > 1000) break;
   const start = lines.slice((flags.headerLine ?? 1) - 1).join("");
-  return Papa.parse(start, {
+  const { meta, data } = Papa.parse<string[]>(start, {
     preview: 1,
     skipEmptyLines: "greedy",
+    delimiter: flags.delimiter?.replace("\\t", "\t") ?? "",
     delimitersToGuess: [",", ";", "\t", "|"],
-  }).meta.delimiter;
+  });
+  const later = data[0]?.slice(1) ?? [];
+  return {
+    delimiter: meta.delimiter,
+    ltrim:
+      meta.delimiter !== "\t" && later.length > 0 && later.every((name) => name.startsWith(" ")),
+  };
 }
 
 async function* parseFiles(
@@ -105,6 +116,8 @@ export const importCsv: Importer = async (files, flags, given) => {
   for (const column of columns.values()) {
     const doubt = column.settle();
     if (doubt !== undefined) throw new TensorwireError("MISMATCH", doubt, { feature: column.name });
+    const surprise = column.surprise();
+    if (surprise !== undefined) flags.warn?.(surprise);
   }
   const listNames = new Set(
     [...columns.values()].filter((column) => column.isFeatureList).map(({ name }) => name),
