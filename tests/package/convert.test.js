@@ -58,7 +58,8 @@ const AWKWARD = join(
         f: floats(),
         t: strings(""),
       }),
-      example({ b: strings("") }),
+      example({ b: strings(""), t: strings("#N/A") }),
+      example({}),
     ]),
   }),
   "x",
@@ -106,6 +107,7 @@ test("CSV as people save it gives the same values", () => {
     [clean],
     [`\ufeff${clean.replaceAll("\n", "\r\n")}`],
     [clean.replaceAll(",", ";")],
+    [clean.replaceAll(",", ", ")],
     [`\n${clean.replaceAll("\n", "\n,,\n\n")}`],
     [clean.replaceAll(",", ";").replace(".", ","), "--decimal-comma"],
     [`Sales\n${clean}`, "--header-line", "2"],
@@ -127,6 +129,40 @@ test("CSV that is ambiguous or wrong names its line and cause", () => {
     imported("a.csv", "a\n1\nx\n", "--schema", "a INT"),
     /line 3: "x" in "a" is not int64/,
   );
+});
+
+test("what may not be meant gets a warning", () => {
+  const cwd = folder({
+    "a.csv": "n,zip,x\n1,11,0.5\n2,22,16777217\nTotal,033,1\n",
+    digits: frames([example({ t: strings("3") })]),
+  });
+  const { stderr } = cli(["convert", "a.csv", "out", "--schema", "typo INT"], { cwd });
+  assert.match(
+    stderr,
+    /^warning: a.csv: line 4: "Total" .* "n" is text.*\nwarning: a.csv: line 3: 16777217 .* is changed\nwarning: no record has "typo"\nwrote/,
+  );
+  assert.match(cli(["convert", "digits", "b.csv"], { cwd }).stderr, /--schema with `t` STRING/);
+  assert.equal(cli(["diff", "out", "digits", "--features", "typo"], { cwd }).status, 2);
+});
+
+test("a given schema is held to", () => {
+  assert.match(
+    imported("a.csv", "a,b\n1,\n", "--schema", "b INT NOT NULL"),
+    /line 2: Field b does not allow null/,
+  );
+  assert.match(imported("a.csv", "a\n3000000000\n", "--schema", "a INT"), /line 2: .*out of range/);
+  assert.match(
+    imported("a.jsonl", '{"a":[1,2]}', "--schema", "a INT"),
+    /line 1: .*one value, not 2/,
+  );
+  assert.match(
+    imported("a.csv", "a;b\n1.234;x\n0.5;y\n", "--decimal-comma"),
+    /line 3: .*does not fit --decimal-comma/,
+  );
+});
+
+test("other payloads come back from proto-json", () => {
+  assert.equal(imported("a.jsonl", '"/wA="', "--format", "proto-json"), '{"base64":"/wA="}');
 });
 
 test("JSON as people save it gives the same values", () => {

@@ -176,6 +176,16 @@ test("a write waits for a slow stream", async () => {
   assert.equal(await writing, "written");
 });
 
+test("an abort does not wait for a stream that has stalled", async () => {
+  const controller = new AbortController();
+  const closing = createWriter(new WritableStream({ write: () => new Promise(() => {}) }), {
+    signal: controller.signal,
+  }).close();
+  setTimeout(() => controller.abort(), 5);
+  await assert.rejects(closing, { name: "AbortError" });
+  assert.throws(() => createWriter(null, { compresion: "gzip" }), /not "compresion"/);
+});
+
 test(
   "an abort, a kill and a full disk leave the earlier file as it was",
   { skip: process.platform === "win32" },

@@ -11,11 +11,10 @@ async function run(paths: string[], flags: ConvertFlags): Promise<void> {
   if (paths.length < 2) throw wrongCall("convert needs one or more inputs, and then an output");
   const { convert } = await import("../convert/pipeline.js");
   const output = paths.at(-1)!;
-  const { records, files } = await convert(
-    await resolveInputs(paths.slice(0, -1)),
-    output,
-    withReporting(flags),
-  );
+  const { records, files } = await convert(await resolveInputs(paths.slice(0, -1)), output, {
+    ...withReporting(flags),
+    warn: (message) => note(`warning: ${message}`),
+  });
   if (output !== "-")
     note(
       `wrote ${plural(records, "record")} to ${files.length === 1 ? files[0] : plural(files.length, "shard")}`,
@@ -33,7 +32,7 @@ export function addConvert(program: Command): void {
     .addOption(choice("--from <format>", "of the inputs, in place of their names", FORMATS))
     .addOption(choice("--to <format>", "of the output, in place of its name", FORMATS))
     .addOption(
-      choice("--format <form>", "of JSON output; proto-json loses nothing", ["json", "proto-json"]),
+      choice("--format <form>", "of the JSON; proto-json loses nothing", ["json", "proto-json"]),
     )
     .addOption(
       choice("--compress <type>", "of TFRecord output, in place of its name", [

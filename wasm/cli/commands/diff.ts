@@ -3,7 +3,7 @@ import { readJsonLines } from "tensorwire";
 import { json, plural, printable } from "../format.js";
 import { resolveInputs } from "../inputs.js";
 import { addOptions, count, examples, type ReadFlags, withReporting } from "../options.js";
-import { EXIT_BAD_DATA, printLines } from "../terminal.js";
+import { EXIT_BAD_DATA, printLines, wrongCall } from "../terminal.js";
 
 interface Difference {
   record: number;
@@ -108,9 +108,12 @@ async function diff(
     differingRecords: 0,
     differences: [] as Difference[],
   };
+  const unseen = new Set(flags.features);
   for (;;) {
     const [a, b] = [(await leftLines.next()).value, (await rightLines.next()).value];
     if (a === undefined && b === undefined) break;
+    for (const name of unseen)
+      if ([a, b].some((line) => line !== undefined && partsOf(line).has(name))) unseen.delete(name);
     const found =
       a !== undefined && b !== undefined && a !== b ? compare(report.leftRecords, a, b) : [];
     if (found.length > 0 && report.differingRecords++ < flags.show)
@@ -118,6 +121,8 @@ async function diff(
     if (a !== undefined) report.leftRecords++;
     if (b !== undefined) report.rightRecords++;
   }
+  for (const name of unseen)
+    throw wrongCall(`no record of either input has ${JSON.stringify(name)}`);
   const { leftRecords, rightRecords, differingRecords, differences } = report;
   report.equal = differingRecords === 0 && leftRecords === rightRecords;
   if (!report.equal) process.exitCode = EXIT_BAD_DATA;

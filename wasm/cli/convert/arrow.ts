@@ -33,6 +33,8 @@ async function* batchesOf({ path, name }: File, flags: ConvertFlags): AsyncGener
       yield batch.select(batch.schema.names.filter((column) => isWanted(flags, String(column))));
   } catch (error) {
     const compressed = error instanceof Error && /codec|compress/i.test(error.message);
+    if (error instanceof TypeError)
+      throw badInput(name, undefined, "it is truncated or damaged, or not an Arrow IPC file");
     throw badInput(
       name,
       undefined,

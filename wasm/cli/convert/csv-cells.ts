@@ -4,8 +4,8 @@ import type { JSValue, Kind, RowField } from "tensorwire";
 import { jsonParser, withBytes } from "./json-values.js";
 import { asKind, KindEvidence } from "./text.js";
 
-/** A spreadsheet would run this as a formula, or it is such text with our apostrophes before it. */
-const FORMULA = /^'*[=+\-@\t\r]/;
+/** A spreadsheet would take this for a formula or a missing value, or it is such text with our apostrophes before it. */
+const FORMULA = /^'*([=+\-@\t\r]|#N\/A$)/;
 /** No leading zero or plus sign, since those mark a code. */
 const NUMBER = /^-?((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** Digits with separators, which other conventions read as a number. */
@@ -47,7 +47,8 @@ export function cellText(value: JSValue, kind: Kind, inList = false): string {
 }
 
 function readNumber(cell: string, decimalComma: boolean): unknown {
-  const grouped = decimalComma && /^-?\d{1,3}([. \u00a0\u202f]\d{3})+(,|$)/.test(cell);
+  const grouped = decimalComma && /^-?[1-9]\d{0,2}([. \u00a0\u202f]\d{3})+(,|$)/.test(cell);
+  if (decimalComma && !grouped && cell.includes(".")) return undefined;
   const text = decimalComma
     ? (grouped ? cell.replace(/[. \u00a0\u202f]/g, "") : cell).replace(",", ".")
     : cell;
@@ -97,7 +98,10 @@ export class CsvColumn {
     if (value === undefined && !CODE.test(text))
       this.firstText = `${place}: ${JSON.stringify(text)}`;
     if (value !== undefined) this.evidence.add(value, place);
-    if (value === undefined && LOCAL_NUMBER.test(text))
+    if (
+      value === undefined &&
+      (LOCAL_NUMBER.test(text) || (this.decimalComma && text.includes(".") && NUMBER.test(text)))
+    )
       this.localNumber ??= `${place}: ${JSON.stringify(text)}`;
     else this.forms.add(number !== undefined ? "number" : value !== undefined ? "json" : "text");
   }
@@ -111,7 +115,10 @@ export class CsvColumn {
         given.depth > 0 || given.type === "vector" || (given.type === "binary" && only === "json");
       this.form = isJson ? "json" : given.kind === "bytes" ? "text" : "number";
     } else if (this.localNumber !== undefined && !forms.has("text")) {
-      return `${this.localNumber} in ${JSON.stringify(this.name)} may be a number; use --decimal-comma, remove separators of thousands, or make it a STRING with --schema`;
+      const advice = this.decimalComma
+        ? "it does not fit --decimal-comma, so correct it"
+        : "use --decimal-comma, remove separators of thousands";
+      return `${this.localNumber} in ${JSON.stringify(this.name)} may be a number; ${advice}, or make it a STRING with --schema`;
     } else {
       this.form = only;
     }
@@ -121,8 +128,14 @@ export class CsvColumn {
     return undefined;
   }
 
-  /** Why a column that is mostly numbers is text, if it is. */
+  /** Whether it has cells, none of which shows that it is text. */
+  passesForData(): boolean {
+    return !this.forms.has("text") && (this.forms.size === 1 || this.localNumber !== undefined);
+  }
+
+  /** What its author may not expect of the column, once it is settled. */
   surprise(): string | undefined {
+    if (this.kind === "float") return this.evidence.lossAsFloat(this.name);
     if (this.given || this.form !== "text" || this.firstText === undefined || this.numberLead <= 0)
       return undefined;
     return `${this.firstText} is not a plain number, so all of ${JSON.stringify(this.name)} is text; --schema can say otherwise`;

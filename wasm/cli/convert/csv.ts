@@ -19,6 +19,9 @@ import { readText } from "./text.js";
 /** A cell with nothing in it is null, and one with two quotes is the empty string. */
 type Cell = string | null;
 
+/** A spreadsheet's own word for a missing value. It keeps a record with none from being an empty row. */
+const NO_VALUES = "#N/A";
+
 const TITLE_ADVICE = "if a title is above the header, give the --header-line";
 
 function headerOf(cells: Cell[]): string[] {
@@ -60,7 +63,7 @@ async function* parseFiles(
 ): AsyncGenerator<{ cells: [string, Cell][]; file: string; place: string }> {
   for (const file of files) {
     const parser = parse({
-      delimiter: flags.delimiter?.replace("\\t", "\t") ?? (await guessDelimiter(file, flags)),
+      ...(await dialectOf(file, flags)),
       record_delimiter: ["\r\n", "\n", "\r"],
       from_line: flags.headerLine ?? 1,
       relax_column_count: true,
@@ -83,7 +86,7 @@ async function* parseFiles(
         } else {
           yield {
             cells: names
-              .map((name, i): [string, Cell] => [name, record[i]!])
+              .map((name, i): [string, Cell] => [name, record[i] === NO_VALUES ? null : record[i]!])
               .filter(([name]) => isWanted(flags, name)),
             file: file.name,
             place,
@@ -152,10 +155,16 @@ export const exportCsv: Exporter = async function* (source, schema, flags, outpu
   };
   let rows: Cell[][] = [fields.map(({ name }) => guardText(name))];
   let size = 0;
+  const asImported = fields.map(({ name }) => new CsvColumn(name, undefined, false));
   for await (const row of readRows(source, schema, flags)) {
-    const cells = fields.map(({ name, kind }) =>
+    const cells: Cell[] = fields.map(({ name, kind }) =>
       row[name] === null ? null : cellText(row[name]!, kind),
     );
+    fields.forEach(
+      ({ type, depth }, i) =>
+        type === "string" && depth === 0 && asImported[i]!.observe(cells[i]!, ""),
+    );
+    if (!cells.some((cell) => cell !== null)) cells[0] = NO_VALUES;
     rows.push(cells);
     size += cells.reduce((sum, cell) => sum + 1 + (cell?.length ?? 0), 0);
     if (size < 2 ** 18) continue;
@@ -163,4 +172,11 @@ export const exportCsv: Exporter = async function* (source, schema, flags, outpu
     [rows, size] = [[], 0];
   }
   yield stringify(rows, options);
+  const ddl = asImported
+    .filter((column) => column.passesForData())
+    .map(({ name }) => `\`${name.replaceAll("`", "``")}\` STRING`);
+  if (ddl.length > 0)
+    flags.warn?.(
+      `some text looks like numbers or lists; to read it back as text, give --schema with ${ddl.join(", ")}`,
+    );
 };

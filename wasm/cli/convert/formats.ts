@@ -29,6 +29,7 @@ export interface ConvertFlags extends ReadFlags {
   headerLine?: number;
   decimalComma?: boolean;
   encoding?: string;
+  warn?: (message: string) => void;
 }
 
 /** An input on the disk, and what to call it. */

@@ -10,7 +10,7 @@ import {
   isWanted,
   toRecord,
 } from "./formats.js";
-import { isObject, jsonParser, withBytes } from "./json-values.js";
+import { fromBase64, isObject, jsonParser, withBytes } from "./json-values.js";
 import { encodeProtoJson, isProtoJson } from "./proto-json.js";
 import { asKind, KindEvidence, readText } from "./text.js";
 
@@ -22,7 +22,11 @@ type Parsed = Omit<Imported, "record"> & {
 };
 
 function parseRecord(value: unknown, flags: ConvertFlags): Parsed["record"] {
-  if (!isObject(value)) throw new Error("each record must be an object");
+  if (typeof value === "string" && flags.format === "proto-json") return fromBase64(value);
+  if (!isObject(value))
+    throw new Error(
+      "each record must be an object, or with --format proto-json a payload in base64",
+    );
   if (isProtoJson(value)) return encodeProtoJson(value, (name) => isWanted(flags, name));
   const entries = (map: object): Entries =>
     Object.entries(map)
@@ -79,6 +83,8 @@ export const importJson: Importer = async (files, flags, given) => {
   for (const [name, column] of evidence) {
     const kind = kinds.get(name) ?? column.kind(name);
     if (kind) kinds.set(name, kind);
+    const loss = kind === "float" && column.lossAsFloat(name);
+    if (loss) flags.warn?.(loss);
   }
 
   const typed = (entries: Entries): Entries =>

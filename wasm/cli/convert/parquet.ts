@@ -93,6 +93,7 @@ export const importParquet: Importer = async (files, flags, given) => {
           metadata,
           compressors,
           utf8: false,
+          parsers: { stringFromBytes: (bytes: Uint8Array) => bytes },
           columns: names,
           ...range,
           onComplete: (all) => (rows = all),

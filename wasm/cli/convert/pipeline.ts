@@ -80,6 +80,8 @@ function checkCall(
     throw wrongCall(
       "TFRecord to TFRecord copies records untouched, so it takes no --features or --schema",
     );
+  if (to === "jsonl" && flags.schema)
+    throw wrongCall("JSON output takes --features, but no --schema");
   if (flags.sample !== undefined && !/^(\d+|0?\.\d+)$/.test(flags.sample))
     throw wrongCall("--sample must be a fraction below 1, or a number of records");
 
@@ -93,6 +95,22 @@ function checkCall(
   if (overwritten !== undefined)
     throw wrongCall(`${overwritten} is an input, and would be overwritten`);
   return [from, to];
+}
+
+async function inferColumns(sources: Sources, flags: ConvertFlags): Promise<tensorwire.StructType> {
+  const schema = await tensorwire.inferRowSchema(sources, flags as tensorwire.ExampleOptions);
+  const names = schema.fields.map(({ name }) => name);
+  const refuse = (reason: string): Error =>
+    new tensorwire.TensorwireError("MISMATCH", reason, { file: nameOf(sources[0]) });
+  for (const name of flags.features ?? [])
+    if (!names.includes(name)) flags.warn?.(`no record has ${JSON.stringify(name)}`);
+  if (names.length === 0) throw refuse("there are no features to make columns of; give a --schema");
+  if (names.includes("") || new Set(names).size < names.length) {
+    throw refuse(
+      "a name is empty, or is both a feature and a feature list, so it cannot be a column; choose --features, or use JSON",
+    );
+  }
+  return schema;
 }
 
 async function exportTo(
@@ -109,16 +127,7 @@ async function exportTo(
   const options = { ...flags, onProgress };
   let chunks: AsyncIterable<Uint8Array | string> = tensorwire.readJsonLines(sources, options);
   if (to !== "jsonl") {
-    const schema =
-      flags.schema ??
-      (await tensorwire.inferRowSchema(sources, flags as tensorwire.ExampleOptions));
-    if (typeof schema !== "string" && schema.fields.length === 0) {
-      throw new tensorwire.TensorwireError(
-        "MISMATCH",
-        "there are no features to make columns of; give a --schema",
-        { file: nameOf(sources[0]) },
-      );
-    }
+    const schema = flags.schema ?? (await inferColumns(sources, flags));
     chunks = (await EXPORTERS[to]())(sources, schema, options, output);
   }
   if (output === "-") {
@@ -152,8 +161,7 @@ export async function convert(
 
   let stream: Records = { records: copyRecords(sources, flags) };
   if (from !== "tfrecord") {
-    const given = flags.schema === undefined ? [] : tensorwire.rowFields(flags.schema);
-    stream = await importRecords(from, await Promise.all(sources.map(toFile)), flags, given);
+    stream = await importRecords(from, await Promise.all(sources.map(toFile)), flags);
   }
   // Whether `sources` and `flags` give the stream's records again, with no damage to report twice.
   let repeatable = from === "tfrecord" && sources.every(isFile) && !flags.onDamage;

@@ -5,7 +5,12 @@ import {
   type Destination,
   type Kind,
   readRecords,
-  type RowField,
+  decodeRow,
+  decodeSequenceExample,
+  encodeExample,
+  encodeSequenceExample,
+  rowFields,
+  type SequenceExampleInput,
   type SingleSource,
   TensorwireError,
   type WriteReport,
@@ -32,20 +37,46 @@ const IMPORTERS: Record<Exclude<Format, "tfrecord">, () => Promise<Importer>> = 
   parquet: async () => (await import("./parquet.js")).importParquet,
 };
 
+/** Reading a record by the schema checks its nulls, counts and ranges. */
+function checkFit(
+  { record, file, place }: Imported,
+  schema: string,
+  kinds: Record<string, Kind>,
+): void {
+  const lists = (record as SequenceExampleInput).featureLists;
+  const encode = lists?.constructor === Object ? encodeSequenceExample : encodeExample;
+  try {
+    decodeRow(record instanceof Uint8Array ? record : encode(record as never, { kinds }), schema);
+  } catch (error) {
+    throw badInput(file, place, error);
+  }
+}
+
 export async function importRecords(
   format: keyof typeof IMPORTERS,
   files: File[],
   flags: ConvertFlags,
-  given: RowField[],
 ): Promise<Records> {
+  const { skip = 0, limit = Infinity, schema, features = [] } = flags;
+  const given = schema === undefined ? [] : rowFields(schema);
   const { kinds, records } = await (await IMPORTERS[format]())(files, flags, given);
-  const { skip = 0, limit = Infinity } = flags;
+  const unseen = new Set([...features, ...given.map(({ name }) => name)]);
   async function* window(): AsyncGenerator<Imported> {
     let index = 0;
-    for await (const record of records) {
-      if (index >= skip + limit) return;
-      if (index++ >= skip) yield record;
+    for await (const item of records) {
+      if (index >= skip + limit) break;
+      if (index++ < skip) continue;
+      if (schema !== undefined) checkFit(item, schema, kinds);
+      if (unseen.size > 0) {
+        const record = (
+          item.record instanceof Uint8Array ? decodeSequenceExample(item.record) : item.record
+        ) as SequenceExampleInput;
+        for (const name of Object.keys({ ...record, ...record.context, ...record.featureLists }))
+          unseen.delete(name);
+      }
+      yield item;
     }
+    for (const name of unseen) flags.warn?.(`no record has ${JSON.stringify(name)}`);
   }
   return { kinds, records: window() };
 }

@@ -52,11 +52,21 @@ export const NOT_FINITE = new Map([
   ["-Infinity", -Infinity],
 ]);
 
+function isLostAsFloat(value: unknown): boolean {
+  if (typeof value !== "bigint" && !Number.isFinite(value)) return false;
+  const stored = Math.fround(Number(value));
+  return (
+    !Number.isFinite(stored) ||
+    (typeof value === "bigint" ? BigInt(stored) !== value : stored === 0 && value !== 0)
+  );
+}
+
 /** What one column's JSON values have been so far. Integers are BigInts, so numbers are floats. */
 export class KindEvidence {
   private readonly firstPlace = new Map<Kind | "not finite", string>();
   /** Whether some value is an array of arrays. */
   nested = false;
+  private firstLoss: string | undefined;
 
   add(value: unknown, place: string, depth = 0): void {
     if (Array.isArray(value)) {
@@ -64,6 +74,8 @@ export class KindEvidence {
       for (const item of value) this.add(item, place, depth + 1);
     } else if (value !== null) {
       const isNumber = typeof value === "number";
+      if (this.firstLoss === undefined && isLostAsFloat(value))
+        this.firstLoss = `${place}: ${value as number}`;
       const kind =
         typeof value === "bigint" || typeof value === "boolean"
           ? "int64"
@@ -74,6 +86,14 @@ export class KindEvidence {
               : "bytes";
       if (!this.firstPlace.has(kind)) this.firstPlace.set(kind, place);
     }
+  }
+
+  /** A warning, if being float would change a value by more than the rounding of a fraction. */
+  lossAsFloat(name: string): string | undefined {
+    return (
+      this.firstLoss &&
+      `${this.firstLoss} does not fit the 32-bit floats of ${JSON.stringify(name)}, and is changed`
+    );
   }
 
   /** Undefined if there was no value. */

@@ -29,9 +29,14 @@ function layoutOf(name: string, type: DataType, depth = 0): Layout {
   throw new TensorwireError("MISMATCH", reason, { feature: name });
 }
 
+function fieldsOf(schema: Schema | undefined): Schema["fields"] {
+  if (Array.isArray(schema?.fields)) return schema.fields;
+  throw new TensorwireError("INVALID_ARGUMENT", "expected an Arrow table, or its schema");
+}
+
 /** The `kinds` with which to write a table that has this schema. */
 export function arrowKinds(schema: Schema): Record<string, Kind> {
-  const kinds = schema.fields.map(
+  const kinds = fieldsOf(schema).map(
     ({ name, type }) => [name, layoutOf(name, type as DataType).kind] as const,
   );
   return Object.fromEntries(
@@ -50,7 +55,7 @@ function plain(value: unknown, depth: number): unknown {
 export function* fromArrow(
   table: Table | RecordBatch,
 ): Generator<ExampleInput | SequenceExampleInput> {
-  const columns = table.schema.fields.map(({ name, type }, i) => ({
+  const columns = fieldsOf(table?.schema).map(({ name, type }, i) => ({
     name,
     vector: table.getChildAt(i)!,
     ...layoutOf(name, type as DataType),
@@ -84,7 +89,7 @@ export async function writeArrow(
 ): Promise<WriteReport> {
   const writer = createWriter(destination, {
     ...options,
-    kinds: { ...arrowKinds(table.schema), ...options.kinds },
+    kinds: { ...arrowKinds(table?.schema), ...options.kinds },
   });
   try {
     for (const batch of table.batches)

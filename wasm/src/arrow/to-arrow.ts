@@ -122,7 +122,10 @@ function layoutsOf(batches: Batch[]): Layout[] {
  * and strings as text. Numbers stay int64 and float32.
  */
 export function toArrow(batches: Batch | Iterable<Batch>, schema?: RowSchema): arrow.Table {
-  const all = Symbol.iterator in batches ? [...batches] : [batches];
+  const all =
+    Symbol.iterator in Object(batches) ? [...(batches as Iterable<Batch>)] : [batches as Batch];
+  if (!all.every((batch) => batch?.columns && batch.featureLists))
+    throw new TensorwireError("INVALID_ARGUMENT", "toArrow takes batches of readBatches");
   const layouts =
     schema === undefined
       ? layoutsOf(all)

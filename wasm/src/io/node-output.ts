@@ -1,7 +1,14 @@
 // Files that appear only when they are complete: each is written under a hidden name beside its own,
 // flushed to the disk, and then renamed.
 
-import { createWriteStream, promises as fs, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  createWriteStream,
+  promises as fs,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ioError } from "../errors.js";
@@ -37,6 +44,8 @@ export function fileOutput(destination: string | URL, sharded: boolean): Output 
 
   const stem = join(dirname(target), `.${basename(target).slice(0, 40)}.${crypto.randomUUID()}`);
   const parts: string[] = [];
+  let appending = Promise.resolve();
+  let discarded = false;
   const digits = (number: number): string => String(number).padStart(5, "0");
   return {
     name,
@@ -45,20 +54,23 @@ export function fileOutput(destination: string | URL, sharded: boolean): Output 
         process.on("exit", removeUnfinished);
       unfinished.add((parts[shard] ??= `${stem}.${shard}.part`));
       // Opened anew each time, so that a thousand shards need not be a thousand open files.
-      return fs.appendFile(parts[shard], bytes);
+      return (appending = discarded ? appending : fs.appendFile(parts[shard], bytes));
     },
     async commit() {
       const files = sharded
         ? parts.map((_, i) => `${name}-${digits(i)}-of-${digits(parts.length)}`)
         : [name];
       for (const part of parts) await flushToDisk(part, existing?.mode);
-      for (const [i, part] of parts.entries()) {
-        await fs.rename(part, sharded ? files[i]! : target);
+      // In one go, so that an abort comes before all the shards or after them.
+      for (const [i, part] of discarded ? [] : parts.entries()) {
+        renameSync(part, sharded ? files[i]! : target);
         unfinished.delete(part);
       }
       return { files };
     },
     async discard() {
+      discarded = true;
+      await appending.catch(() => undefined);
       for (const part of parts.filter((path) => unfinished.delete(path)))
         await fs.rm(part, { force: true });
     },

@@ -18,6 +18,7 @@ export interface Output {
   write(shard: number, bytes: Uint8Array): Promise<void>;
   /** Makes the output appear. */
   commit(): Promise<{ files: string[]; data?: Uint8Array }>;
+  /** The one call that may come while another is under way. */
   discard(reason?: unknown): Promise<void>;
 }
 
@@ -34,12 +35,14 @@ export function nodeStreamOutput(stream: NodeWritable, name?: string): Output {
 }
 
 function webStreamOutput(stream: WritableStream<Uint8Array>): Output {
+  if (stream.locked) throw invalid("the stream is locked by another writer");
   const writer = stream.getWriter();
   return {
     name: undefined,
     write: (_, bytes) => writer.write(bytes),
     commit: () => writer.close().then(() => ({ files: [] })),
-    discard: (reason) => writer.abort(reason),
+    // Not awaited, since it waits for a write that may never end.
+    discard: (reason) => Promise.resolve(void writer.abort(reason).catch(() => undefined)),
   };
 }
 
@@ -74,6 +77,8 @@ export function toOutput(destination: Destination | undefined, sharded: boolean)
 
 /** A stream to a file that, like a writer's, appears under its name only once it is closed. Node only. */
 export function createAtomicFile(path: string | URL): WritableStream<Uint8Array> {
+  if (typeof path !== "string" && !(path instanceof URL))
+    throw mustBe("the path", "a string or a URL", path);
   const output = toOutput(path, false);
   const orDiscard = async (step: Promise<unknown>): Promise<void> => {
     try {

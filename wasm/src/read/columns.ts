@@ -2,6 +2,7 @@
 
 import { checkCount } from "../check.js";
 import { type CoreArray, isValid, stringsOf } from "../engine/array.js";
+import { mustBe } from "../errors.js";
 import type { Feature } from "./tape.js";
 
 export type Kind = "bytes" | "float" | "int64";
@@ -74,6 +75,7 @@ export function valuesAt(
   row: number,
 ): Feature | Feature[] {
   if (column === undefined) return null;
+  if (!column?.offsets) throw mustBe("the column", "one of a batch's", column);
   if (!isValid(column.validity, checkCount(row, "row", 0, column.offsets.length - 2))) return null;
   const [begin, end] = [column.offsets[row]!, column.offsets[row + 1]!];
   if ("steps" in column)

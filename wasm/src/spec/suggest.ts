@@ -1,7 +1,7 @@
 // Feature specs that fit a schema, as values and as code to paste.
 
 import { checkChoice } from "../check.js";
-import { TensorwireError } from "../errors.js";
+import { mustBe, TensorwireError } from "../errors.js";
 import type { FeatureSchema, Schema } from "../read/schema.js";
 import type { FeatureSpec, FeatureSpecs } from "./types.js";
 
@@ -17,11 +17,17 @@ function suggest({ kind, absent, kindless, length }: FeatureSchema, isList: bool
     : { kind: "FixedLenFeature", shape, dtype };
 }
 
+function checkSchema(schema: Schema): void {
+  if (!Array.isArray(schema?.features) || !Array.isArray(schema.featureLists))
+    throw mustBe("the schema", "what inferSchema gives", schema);
+}
+
 /** Specs that parse every record that the schema was inferred from. A name with two kinds has none. */
 export function suggestSpecs(schema: Schema): {
   features: FeatureSpecs;
   featureLists: FeatureSpecs;
 } {
+  checkSchema(schema);
   const specs = (features: FeatureSchema[], isList: boolean): FeatureSpecs =>
     Object.fromEntries(
       features
@@ -79,6 +85,7 @@ const LANGUAGES = {
 
 /** Code that defines `parse(records)` for a batch of serialized records, with this library or with TensorFlow. */
 export function parsingSnippet(schema: Schema, language: "js" | "python"): string {
+  checkSchema(schema);
   checkChoice(language, "language", Object.keys(LANGUAGES));
   if (schema.features.length + schema.featureLists.length === 0) {
     throw new TensorwireError("MISMATCH", "the records have no features to write a spec for", {

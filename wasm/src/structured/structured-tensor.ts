@@ -1,5 +1,6 @@
 import { checkObject } from "../check.js";
 import { type CoreArray, isValid, stringsOf } from "../engine/array.js";
+import { invalid } from "../errors.js";
 import { coreLimits, type Limits } from "../limits.js";
 import { elementsOf, type JSValue, type ToJSOptions } from "../tensor/to-js.js";
 import type { RaggedTensor, Tensor } from "../tensor/types.js";
@@ -73,6 +74,7 @@ export class StructuredTensor {
   readonly #tree: CoreArray;
 
   private constructor(tree: CoreArray) {
+    if (!tree?.layout) throw invalid("a StructuredTensor is made with StructuredTensor.from");
     const { shape, inner } = dimensions(tree);
     this.shape = shape;
     this.fieldNames = [...inner.names];

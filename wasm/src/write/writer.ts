@@ -49,6 +49,7 @@ export interface Writer {
   abort(reason?: unknown): Promise<void>;
 }
 
+const OPTIONS = ["compression", "shards", "kinds", "schema", "recordType", "signal"];
 const FLUSH_SIZE = 1 << 20;
 const MAX_SHARDS = 99_999;
 const DONE = Promise.resolve();
@@ -92,6 +93,8 @@ function isSequenceExample(record: unknown): record is SequenceExampleInput {
 /** Writes a TFRecord file. The same records and options always give the same bytes. */
 export function createWriter(destination?: Destination, options: WriterOptions = {}): Writer {
   const tape = new TapeWriter(options);
+  for (const name of Object.keys(options))
+    checkChoice(name, "each option", [...OPTIONS, ...Object.keys(tape.limits)]);
   const { schema, signal, compression = compressionOf(destination) } = options;
   const settings = {
     ...shardPlan(options.shards),
@@ -108,17 +111,25 @@ export function createWriter(destination?: Destination, options: WriterOptions =
   let closing: Promise<WriteReport> | undefined;
   let failure: { error: unknown; discarded: Promise<void> } | undefined;
 
+  let interrupt: (() => void) | undefined;
+
   function fail(error: unknown): Promise<void> {
     resources.release();
-    const discard = (): Promise<void> => output.discard(error).catch(() => undefined);
-    return (failure ??= { error, discarded: queue.then(discard, discard) }).discarded;
+    signal?.removeEventListener("abort", onAbort);
+    failure ??= { error, discarded: output.discard(error).catch(() => undefined) };
+    interrupt?.();
+    return failure.discarded;
   }
 
   /** Runs after all earlier output. Its failure is the writer's, and is thrown once that has cleaned up. */
   function enqueue<T>(step: () => Promise<T>): Promise<T> {
     const running = queue.then(() => {
       if (failure) throw failure.error;
-      return step();
+      // A stream that has stalled must not hold up an abort.
+      return new Promise<T>((resolve, reject) => {
+        interrupt = () => reject(failure!.error as Error);
+        step().then(resolve, reject);
+      });
     });
     queue = running;
     const result = running.catch(async (cause: unknown) => {
@@ -151,7 +162,7 @@ export function createWriter(destination?: Destination, options: WriterOptions =
 
   const onAbort = (): void => void fail(signal?.reason);
   signal?.addEventListener("abort", onAbort);
-  resources.add(() => signal?.removeEventListener("abort", onAbort));
+
   if (signal?.aborted) onAbort();
 
   return resources.belongTo<Writer>({
@@ -169,7 +180,11 @@ export function createWriter(destination?: Destination, options: WriterOptions =
       if (closing) return closing;
       void flush(true);
       resources.release();
-      return (closing = enqueue(async () => ({ records, ...(await output.commit()) })));
+      return (closing = enqueue(async () => {
+        const report = { records, ...(await output.commit()) };
+        signal?.removeEventListener("abort", onAbort);
+        return report;
+      }));
     },
     abort: (reason = invalid("the writer has been aborted")) => fail(reason),
   });
