@@ -8,8 +8,8 @@ import { type Reading, workload } from "./measure.js";
 export function inFreshProcess(code: string, path: string): string {
   const script = `import * as tensorwire from "tensorwire";
     const path = process.argv[1], start = performance.now();
-    ${code}
-    console.log(Math.round(process.resourceUsage().maxRSS * 1.024e-3), "MB in", Math.round(performance.now() - start), "ms");`;
+    process.on("exit", () => console.log(Math.round(process.resourceUsage().maxRSS * 1.024e-3), "MB in", ((performance.now() - start) / 1000).toFixed(2), "s"));
+    ${code}`;
   // Through a shell, since a process inherits the peak of the one that it was forked from.
   const command = ['"$@"; :', "sh", process.execPath, "--input-type=module", "-e", script, path];
   return execFileSync("sh", ["-c", ...command], { encoding: "utf8" }).trim();
@@ -46,8 +46,7 @@ export const MEMORY: Reading[] = ["clicks", "tokens", "images"].map((name) => ({
 const convert = (from: string, to: string): string =>
   inFreshProcess(
     `process.argv = [process.execPath, "convert", path, ${JSON.stringify(to)}];
-     await import("./dist/cli/main.cjs");
-     await new Promise((resolve) => process.once("beforeExit", resolve));`,
+     await import("./dist/cli/main.cjs");`,
     from,
   );
 

@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream";
-import { parse } from "csv-parse";
+import { type Options, parse } from "csv-parse";
+import { parse as parseAll } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import Papa from "papaparse";
 import { readRows, rowFields, TensorwireError } from "tensorwire";
@@ -57,24 +58,36 @@ async function dialectOf(
   };
 }
 
+/** Asking the parser which cells were quoted makes it ten times slower, so it is asked only if it matters. */
+function cellsOf(record: string[], raw: string, dialect: Options): Cell[] {
+  if (!record.includes("") || !raw.includes('""')) return record.map((text) => text || null);
+  return parseAll(raw, {
+    ...dialect,
+    cast: (text, { quoting }) => (text === "" && !quoting ? null : text),
+  }).at(-1)!;
+}
+
 async function* parseFiles(
   files: File[],
   flags: ConvertFlags,
 ): AsyncGenerator<{ cells: [string, Cell][]; file: string; place: string }> {
   for (const file of files) {
-    const parser = parse({
+    const dialect = {
       ...(await dialectOf(file, flags)),
       record_delimiter: ["\r\n", "\n", "\r"],
-      from_line: flags.headerLine ?? 1,
       relax_column_count: true,
-      info: true,
-      cast: (text, { quoting }) => (text === "" && !quoting ? null : text),
-    });
+    };
+    const parser = parse({ ...dialect, from_line: flags.headerLine ?? 1, info: true, raw: true });
     let names: string[] | undefined;
     let place: string | undefined;
     try {
       for await (const row of pipeline(readText(file, flags), parser, () => undefined)) {
-        const { record, info } = row as { record: Cell[]; info: { lines: number } };
+        const { info, ...parsed } = row as {
+          record: string[];
+          raw: string;
+          info: { lines: number };
+        };
+        const record = cellsOf(parsed.record, parsed.raw, dialect);
         if (record.every((cell) => cell === null || (cell !== "" && cell.trim() === ""))) continue;
         place = `line ${info.lines}`;
         if (!names) {
