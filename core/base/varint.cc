@@ -19,7 +19,7 @@ struct alignas(64) Step {
   uint8_t bytes;
 };
 
-std::array<Step, 256> MakeSteps() {
+[[gnu::cold, gnu::noinline]] std::array<Step, 256> MakeSteps() {
   std::array<Step, 256> steps{};
   for (uint32_t continues = 0; continues < steps.size(); ++continues) {
     Step& step = steps[continues];

@@ -46,7 +46,7 @@ Status ColumnDecoder::AddParsed() {
   return {};
 }
 
-Status ColumnDecoder::LearnKinds(const ExampleView& view) {
+[[gnu::noinline]] Status ColumnDecoder::LearnKinds(const ExampleView& view) {
   if (!view.lists.empty()) lists_.by_name.resize(parser_.names().size());
   for (const FeatureView& feature : view.features) TW_TRY(CheckKind(features_, feature));
   for (const FeatureListView& list : view.lists) {

@@ -41,7 +41,7 @@ struct Cursor {
   const uint8_t* end;
 };
 
-bool CountInt64s(FeatureView& feature) {
+[[gnu::noinline]] bool CountInt64s(FeatureView& feature) {
   const std::optional<size_t> count = CountVarints(feature.data);
   feature.count = count.value_or(0);
   return count.has_value();
@@ -99,7 +99,7 @@ bool ExampleScanner::Scan(PaddedBytes record, Message message) {
   return true;
 }
 
-bool ExampleScanner::ScanFeatures(PaddedBytes map) {
+[[gnu::noinline]] bool ExampleScanner::ScanFeatures(PaddedBytes map) {
   const uint8_t* at = map.data();
   const uint8_t* const end = at + map.size();
   const auto predicts = [&](const Slot& slot) {
@@ -146,7 +146,8 @@ bool ExampleScanner::ScanFeatures(PaddedBytes map) {
 }
 
 // Parses an entry that was not predicted into the slot of its name, and returns the slot.
-uint32_t ExampleScanner::Relearn(const uint8_t* entry, const uint8_t* end, uint32_t previous) {
+[[gnu::noinline]] uint32_t ExampleScanner::Relearn(const uint8_t* entry, const uint8_t* end,
+                                                   uint32_t previous) {
   Cursor cursor({entry, end});
   Cursor key;
   Cursor value;

@@ -16,7 +16,7 @@ namespace {
 // Table k says what a byte adds to the register when k more bytes follow it.
 using Tables = std::array<std::array<uint32_t, 256>, 16>;
 
-Tables MakeTables() {
+[[gnu::cold, gnu::noinline]] Tables MakeTables() {
   Tables tables{};
   for (size_t value = 0; value < 256; ++value) {
     const auto byte = static_cast<uint8_t>(value);

@@ -25,7 +25,7 @@ bool IsWholeFrames(Bytes bytes) {
 
 }  // namespace
 
-ReadEvent FrameReader::OnBadHeader() {
+[[gnu::noinline]] ReadEvent FrameReader::OnBadHeader() {
   constexpr char kWrongCrc[] = "the length CRC does not match";
   const PaddedBytes bytes = unread();
   const bool first = offset() == 0;

@@ -62,7 +62,8 @@ ReadEvent RecordReader::Next() {
 }
 
 // Gives the frame reader more bytes, or tells it that they stop. False if that needs more input.
-bool RecordReader::Inflate() {
+// Not inlined, or all of zlib would be part of the function that runs for each record.
+[[gnu::noinline]] bool RecordReader::Inflate() {
   Bytes input = raw_.bytes().subspan(raw_read_);
   ByteBuffer& out = frames_.Input();
   const size_t before = out.size();

@@ -121,7 +121,7 @@ test("schema reports as a table or as JSON with every digit", () => {
   assert.match(stdout, /"max": 9223372036854775807/);
   assert.match(
     cli(["schema", path]).stdout,
-    /\na +int64 +4 +1 +1 +1 +0 to 1 +7 to 9223372036854775807/,
+    /\na +int64 +4 +1 +1 +1 +0 to 1 ▄█ +7 to 9223372036854775807/,
   );
 });
 

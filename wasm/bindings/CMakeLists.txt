@@ -7,6 +7,8 @@ target_link_options(tensorwire_module PRIVATE
   -O3 -flto -msimd128 --no-entry -Wno-version-check
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sWASM_ASYNC_COMPILATION=0
+  # V8 allocates registers badly in the huge functions that inlining every lone call makes.
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   -sINCOMING_MODULE_JS_API=wasmBinary,locateFile,printErr -sEXPORTED_RUNTIME_METHODS=HEAPU8)
 

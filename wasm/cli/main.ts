@@ -10,7 +10,7 @@ import { addRepair } from "./commands/repair.js";
 import { addSchema } from "./commands/schema.js";
 import { addVerify } from "./commands/verify.js";
 import { asFlags } from "./options.js";
-import { EXIT_BAD_DATA, EXIT_WRONG_CALL, exitWhenFlushed, note, watchOutput } from "./terminal.js";
+import { EXIT_BAD_DATA, EXIT_WRONG_CALL, note, watchOutput } from "./terminal.js";
 
 const program = new Command("tensorwire")
   .description("Read, check and convert TFRecord files, without TensorFlow.")
@@ -30,16 +30,13 @@ for (const add of [addCat, addCount, addVerify, addSchema, addConvert, addRepair
   add(program);
 
 watchOutput();
-void program
-  .parseAsync()
-  .catch((error: unknown) => {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_CALL;
-    } else if (error instanceof TensorwireError) {
-      note(`error: ${asFlags(error)}`);
-      process.exitCode = error.code === "INVALID_ARGUMENT" ? EXIT_WRONG_CALL : EXIT_BAD_DATA;
-    } else {
-      throw error;
-    }
-  })
-  .then(exitWhenFlushed);
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_CALL;
+  } else if (error instanceof TensorwireError) {
+    note(`error: ${asFlags(error)}`);
+    process.exitCode = error.code === "INVALID_ARGUMENT" ? EXIT_WRONG_CALL : EXIT_BAD_DATA;
+  } else {
+    throw error;
+  }
+});

@@ -68,8 +68,3 @@ export function watchOutput(): void {
     process.exit(EXIT_BAD_DATA);
   });
 }
-
-/** Left to itself, Node would first wait for V8 to finish optimising code that will not run again. */
-export function exitWhenFlushed(): void {
-  process.stdout.write("", (error) => error ?? process.stderr.write("", () => process.exit()));
-}
