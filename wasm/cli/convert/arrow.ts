@@ -84,7 +84,7 @@ export const exportArrow: Exporter = async function* (source, schema, flags, out
       : new RecordBatchFileWriter();
   const written: Uint8Array[] = [];
   const collecting = (async (): Promise<void> => {
-    for await (const bytes of writer) written.push(bytes);
+    for await (const bytes of writer) written.push(bytes as Uint8Array);
   })();
   writer.reset(undefined, toArrow([], schema).schema);
   const options = {

@@ -90,11 +90,9 @@ export function toRecord(
 ): ExampleInput | SequenceExampleInput {
   const part = (lists: boolean): object =>
     Object.fromEntries(entries.filter(([name]) => listNames.has(name) === lists));
-  return (
-    listNames.size > 0
-      ? { context: part(false), featureLists: part(true) }
-      : Object.fromEntries(entries)
-  ) as ExampleInput;
+  return listNames.size > 0
+    ? { context: part(false), featureLists: part(true) }
+    : Object.fromEntries(entries);
 }
 
 /** A column that is integers in one file and floats in another is float. The writer refuses other mixes. */

@@ -14,6 +14,7 @@ import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import * as tensorwire from "tensorwire";
+import { wrongCall } from "../terminal.js";
 import { type ConvertFlags, type Exporter, type File, type Format, formatOf } from "./formats.js";
 import {
   copyRecords,
@@ -31,8 +32,6 @@ const EXPORTERS: Record<"csv" | "arrow" | "parquet", () => Promise<Exporter>> = 
   parquet: async () => (await import("./parquet.js")).exportParquet,
 };
 
-const wrongCall = (reason: string): Error =>
-  new tensorwire.TensorwireError("INVALID_ARGUMENT", reason);
 const isFile = (source: unknown): source is string =>
   typeof source === "string" && Boolean(statSync(source, { throwIfNoEntry: false })?.isFile());
 const nameOf = (source: unknown): string =>
@@ -53,7 +52,7 @@ async function toFile(source: tensorwire.SingleSource): Promise<File> {
   if (isFile(source)) return { path: source, name: source };
   if (typeof source === "string")
     throw wrongCall(
-      `${source}: only TFRecord can be read from an address or a pipe; use - for standard input`,
+      `${nameOf(source)}: only TFRecord can be read from an address or a pipe; use - for standard input`,
     );
   const path = temporaryPath();
   await pipeline(source as AsyncIterable<Uint8Array>, createWriteStream(path));

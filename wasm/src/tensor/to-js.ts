@@ -82,8 +82,7 @@ export function toJS(
   value: Tensor | SparseTensor | RaggedTensor | { toJS(options: ToJSOptions): JSValue },
   options: ToJSOptions = {},
 ): JSValue {
-  if (isObject(value) && "toJS" in value)
-    return (value.toJS as (options: ToJSOptions) => JSValue)(options);
+  if (isObject(value) && "toJS" in value) return value.toJS(options);
   if (isObject(value) && "rowSplits" in value)
     return raggedToJS(value as unknown as RaggedTensor, options);
   if (!isObject(value) || !("denseShape" in value)) return denseToJS(value as Tensor, options);

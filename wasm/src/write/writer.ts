@@ -127,7 +127,7 @@ export function createWriter(destination?: Destination, options: WriterOptions =
       if (failure) throw failure.error;
       // A stream that has stalled must not hold up an abort.
       return new Promise<T>((resolve, reject) => {
-        interrupt = () => reject(failure!.error as Error);
+        interrupt = () => reject(failure!.error);
         step().then(resolve, reject);
       });
     });
