@@ -88,11 +88,11 @@ export function toRecord(
   entries: [string, unknown][],
   listNames: Set<string>,
 ): ExampleInput | SequenceExampleInput {
-  const part = (lists: boolean): object =>
+  const part = (lists: boolean): unknown =>
     Object.fromEntries(entries.filter(([name]) => listNames.has(name) === lists));
-  return listNames.size > 0
-    ? { context: part(false), featureLists: part(true) }
-    : Object.fromEntries(entries);
+  return (
+    listNames.size > 0 ? { context: part(false), featureLists: part(true) } : part(false)
+  ) as ExampleInput;
 }
 
 /** A column that is integers in one file and floats in another is float. The writer refuses other mixes. */

@@ -111,13 +111,13 @@ export function createWriter(destination?: Destination, options: WriterOptions =
   let closing: Promise<WriteReport> | undefined;
   let failure: { error: unknown; discarded: Promise<void> } | undefined;
 
-  let interrupt: (() => void) | undefined;
+  let interrupt: ((error: unknown) => void) | undefined;
 
   function fail(error: unknown): Promise<void> {
     resources.release();
     signal?.removeEventListener("abort", onAbort);
     failure ??= { error, discarded: output.discard(error).catch(() => undefined) };
-    interrupt?.();
+    interrupt?.(failure.error);
     return failure.discarded;
   }
 
@@ -127,7 +127,7 @@ export function createWriter(destination?: Destination, options: WriterOptions =
       if (failure) throw failure.error;
       // A stream that has stalled must not hold up an abort.
       return new Promise<T>((resolve, reject) => {
-        interrupt = () => reject(failure!.error);
+        interrupt = reject;
         step().then(resolve, reject);
       });
     });
