@@ -1,20 +1,19 @@
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
-import { stopTensorflow } from "./measure.js";
+import { type Comparison, stopTensorflow } from "./measure.js";
 import { CONVERT_MEMORY, MEMORY } from "./memory.js";
 import { READING } from "./reading.js";
 import { SPARSE, SPARSE_SCALING } from "./sparse.js";
 import { WRITING, WRITING_MEMORY } from "./writing.js";
 
-const pattern = new RegExp(process.argv[2] ?? "");
-const wanted = ({ job }: { job: string }): boolean => pattern.test(job);
+const GROUPS = [READING, SPARSE, WRITING];
+
+const [, script = "", pattern = "", group] = process.argv;
+const wanted = ({ job }: { job: string }): boolean => new RegExp(pattern).test(job);
 const milliseconds = (seconds: number): string =>
   `${(seconds * 1000).toFixed(seconds < 0.1 ? 1 : 0)} ms`;
 
-console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
-console.log("| job | peer | peer's time | ours | ratio | target |\n|---|---|--:|--:|--:|---|");
-for (const { job, peer, target, theirs, ours } of [...READING, ...SPARSE, ...WRITING].filter(
-  wanted,
-)) {
+async function compare({ job, peer, target, theirs, ours }: Comparison): Promise<void> {
   const [theirTime, ourTime] = [await theirs(), await ours()];
   const ratio = theirTime / ourTime;
   const verdict = target === undefined ? "" : `${target}x${ratio < target ? ", missed" : ""}`;
@@ -28,13 +27,26 @@ for (const { job, peer, target, theirs, ours } of [...READING, ...SPARSE, ...WRI
   ];
   console.log(`| ${cells.join(" | ")} |`);
 }
-stopTensorflow();
 
-console.log("\n| job | result |\n|---|---|");
-for (const { job, take } of [
-  ...MEMORY,
-  ...CONVERT_MEMORY,
-  ...WRITING_MEMORY,
-  ...SPARSE_SCALING,
-].filter(wanted))
-  console.log(`| ${job} | ${await take()} |`);
+if (group !== undefined) {
+  for (const comparison of GROUPS[Number(group)]!.filter(wanted)) await compare(comparison);
+  stopTensorflow();
+} else {
+  console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
+  console.log("| job | peer | peer's time | ours | ratio | target |\n|---|---|--:|--:|--:|---|");
+  // A process for each group, so that none runs in the state that the JavaScript peers leave behind.
+  for (const index of GROUPS.keys()) {
+    execFileSync(process.execPath, [...process.execArgv, script, pattern, String(index)], {
+      stdio: "inherit",
+    });
+  }
+  console.log("\n| job | result |\n|---|---|");
+  for (const { job, take } of [
+    ...MEMORY,
+    ...WRITING_MEMORY,
+    ...SPARSE_SCALING,
+    ...CONVERT_MEMORY,
+  ].filter(wanted)) {
+    console.log(`| ${job} | ${await take()} |`);
+  }
+}

@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 TENSORWIRE_CACHE=${TENSORWIRE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tensorwire}
 cores=$(getconf _NPROCESSORS_ONLN)
+export cores
 
 fail() {
   echo "$*" >&2
