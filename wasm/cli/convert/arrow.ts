@@ -47,7 +47,7 @@ async function* batchesOf({ path, name }: File, flags: ConvertFlags): AsyncGener
   }
 }
 
-export const importArrow: Importer = async (files, flags, given) => {
+export const importArrow: Importer = async (files, flags) => {
   const kinds = new Map<string, Kind>();
   for (const file of files) {
     for await (const batch of batchesOf(file, flags)) {
@@ -72,7 +72,7 @@ export const importArrow: Importer = async (files, flags, given) => {
     }
   }
   return {
-    kinds: Object.fromEntries([...kinds, ...given.map(({ name, kind }) => [name, kind] as const)]),
+    kinds: Object.fromEntries(kinds),
     records: records(),
   };
 };

@@ -71,7 +71,7 @@ async function open({ path, name }: File, flags: ConvertFlags) {
   }
 }
 
-export const importParquet: Importer = async (files, flags, given) => {
+export const importParquet: Importer = async (files, flags) => {
   const kinds = new Map<string, Kind>();
   const listNames = new Set<string>();
   for (const file of files) {
@@ -119,7 +119,7 @@ export const importParquet: Importer = async (files, flags, given) => {
     }
   }
   return {
-    kinds: Object.fromEntries([...kinds, ...given.map(({ name, kind }) => [name, kind] as const)]),
+    kinds: Object.fromEntries(kinds),
     records: records(),
   };
 };

@@ -59,7 +59,8 @@ export async function importRecords(
 ): Promise<Records> {
   const { skip = 0, limit = Infinity, schema, features = [] } = flags;
   const given = schema === undefined ? [] : rowFields(schema);
-  const { kinds, records } = await (await IMPORTERS[format]())(files, flags, given);
+  const { kinds: found, records } = await (await IMPORTERS[format]())(files, flags, given);
+  const kinds = { ...found, ...Object.fromEntries(given.map(({ name, kind }) => [name, kind])) };
   const unseen = new Set([...features, ...given.map(({ name }) => name)]);
   async function* window(): AsyncGenerator<Imported> {
     let index = 0;
