@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -64,6 +65,23 @@ writeFileSync(
   `import library from "./index.cjs";\n\nexport const { ${names.join(", ")} } = library;\n`,
 );
 cpSync("wasm/prebuilt/tensorwire.wasm", "dist/tensorwire.wasm");
+
+await build({
+  entryPoints: { page: "web/page.tsx", worker: "web/worker/main.ts", style: "web/style.css" },
+  alias: { tensorwire: "./dist/browser.js" },
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  jsx: "automatic",
+  jsxImportSource: "preact",
+  tsconfigRaw: {},
+  logLevel: "warning",
+  outdir: "dist/web",
+});
+for (const file of ["web/index.html", "web/icon.svg", "dist/tensorwire.wasm", "NOTICE"])
+  cpSync(file, `dist/web/${basename(file)}`);
+cpSync("examples", "dist/web/samples", { recursive: true, filter: (path) => !path.endsWith(".py") });
 chmodSync("dist/cli/main.cjs", 0o755);
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

@@ -15,11 +15,16 @@ ParseOptions WithMessageOf(std::optional<Payload> payload, ParseOptions options)
   return options;
 }
 
-}  // namespace
-
 bool LooksLikeText(Bytes bytes) {
   // The tag of a delimited first field is a line feed, and its size may be printable too.
   return IsPrintable(bytes) && !(AsText(bytes).starts_with('\n') && IsMessage(bytes));
+}
+
+}  // namespace
+
+Payload GuessContent(Bytes bytes) {
+  if (LooksLikeText(bytes)) return Payload::kText;
+  return IsMessage(bytes) ? Payload::kProtobuf : Payload::kBytes;
 }
 
 bool PayloadDetector::Add(PaddedBytes record) {

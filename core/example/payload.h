@@ -11,8 +11,8 @@ enum class Payload : uint8_t { kExample, kSequenceExample, kProtobuf, kText, kBy
 
 inline bool HasFeatures(Payload payload) { return payload <= Payload::kSequenceExample; }
 
-// Whether a string reads better as text than as the protobuf message that it may also be.
-bool LooksLikeText(Bytes bytes);
+// What a string that is not an Example reads best as: kText, kProtobuf or kBytes.
+Payload GuessContent(Bytes bytes);
 
 class PayloadDetector {
  public:

@@ -36,7 +36,7 @@ Status JsonWriter::ProtobufTree(Bytes message, uint64_t max_depth, uint64_t dept
       WriteFixed(std::bit_cast<float>(static_cast<uint32_t>(field.value)), field.value, *this);
     } else if (field.type == WireType::kFixed64) {
       WriteFixed(std::bit_cast<double>(field.value), field.value, *this);
-    } else if (LooksLikeText(field.body) || !IsMessage(field.body)) {
+    } else if (GuessContent(field.body) != Payload::kProtobuf) {
       String(field.body);
     } else if (status.ok()) {
       status = ProtobufTree(field.body, max_depth, depth + 1);

@@ -50,6 +50,22 @@ Result<SparseTensor> ReorderSparse(const SparseTensor& sparse) {
                     sparse.dense_shape.int64s());
 }
 
+Result<std::vector<EntryFault>> FindFaults(const SparseTensor& sparse) {
+  TW_TRY(CheckSparseStructure(sparse));
+  std::vector<EntryFault> faults(sparse.entries());
+  for (size_t entry = 0; entry < faults.size(); ++entry) faults[entry] = FaultOf(sparse, entry);
+  if (std::ranges::all_of(faults, [](EntryFault fault) { return fault == EntryFault::kNone; }))
+    return faults;
+  const std::vector<uint32_t> order = RowMajorOrder(sparse);
+  for (size_t i = 1; i < order.size(); ++i) {
+    if (faults[order[i]] != EntryFault::kOutOfBounds &&
+        std::ranges::equal(sparse.index(order[i]), sparse.index(order[i - 1]))) {
+      faults[order[i]] = EntryFault::kRepeated;
+    }
+  }
+  return faults;
+}
+
 Result<SparseTensor> SliceSparse(const SparseTensor& sparse, Int64Span start, Int64Span size) {
   TW_TRY(CheckBounds(sparse));
   const size_t rank = sparse.rank();

@@ -10,6 +10,9 @@ namespace tensorwire {
 // Into row-major order. Entries with the same index keep their order.
 Result<SparseTensor> ReorderSparse(const SparseTensor& sparse);
 
+// What is wrong with each entry. Unlike FaultOf, it also finds a repeat that is far from its twin.
+Result<std::vector<EntryFault>> FindFaults(const SparseTensor& sparse);
+
 // The box from `start` of the given `size`, cut off at the tensor's edges as by tf.sparse.slice.
 // An entry that is out of bounds is an error, so that it does not vanish.
 Result<SparseTensor> SliceSparse(const SparseTensor& sparse, Int64Span start, Int64Span size);

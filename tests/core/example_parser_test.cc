@@ -1,60 +1,10 @@
 #include "tensorwire/example/example_parser.h"
 
-#include <map>
-
+#include "meaning.h"
 #include "support.h"
-#include "tensorwire/proto/example.pb.h"
 
 namespace tensorwire::testing {
 namespace {
-
-// A record's meaning: for each name, the kind and raw values of each step. Features have one step.
-using Meaning = std::map<std::string, Strings>;
-
-std::string Describe(const FeatureView& feature) {
-  ValuesBuilder builder;
-  AppendValues(feature, builder);
-  const Array values = builder.Finish(DTypeOf(feature.kind));
-  EXPECT_EQ(values.length, feature.count);
-  return StrCat(static_cast<int>(feature.kind),
-                feature.kind == Kind::kBytes ? Show(values) : TextOf(values.values));
-}
-
-std::string Describe(const proto::Feature& feature) {
-  std::string strings;
-  for (const std::string& value : feature.bytes_list().value())
-    strings += (strings.empty() ? "'" : ",'") + value + "'";
-  return StrCat(
-      static_cast<int>(feature.kind_case()), feature.has_bytes_list() ? "[" + strings + "]" : "",
-      AsText(AsBytes(feature.float_list().value())), AsText(AsBytes(feature.int64_list().value())));
-}
-
-Meaning MeaningOf(const ExampleView& view, const NameTable& names) {
-  Meaning meaning;
-  for (const FeatureView& feature : view.features)
-    meaning["f" + names[feature.name]].push_back(Describe(feature));
-  for (const FeatureListView& list : view.lists) {
-    Strings& steps = meaning["l" + names[list.name]];
-    for (const FeatureView& step : view.StepsOf(list)) steps.push_back(Describe(step));
-  }
-  return meaning;
-}
-
-std::optional<Meaning> ByProtobuf(const std::string& record) {
-  proto::SequenceExample example;
-  if (!example.ParseFromString(record)) return std::nullopt;
-  Meaning meaning;
-  for (const auto& entry : example.context().entry())
-    meaning["f" + entry.key()] = {Describe(entry.value())};
-  for (const auto& entry : example.feature_lists().entry()) {
-    Strings& steps = meaning["l" + entry.key()] = {};
-    for (const auto& step : entry.value().feature()) steps.push_back(Describe(step));
-  }
-  for (const auto& [name, steps] : meaning) {
-    if (!IsUtf8(AsBytes(name))) return std::nullopt;
-  }
-  return meaning;
-}
 
 // Few names and small sizes, so that predictions are often right and often nearly right.
 std::string RandomRecord(std::mt19937& random) {

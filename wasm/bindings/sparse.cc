@@ -28,6 +28,12 @@ val Deserialize(const val& serialized, bool many, int dtype, const val& limits) 
 
 val Validate(const val& sparse) { return ToJs(ValidateSparse(SparseFrom(sparse))); }
 
+val Faults(const val& sparse) {
+  return ToJs(FindFaults(SparseFrom(sparse)), [](const std::vector<EntryFault>& faults) {
+    return ToJs(Buffer::CopyOf(AsBytes(faults)));
+  });
+}
+
 val Reorder(const val& sparse) { return ToJs(ReorderSparse(SparseFrom(sparse)), SparseToJs); }
 
 val SliceBox(const val& sparse, const val& start, const val& size) {
@@ -112,6 +118,7 @@ EMSCRIPTEN_BINDINGS(sparse) {
   emscripten::function("serializeSparse", &Serialize);
   emscripten::function("deserializeSparse", &Deserialize);
   emscripten::function("validateSparse", &Validate);
+  emscripten::function("findSparseFaults", &Faults);
   emscripten::function("reorderSparse", &Reorder);
   emscripten::function("sliceSparse", &SliceBox);
   emscripten::function("sparseToDense", &ToDense);

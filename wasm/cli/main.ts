@@ -6,6 +6,7 @@ import { addCat } from "./commands/cat.js";
 import { addCount } from "./commands/count.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiff } from "./commands/diff.js";
+import { addInspect } from "./commands/inspect.js";
 import { addRepair } from "./commands/repair.js";
 import { addSchema } from "./commands/schema.js";
 import { addVerify } from "./commands/verify.js";
@@ -26,7 +27,16 @@ standard input. Compression and payload are found from the content.
 Exit status: 0 if all is well, 1 for bad data or a difference, 2 for a wrong call.`,
   );
 
-for (const add of [addCat, addCount, addVerify, addSchema, addConvert, addRepair, addDiff])
+for (const add of [
+  addCat,
+  addCount,
+  addVerify,
+  addSchema,
+  addConvert,
+  addRepair,
+  addDiff,
+  addInspect,
+])
   add(program);
 
 watchOutput();

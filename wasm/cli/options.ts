@@ -57,6 +57,7 @@ const OPTIONS = {
     number("--max-feature-names <n>", "limit on distinct names (default: 100000)"),
   maxImpliedElements: () =>
     number("--max-implied-elements <n>", "limit on repeats and padding (default: 67108864)"),
+  maxRetries: () => number("--max-retries <n>", "limit on resuming one download (default: 5)"),
   maxDepth: () => number("--max-depth <n>", "limit on nesting (default: 64)"),
 };
 
@@ -78,9 +79,9 @@ export function withReporting<Flags extends ReadFlags>(flags: Flags): Flags {
 
 /** An error's message, with a limit named as its flag. */
 export function asFlags({ code, message }: TensorwireError): string {
-  if (code !== "LIMIT" && code !== "INVALID_ARGUMENT") return message;
+  if (!["LIMIT", "INVALID_ARGUMENT", "IO"].includes(code)) return message;
   return message.replace(
-    /\bmax(RecordBytes|FeatureNames|ImpliedElements|Depth)\b/,
+    /\bmax(RecordBytes|FeatureNames|ImpliedElements|Depth|Retries)\b/,
     (name) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
   );
 }

@@ -31,7 +31,7 @@ export type {
   SourceOptions,
 } from "./read/options.js";
 export type { FileReport } from "./read/pump.js";
-export { openRecords, type RecordFile } from "./read/random-access.js";
+export { type OpenOptions, openRecords, type RecordFile } from "./read/random-access.js";
 export { countRecords, readRecords } from "./read/records.js";
 export {
   type FeatureListSchema,
@@ -44,6 +44,8 @@ export {
 } from "./read/schema.js";
 export type { Example, Feature, SequenceExample } from "./read/tape.js";
 export { verify, type VerifyOptions, type VerifyReport } from "./read/verify.js";
+
+export { type ProtobufField, protobufFields } from "./protobuf.js";
 
 export type { DType } from "./dtype.js";
 export {
@@ -74,8 +76,10 @@ export { type SparseSliceIterator, type SparseSlices, sparseSlices } from "./ten
 export {
   csrToSparse,
   denseToSparse,
+  findSparseFaults,
   reorderSparse,
   sliceSparse,
+  type SparseFaults,
   sparseToCsr,
   sparseToDense,
   validateSparse,

@@ -32,6 +32,7 @@ export function addCat(program: Command): void {
     "payload",
     "compression",
     "maxRecordBytes",
+    "maxRetries",
     "maxFeatureNames",
     "maxImpliedElements",
     "maxDepth",

@@ -66,6 +66,7 @@ export function addConvert(program: Command): void {
     "payload",
     "compression",
     "maxRecordBytes",
+    "maxRetries",
     "maxFeatureNames",
   )
     .addHelpText(

@@ -15,7 +15,7 @@ export function addCount(program: Command): void {
     .command("count")
     .description("print the number of records in all the inputs")
     .argument("<inputs...>");
-  addOptions(command, "json", "skipDamage", "compression", "maxRecordBytes")
+  addOptions(command, "json", "skipDamage", "compression", "maxRecordBytes", "maxRetries")
     .addHelpText("after", examples("count train.tfrecord", "count data/train@64"))
     .action(count);
 }

@@ -146,7 +146,16 @@ export function addDiff(program: Command): void {
     .argument("<left>")
     .argument("<right>")
     .option("--show <count>", "how many differing records to show", count, 5);
-  addOptions(command, "json", "features", "limit", "payload", "maxRecordBytes", "maxFeatureNames")
+  addOptions(
+    command,
+    "json",
+    "features",
+    "limit",
+    "payload",
+    "maxRecordBytes",
+    "maxRetries",
+    "maxFeatureNames",
+  )
     .addHelpText("after", examples("diff before.tfrecord.gz after@4"))
     .action(diff);
 }

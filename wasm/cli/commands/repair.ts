@@ -41,7 +41,7 @@ export function addRepair(program: Command): void {
     .addOption(
       choice("--compress <type>", "of the output, in place of its name", ["none", "gzip", "zlib"]),
     );
-  addOptions(command, "json", "compression", "maxRecordBytes")
+  addOptions(command, "json", "compression", "maxRecordBytes", "maxRetries")
     .addHelpText("after", examples("repair damaged.tfrecord repaired.tfrecord"))
     .action(repair);
 }

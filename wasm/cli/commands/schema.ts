@@ -146,6 +146,7 @@ export function addSchema(program: Command): void {
     "payload",
     "compression",
     "maxRecordBytes",
+    "maxRetries",
     "maxFeatureNames",
   )
     .addHelpText("after", examples("schema train.tfrecord", "schema data/ --limit 10000 --json"))

@@ -30,7 +30,7 @@ export function addVerify(program: Command): void {
         "SequenceExample",
       ]),
     );
-  addOptions(command, "json", "compression", "maxRecordBytes", "maxFeatureNames")
+  addOptions(command, "json", "compression", "maxRecordBytes", "maxRetries", "maxFeatureNames")
     .addHelpText(
       "after",
       examples("verify data/", "verify train.tfrecord --payload Example --json"),

@@ -140,5 +140,6 @@ export interface Core extends TensorBindings, SpecBindings, RowBindings, WriteBi
   ): Sink<Uint8Array>;
   getItem(structure: object, key: CoreKeyPart[]): Result<CoreArray>;
   parseKey(text: string): Result<CoreKeyPart[]>;
+  protobufFields(message: Uint8Array): BigUint64Array | null;
   summarySink(options: ParseOptions): Sink<Summary>;
 }

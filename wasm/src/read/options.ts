@@ -37,6 +37,8 @@ export interface SourceOptions extends Limits {
   /** With this, damage is skipped and each lost stretch is reported here. Without, it is an error. */
   onDamage?: ((damage: Damage) => void) | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** How often one download is tried again, from where it broke. Default 5. */
+  maxRetries?: number | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -60,9 +62,13 @@ export interface PayloadOptions extends Omit<ExampleOptions, "payload"> {
   payload?: Payload | undefined;
 }
 
+export const maxRetriesOf = ({ maxRetries = 5 }: SourceOptions): number =>
+  checkCount(maxRetries, "maxRetries");
+
 export function pumpOptions(options: ReadOptions): PumpOptions {
   const limits = coreLimits(options);
   const { compression, onDamage, onProgress, signal, skip = 0, limit = Infinity } = options;
+  maxRetriesOf(options);
   checkCallback(onDamage, "onDamage");
   checkCallback(onProgress, "onProgress");
   if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {

@@ -11,9 +11,9 @@ import {
 import { Resources } from "../engine/resources.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { ioError, TensorwireError } from "../errors.js";
-import type { ByteRange, ByteStream, Input } from "../io/input.js";
+import { abortable, type ByteRange, type ByteStream, type Input } from "../io/input.js";
 import { platform } from "../platform.js";
-import { type Compression, pumpOptions, type ReadOptions } from "./options.js";
+import { type Compression, maxRetriesOf, pumpOptions, type ReadOptions } from "./options.js";
 
 /** How one file turned out. */
 export interface FileReport {
@@ -31,23 +31,16 @@ export interface Job<T> {
   /** Takes only one record in so many. */
   step?: number;
   onFile?: (report: FileReport) => void;
+  /** Before any of a file's records are taken. */
+  onCompression?: (file: number, compression: Compression) => void;
 }
 
 const MILLISECONDS_BETWEEN_PAUSES = 20;
 
-/** Waits for `pending`, but not past an abort. */
-function abortable<T>(pending: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    signal.addEventListener("abort", abort);
-    pending.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
 class Run<T> {
   private readonly core = currentCore();
   private readonly names;
-  private readonly totalBytes;
+  private totalBytes: number | undefined;
   private readonly sink;
   private readonly pump;
   private bytes = 0;
@@ -68,8 +61,7 @@ class Run<T> {
       step: job.step ?? 1,
     };
     this.names = inputs.map((input) => input.name);
-    const total = inputs.reduce((sum, input) => sum + (input.size ?? NaN), 0);
-    this.totalBytes = Number.isNaN(total) ? undefined : total;
+
     resources.add(() => (this.finished = true));
     this.sink = resources.hold(this.call(job.sink));
     this.pump = resources.hold(this.call((core) => new core.Pump(settings, this.sink)));
@@ -78,8 +70,8 @@ class Run<T> {
   /** Yields each batch that has records. After a fault that is the records before it. */
   async *batches(): AsyncGenerator<T> {
     try {
-      for (const input of this.inputs) {
-        if (!(yield* this.file(input))) break;
+      for (const [number, input] of this.inputs.entries()) {
+        if (!(yield* this.file(input, number))) break;
       }
     } catch (error) {
       if (error instanceof TensorwireError && error.code !== "OUT_OF_MEMORY" && this.pending())
@@ -103,16 +95,21 @@ class Run<T> {
   }
 
   /** Returns whether more files are wanted. */
-  private async *file(input: Input): AsyncGenerator<T, boolean> {
+  private async *file(input: Input, number: number): AsyncGenerator<T, boolean> {
     const { pump, job, options } = this;
     const before = pump.delivered();
     let stream: ByteStream | undefined;
     const close = this.resources.add(() => stream?.close());
-    const open = (): ByteStream => (stream ??= input.open(job.range));
+    const open = (): ByteStream => (stream ??= input.open(job.range, maxRetriesOf(options)));
     this.call(() => pump.beginFile());
     for (;;) {
       options.signal?.throwIfAborted();
-      const event = PUMP_EVENTS[this.call(() => pump.run())];
+      let event;
+      try {
+        event = PUMP_EVENTS[this.call(() => pump.run())];
+      } finally {
+        job.onCompression?.(number, COMPRESSIONS[pump.compression()]!);
+      }
       if (event === "full" || (job.eager && this.pending())) yield this.take();
       if (event === "needInput") {
         await this.feed(input, open);
@@ -142,10 +139,7 @@ class Run<T> {
     let size: number;
     try {
       const reading = open().read(room);
-      size =
-        typeof reading === "number"
-          ? reading
-          : await (signal ? abortable(reading, signal) : reading);
+      size = typeof reading === "number" ? reading : await abortable(reading, signal);
     } catch (cause) {
       signal?.throwIfAborted();
       throw ioError(cause, input.name);
@@ -160,6 +154,8 @@ class Run<T> {
   }
 
   private reportProgress(input: Input): void {
+    if (this.totalBytes === undefined && this.inputs.every(({ size }) => size !== undefined))
+      this.totalBytes = this.inputs.reduce((sum, { size }) => sum + size!, 0);
     const { bytes, totalBytes } = this;
     this.options.onProgress?.({
       file: input.name,

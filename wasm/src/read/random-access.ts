@@ -1,16 +1,27 @@
 import { checkCount } from "../check.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
-import { invalid, ioError, TensorwireError } from "../errors.js";
-import { blobInput } from "../io/chunks.js";
+import { invalid, TensorwireError } from "../errors.js";
 import type { Input } from "../io/input.js";
+import { makeSeekable } from "../io/seekable.js";
 import { type Source, toInputs } from "../io/source.js";
-import { pumpOptions, type SourceOptions } from "./options.js";
-import { type FileReport, pumpAll, pumpBatches } from "./pump.js";
+import { platform } from "../platform.js";
+import { type Compression, maxRetriesOf, pumpOptions, type SourceOptions } from "./options.js";
+import { pumpBatches } from "./pump.js";
 import { RECORDS } from "./records.js";
+
+export interface OpenOptions extends SourceOptions {
+  /**
+   * Returns at once, and `length` grows as the source is indexed. If that fails or is aborted, the
+   * records before that point can still be read.
+   */
+  background?: boolean | undefined;
+}
 
 export interface RecordFile {
   /** How many intact records there are, in all the files. */
   readonly length: number;
+  /** Settles when `length` is final. */
+  readonly indexed: Promise<void>;
   /** Reads one record, and checks its CRCs again. */
   get(index: number): Promise<Uint8Array>;
   close(): Promise<void>;
@@ -29,53 +40,54 @@ interface Block {
 interface Cursor {
   batches: AsyncGenerator<CoreArray>;
   batch: CoreArray | undefined;
-  /** The index of the batch's first record, and of the first that this cursor will not reach. */
+  /** The index of the batch's first record. */
   index: number;
-  end: number;
-}
-
-/** A stream can be read only once, so it is kept in memory. */
-async function makeSeekable(input: Input, signal: AbortSignal | undefined): Promise<Input> {
-  if (input.seekable) return input;
-  const parts: Uint8Array<ArrayBuffer>[] = [];
-  const stream = input.open();
-  try {
-    for (let size = -1; size !== 0 && !signal?.aborted;) {
-      let part = new Uint8Array(0);
-      size = await stream.read((wanted) => (part = new Uint8Array(wanted)));
-      parts.push(part.subarray(0, size));
-    }
-  } catch (cause) {
-    throw ioError(cause, input.name);
-  } finally {
-    stream.close();
-  }
-  return blobInput(new Blob(parts), input.name);
+  reaches: (block: Block) => boolean;
 }
 
 class IndexedFiles implements RecordFile {
-  readonly length: number = 0;
+  length = 0;
+  readonly indexed: Promise<void>;
   private readonly blocks: Block[] = [];
+  /** For each file that has been reached, its compression and the index of its first record. */
+  private readonly files: { compression: Compression; first: number }[] = [];
   private cursor: Cursor | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
 
   constructor(
     private readonly inputs: Input[],
-    private readonly files: FileReport[],
-    private readonly options: SourceOptions,
-    table: Float64Array,
+    private readonly options: OpenOptions,
   ) {
-    for (let at = 0; at < table.length; at += 5) {
-      const begin = table[at + 1]!;
-      this.blocks.push({
-        file: table[at]!,
-        begin,
-        end: begin + table[at + 2]!,
-        record: table[at + 3]!,
-        index: this.length,
-      });
-      this.length += table[at + 4]!;
+    this.indexed = this.index();
+    this.indexed.catch(() => undefined); // Not every caller waits for it.
+  }
+
+  private async index(): Promise<void> {
+    // So that no callback comes before the caller has this object.
+    if (this.options.background) await platform.pause();
+    const tables = pumpBatches(
+      () => this.inputs,
+      { ...this.options, skip: 0, limit: Infinity },
+      {
+        sink: (core) => core.indexSink(),
+        eager: true,
+        onCompression: (file, compression) =>
+          (this.files[file] = { compression, first: this.files[file]?.first ?? this.length }),
+      },
+    );
+    for await (const table of tables) {
+      if (this.closed) return;
+      for (let at = 0; at < table.length; at += 5) {
+        const [file, begin, size, record] = [
+          table[at]!,
+          table[at + 1]!,
+          table[at + 2]!,
+          table[at + 3]!,
+        ];
+        this.blocks.push({ file, begin, end: begin + size, record, index: this.length });
+        this.length += table[at + 4]!;
+      }
     }
   }
 
@@ -95,15 +107,16 @@ class IndexedFiles implements RecordFile {
   }
 
   private async read(index: number): Promise<Uint8Array> {
-    if (!this.cursor || index < this.cursor.index || index >= this.cursor.end) {
+    const block = this.blockOf(index);
+    if (!this.cursor || index < this.cursor.index || !this.cursor.reaches(block)) {
       await this.dropCursor();
-      this.cursor = this.seek(index);
+      this.cursor = this.seek(block);
     }
     const { cursor } = this;
     while (!cursor.batch || index >= cursor.index + cursor.batch.length) {
       const next = await cursor.batches.next();
       if (next.done) {
-        const file = this.files[this.blocks[this.blockOf(index)]!.file]!.file;
+        const file = this.inputs[block.file]!.name;
         throw new TensorwireError("IO", "the file has changed since it was opened", { file });
       }
       cursor.index += cursor.batch?.length ?? 0;
@@ -112,40 +125,44 @@ class IndexedFiles implements RecordFile {
     return stringsOf(cursor.batch, index - cursor.index, index - cursor.index + 1)[0]!.slice();
   }
 
-  private blockOf(index: number): number {
+  private blockOf(index: number): Block {
     let [low, high] = [0, this.blocks.length - 1];
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       if (this.blocks[middle]!.index <= index) low = middle;
       else high = middle - 1;
     }
-    return low;
+    return this.blocks[low]!;
   }
 
-  private seek(index: number): Cursor {
-    const at = this.blockOf(index);
-    const block = this.blocks[at]!;
-    const { compression, records } = this.files[block.file]!;
+  private seek(block: Block): Cursor {
+    const { compression, first } = this.files[block.file]!;
     const inputs = (): Input[] => [this.inputs[block.file]!];
-    const options = { maxRecordBytes: this.options.maxRecordBytes, compression };
+    const { maxRecordBytes, maxRetries } = this.options;
+    const options = { maxRecordBytes, maxRetries, compression };
     if (compression === "none") {
       const batches = pumpBatches(inputs, options, { ...RECORDS, range: block });
       return {
         batches,
         batch: undefined,
         index: block.index,
-        end: this.blocks[at + 1]?.index ?? this.length,
+        reaches: (other) => other === block,
       };
     }
     // Compressed data can only be read from its start. Its damage has been reported already.
-    const first = this.files.slice(0, block.file).reduce((sum, file) => sum + file.records, 0);
+
     const onDamage = this.options.onDamage && ((): void => undefined);
     const batches = pumpBatches(
       inputs,
       { ...options, onDamage, skip: block.index - first },
       RECORDS,
     );
-    return { batches, batch: undefined, index: block.index, end: first + records };
+    return {
+      batches,
+      batch: undefined,
+      index: block.index,
+      reaches: ({ file }) => file === block.file,
+    };
   }
 
   private async dropCursor(): Promise<void> {
@@ -158,17 +175,12 @@ class IndexedFiles implements RecordFile {
  * Reads the source once to index it, and then gives any record by number. In a compressed file, a
  * step backwards costs decompressing from the start.
  */
-export async function openRecords(
-  source: Source,
-  options: SourceOptions = {},
-): Promise<RecordFile> {
+export async function openRecords(source: Source, options: OpenOptions = {}): Promise<RecordFile> {
   pumpOptions(options);
+  const settings = { maxRetries: maxRetriesOf(options), signal: options.signal };
   const inputs: Input[] = [];
-  for (const input of toInputs(source)) inputs.push(await makeSeekable(input, options.signal));
-  const { output, files } = await pumpAll(
-    inputs,
-    { ...options, skip: 0, limit: Infinity },
-    (core) => core.indexSink(),
-  );
-  return new IndexedFiles(inputs, files, options, output);
+  for (const input of toInputs(source)) inputs.push(await makeSeekable(input, settings));
+  const records = new IndexedFiles(inputs, options);
+  if (!options.background) await records.indexed;
+  return records;
 }

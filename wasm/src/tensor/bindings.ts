@@ -59,6 +59,7 @@ export interface TensorBindings {
     limits: CoreLimits,
   ): Result<TensorOut[]>;
   validateSparse(sparse: TensorIn[]): Result<undefined>;
+  findSparseFaults(sparse: TensorIn[]): Result<Uint8Array>;
   reorderSparse(sparse: TensorIn[]): Result<TensorOut[]>;
   sliceSparse(sparse: TensorIn[], start: BigInt64Array, size: BigInt64Array): Result<TensorOut[]>;
   sparseToDense(

@@ -11,6 +11,25 @@ export function validateSparse(sparse: SparseTensor): void {
   call((core) => core.validateSparse(sparseIn(sparse)));
 }
 
+/** The numbers of the entries that have each fault. An entry has at most one. */
+export interface SparseFaults {
+  outOfBounds: number[];
+  /** It belongs before the entry that it follows. */
+  outOfOrder: number[];
+  /** An earlier entry has the same index. */
+  repeated: number[];
+}
+
+/** Every bad entry, where `validateSparse` names only the first. */
+export function findSparseFaults(sparse: SparseTensor): SparseFaults {
+  const faults: SparseFaults = { outOfBounds: [], outOfOrder: [], repeated: [] };
+  const lists = [undefined, faults.outOfBounds, faults.outOfOrder, faults.repeated];
+  call((core) => core.findSparseFaults(sparseIn(sparse))).forEach((fault, entry) =>
+    lists[fault]?.push(entry),
+  );
+  return faults;
+}
+
 /** A copy in row-major order. Entries with the same index keep their order. */
 export function reorderSparse<D extends DType>(sparse: SparseTensor<D>): SparseTensor<D> {
   return sparseOut(call((core) => core.reorderSparse(sparseIn(sparse)))) as SparseTensor<D>;

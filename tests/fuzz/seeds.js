@@ -1,0 +1,58 @@
+// Writes each fuzzer's first inputs, from the samples and TensorFlow's recorded answers.
+// Usage: node seeds.js FOLDER
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deflateSync, gzipSync } from "node:zlib";
+import { decodeExample, readRecords, sparseSlices, sparseTensor } from "tensorwire";
+import { ABC, bytes, collect, flip, frames, sample } from "../package/support.js";
+import { fromBase64, readVectors } from "../package/vectors.js";
+
+const joined = (...pieces) => bytes(...pieces.flatMap((piece) => ["~~~~", piece]).slice(1));
+const firstOf = (name) => collect(readRecords(sample(name), { limit: 2 }));
+
+/** Each input of a file of vectors, as the strings in it that are base64. */
+const inputsOf = (name, key) =>
+  readVectors(name).map(({ input }) =>
+    [input[key].values ?? input[key]]
+      .flat(9)
+      .filter((value) => typeof value === "string")
+      .map(fromBase64),
+  );
+
+const [weather, walks, sparse] = await Promise.all(["weather", "walks", "sparse"].map(firstOf));
+const files = [ABC, flip(ABC, 20), flip(ABC, 32), frames([ABC, "", ABC]), frames(weather)];
+const examples = [weather, walks, ...inputsOf("example_decode", "bytes")].map((r) => joined(...r));
+const tensors = inputsOf("parse_tensor", "bytes").flat();
+const triples = inputsOf("deserialize_many_sparse", "serialized").map((row) => joined(...row));
+
+const SEEDS = {
+  frames: files,
+  inflate: files.flatMap((file) => [
+    gzipSync(file),
+    deflateSync(file),
+    bytes(gzipSync(file), gzipSync(ABC)),
+  ]),
+  example: examples,
+  payload: [...examples, ...tensors, sparse[0], "plain text"],
+  tensor: [...tensors, decodeExample(sparse[0]).counts[0]],
+  sparse: triples,
+  checkpoint: [
+    sparseSlices(sparseTensor([[0]], [1], [2]))
+      .iterator()
+      .save(),
+  ],
+  key: [':, "temperature", ::-1', "-1, position, 1:, 0", "..., None", "0:9:2, 'move', :, :1"].flatMap(
+    (key) => [joined(key, ...weather), joined(key, ...walks)],
+  ),
+  schema: [
+    joined("day BIGINT NOT NULL, `sky` STRING, temperature VECTOR, rain_mm DECIMAL(9,2)", ...weather),
+    joined("struct<walk:int,move:array<array<binary>>,position:array<array<double>>>", ...walks),
+  ],
+};
+
+for (const [name, seeds] of Object.entries(SEEDS)) {
+  const folder = join(process.argv[2], name);
+  mkdirSync(folder, { recursive: true });
+  seeds.forEach((seed, i) => writeFileSync(join(folder, `seed-${i}`), seed));
+}

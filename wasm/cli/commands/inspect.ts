@@ -1,0 +1,38 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { resolveInputs } from "../inputs.js";
+import { count, examples } from "../options.js";
+import { note, printLines, wrongCall } from "../terminal.js";
+
+async function inspect(inputs: string[], flags: { open: boolean; port?: number }): Promise<void> {
+  const sources = await resolveInputs(inputs);
+  const isServable = (source: unknown): source is string =>
+    typeof source === "string" && (/^https?:\/\//i.test(source) || statSync(source).isFile());
+  if (!sources.every(isServable))
+    throw wrongCall("the inspector goes back and forth in its input, so that cannot be a pipe");
+  const { serveInspector } = await import("../inspector-server.js");
+  const address = await serveInspector(join(__dirname, "../web"), sources, flags.port ?? 0).catch(
+    (error: Error) => {
+      throw wrongCall(error.message);
+    },
+  );
+  await printLines([address]);
+  note("Press Ctrl+C to stop.");
+  if (!flags.open) return;
+  const { default: open } = await import("open");
+  await open(address).catch(() =>
+    note("warning: no browser could be started; open the address in one"),
+  );
+}
+
+export function addInspect(program: Command): void {
+  program
+    .command("inspect")
+    .description("look through records and tensors in a browser")
+    .argument("[inputs...]")
+    .option("--no-open", "only print the address")
+    .option("--port <number>", "on 127.0.0.1 (default: any that is free)", count)
+    .addHelpText("after", examples("inspect train.tfrecord", "inspect --no-open --port 8000 data/"))
+    .action(inspect);
+}

@@ -1,0 +1,72 @@
+// Serves the inspector and the files that were named, to this machine's user alone. The address
+// holds a secret, so that other users cannot guess it; the headers keep other sites' pages out.
+
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename, join, resolve, sep } from "node:path";
+import send from "send";
+
+const HEADERS = new Map([
+  ["cache-control", "no-store"],
+  ["cross-origin-resource-policy", "same-origin"],
+  ["referrer-policy", "no-referrer"],
+  ["x-content-type-options", "nosniff"],
+  // The page has a policy of its own. This is the worker's, which fetches addresses on request.
+  [
+    "content-security-policy",
+    "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; frame-ancestors 'none'",
+  ],
+]);
+
+/** A name that was made to point here, as in DNS rebinding, shows in the Host header. */
+function isOwnRequest({ headers: { host = "", origin, ...headers } }: IncomingMessage): boolean {
+  const site = headers["sec-fetch-site"] ?? "none";
+  const isNavigation = headers["sec-fetch-dest"] === "document";
+  return (
+    /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) &&
+    (origin === undefined || origin === `http://${host}`) &&
+    (site === "none" || site === "same-origin" || isNavigation)
+  );
+}
+
+/** `sources` are paths, or addresses that the page is to fetch. Resolves to the page's address. */
+export async function serveInspector(
+  page: string,
+  sources: string[],
+  port: number,
+): Promise<string> {
+  const root = `/${randomUUID()}/`;
+  // Requests are looked up here, and never become paths.
+  const routes = new Map([[root, join(page, "index.html")]]);
+  for (const name of readdirSync(page, { recursive: true, encoding: "utf8" }))
+    routes.set(root + name.replaceAll(sep, "/"), join(page, name));
+  const addresses = sources.map((source, i) => {
+    if (/^https?:\/\//i.test(source)) return source;
+    const address = `files/${i}/${encodeURIComponent(basename(source))}`;
+    routes.set(root + address, resolve(source));
+    return address;
+  });
+
+  const server = createServer((request, response) => {
+    const { url = "", method } = request;
+    const path = routes.get(url);
+    response.setHeaders(HEADERS);
+    if (!isOwnRequest(request)) return void response.writeHead(403).end();
+    if (method !== "GET" && method !== "HEAD") return void response.writeHead(405).end();
+    if (url === `${root}files.json`)
+      return void response
+        .setHeader("content-type", "application/json")
+        .end(JSON.stringify(addresses));
+    if (path === undefined) return void response.writeHead(404).end();
+    // Whatever a data file is named, it must never be taken for a page.
+    if (url.startsWith(`${root}files/`))
+      response.setHeader("content-type", "application/octet-stream");
+    send(request, encodeURIComponent(path), { dotfiles: "allow", index: false }).pipe(response);
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return origin + root + (sources.length > 0 ? "#files" : "");
+}

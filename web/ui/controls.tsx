@@ -1,0 +1,162 @@
+// Small controls that several views use.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { count } from "../shared/format.js";
+import { clamp } from "./hooks.js";
+
+export function Tabs<T extends string>(props: {
+  label: string;
+  choices: readonly T[];
+  value: T;
+  onChange: (value: T) => void;
+}): JSX.Element {
+  return (
+    <div class="tabs" role="group" aria-label={props.label}>
+      {props.choices.map((choice) => (
+        <button
+          key={choice}
+          aria-pressed={choice === props.value}
+          onClick={() => props.onChange(choice)}
+        >
+          {choice}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** Chooses a number from 0 up to, and without, `total`. */
+export function Stepper(props: {
+  label: string;
+  value: number;
+  total: number;
+  onChange: (value: number) => void;
+}): JSX.Element {
+  const { label, value, total } = props;
+  const set = (next: number): void => props.onChange(clamp(Math.floor(next) || 0, 0, total - 1));
+  return (
+    <span class="stepper">
+      <span class="muted">{label}</span>
+      <button aria-label={`Previous ${label}`} disabled={value <= 0} onClick={() => set(value - 1)}>
+        ‹
+      </button>
+      <input
+        type="number"
+        aria-label={label}
+        value={value}
+        style={{ width: `${String(value).length + 3}ch` }}
+        onInput={({ currentTarget }) => currentTarget.value && set(currentTarget.valueAsNumber)}
+      />
+      <button
+        aria-label={`Next ${label}`}
+        disabled={value >= total - 1}
+        onClick={() => set(value + 1)}
+      >
+        ›
+      </button>
+      <span class="muted">of {count(total)}</span>
+    </span>
+  );
+}
+
+export function Notice(props: {
+  tone: "error" | "warning" | "plain";
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <div class={`notice ${props.tone}`} role={props.tone === "error" ? "alert" : "status"}>
+      {props.children}
+    </div>
+  );
+}
+
+export const Failure = ({ error }: { error: string | undefined }): JSX.Element | null =>
+  error === undefined ? null : <Notice tone="error">{error}</Notice>;
+
+export function Progress(props: {
+  label: string;
+  share: number | undefined;
+  onCancel: () => void;
+}): JSX.Element {
+  return (
+    <span class="progress">
+      {props.label}
+      <progress
+        aria-label={props.label}
+        {...(props.share !== undefined && { value: props.share })}
+      />
+      <button onClick={props.onCancel}>Cancel</button>
+    </span>
+  );
+}
+
+export function Facts({ facts }: { facts: Record<string, string> }): JSX.Element {
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Pixels(props: {
+  image: ImageBitmap | ImageData;
+  class: string;
+  label?: string;
+}): JSX.Element {
+  const { image, label } = props;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    const context = canvas.current!.getContext("2d")!;
+    context.clearRect(0, 0, image.width, image.height);
+    if (image instanceof ImageData) context.putImageData(image, 0, 0);
+    else context.drawImage(image, 0, 0);
+  }, [image]);
+  const meaning = label ? ({ role: "img", "aria-label": label } as const) : { "aria-hidden": true };
+  return (
+    <canvas
+      ref={canvas}
+      class={props.class}
+      width={image.width}
+      height={image.height}
+      {...meaning}
+    />
+  );
+}
+
+export function Sound({ audio, label }: { audio: Blob; label: string }): JSX.Element {
+  const [address, setAddress] = useState<string>();
+  useEffect(() => {
+    const made = URL.createObjectURL(audio);
+    setAddress(made);
+    return () => URL.revokeObjectURL(made);
+  }, [audio]);
+  return <audio controls src={address} aria-label={label} />;
+}
+
+/** The first of many items, and a button for more. */
+export function Some<T>(props: {
+  items: ArrayLike<T>;
+  step: number;
+  children: (item: T, index: number) => ComponentChildren;
+}): JSX.Element {
+  const [shown, setShown] = useState(props.step);
+  const { items } = props;
+  return (
+    <>
+      {Array.from({ length: Math.min(shown, items.length) }, (_, i) =>
+        props.children(items[i]!, i),
+      )}
+      {shown < items.length && (
+        <button class="link" onClick={() => setShown(shown * 4)}>
+          {count(items.length - shown)} more…
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+// One record in full.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { count, damageText, numberText, plural } from "../shared/format.js";
+import type { Address, Detail, FeatureDetail } from "../shared/model.js";
+import { BytesView } from "./bytes-view.js";
+import { Line } from "./charts.js";
+import { Failure, Notice, Some, Sound } from "./controls.js";
+import { type Loaded, useLoaded, useReader } from "./hooks.js";
+import { RowTable } from "./row-table.js";
+import { StoredTensorView } from "./tensor-view.js";
+import { only } from "./virtual-grid.js";
+
+const SHORTEST_PLOT = 4;
+
+function Values({
+  address,
+  feature,
+}: {
+  address: Address;
+  feature: FeatureDetail;
+}): JSX.Element | null {
+  if (feature.type === "tensor") return <StoredTensorView address={address} feature={feature} />;
+  if (feature.type === "bytes") return <BytesView address={address} feature={feature} />;
+  if (feature.type === "none") return null;
+  const isNumbers = feature.type === "numbers";
+  return (
+    <>
+      {isNumbers && feature.values.length >= SHORTEST_PLOT && (
+        <Line values={feature.values} label={`Plot of ${feature.name}`} />
+      )}
+      {isNumbers && feature.audio && <Sound audio={feature.audio} label={feature.name} />}
+      <div class={feature.values.length > 1 ? "values several" : "values"}>
+        <Some<string | number | bigint> items={feature.values} step={48}>
+          {(value, i) => (
+            <bdi key={i}>{typeof value === "string" ? value || '""' : numberText(value)}</bdi>
+          )}
+        </Some>
+      </div>
+    </>
+  );
+}
+
+function Features({ address, detail }: { address: Address; detail: Detail }): JSX.Element {
+  return (
+    <Some items={detail.features} step={100}>
+      {(feature) => (
+        <section
+          key={feature.type + feature.name}
+          class={
+            feature.type === "tensor" || feature.type === "bytes" ? "feature" : "feature brief"
+          }
+        >
+          <h3>
+            <bdi>{feature.name}</bdi> <bdi class="muted">{feature.summary}</bdi>
+          </h3>
+          <div class="body">
+            <Values address={address} feature={feature} />
+          </div>
+        </section>
+      )}
+    </Some>
+  );
+}
+
+function Steps({ row, steps }: Detail): JSX.Element {
+  const reader = useReader();
+  const [selection, setSelection] = useState(only(0));
+  const step = selection.cursor;
+  const { value, error } = useLoaded(
+    async () => ({ step, detail: await reader.detail({ row, step }) }),
+    [step],
+  );
+  return (
+    <>
+      <section class="feature">
+        <h3>
+          Feature lists <span class="muted">{plural(steps, "step")}</span>
+        </h3>
+        <RowTable
+          label="Steps"
+          count={steps}
+          highest={steps}
+          mostRows={10}
+          load={(begin, end) => reader.steps(row, begin, end)}
+          selection={selection}
+          onSelect={({ cursor }) => setSelection(only(cursor))}
+        />
+      </section>
+      <h3 class="step">Step {count(step)}</h3>
+      <Failure error={error} />
+      {value && <Features address={{ row, step: value.step }} detail={value.detail} />}
+    </>
+  );
+}
+
+export function DetailPane(props: {
+  loaded: Loaded<Detail | undefined>;
+  actions: ComponentChildren;
+}): JSX.Element {
+  const { value: detail, error, loading } = props.loaded;
+  return (
+    <aside class="detail" aria-label="Record" aria-busy={loading} tabIndex={0}>
+      <Failure error={error} />
+      {detail && (
+        <>
+          <header>
+            <h2>
+              Record {count(detail.row)} <span class="muted">{detail.summary}</span>
+            </h2>
+            {props.actions}
+          </header>
+          <Failure error={detail.damage && damageText(detail.damage)} />
+          {detail.problems.length > 0 && (
+            <Notice tone="warning">
+              <ul>
+                {detail.problems.map((text) => (
+                  <li key={text}>{text}</li>
+                ))}
+              </ul>
+            </Notice>
+          )}
+          <Features address={{ row: detail.row }} detail={detail} />
+          {detail.steps > 0 && <Steps key={detail.row} {...detail} />}
+          {!detail.damage && detail.features.length + detail.steps === 0 && (
+            <p class="empty">This record has no features.</p>
+          )}
+        </>
+      )}
+    </aside>
+  );
+}
