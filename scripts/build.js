@@ -81,7 +81,10 @@ await build({
 });
 for (const file of ["web/index.html", "web/icon.svg", "dist/tensorwire.wasm", "NOTICE"])
   cpSync(file, `dist/web/${basename(file)}`);
-cpSync("examples", "dist/web/samples", { recursive: true, filter: (path) => !path.endsWith(".py") });
+cpSync("examples", "dist/web/samples", {
+  recursive: true,
+  filter: (path) => !path.endsWith(".py"),
+});
 chmodSync("dist/cli/main.cjs", 0o755);
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

@@ -29,7 +29,8 @@ if (modified("node_modules/.package-lock.json") < modified("package-lock.json"))
 }
 const lastBuilt = "dist/types/cjs/package.json";
 if (
-  modified(lastBuilt) < Math.max(modified("package.json"), ...["wasm", "web", "scripts"].map(newestIn))
+  modified(lastBuilt) <
+  Math.max(modified("package.json"), ...["wasm", "web", "scripts"].map(newestIn))
 ) {
   run("node scripts/build.js");
 }

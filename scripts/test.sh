@@ -4,5 +4,6 @@ source "$(dirname "$0")/tools.sh"
 
 node scripts/setup.js
 [[ -n ${CHROMIUM:-} ]] || need chromium
+[[ -n ${FIREFOX:-} ]] || have firefox || need firefox-esr
 scripts/test-native.sh
 node --test tests/package/*.test.js tests/web/*.test.js

@@ -42,11 +42,17 @@ const SEEDS = {
       .iterator()
       .save(),
   ],
-  key: [':, "temperature", ::-1', "-1, position, 1:, 0", "..., None", "0:9:2, 'move', :, :1"].flatMap(
-    (key) => [joined(key, ...weather), joined(key, ...walks)],
-  ),
+  key: [
+    ':, "temperature", ::-1',
+    "-1, position, 1:, 0",
+    "..., None",
+    "0:9:2, 'move', :, :1",
+  ].flatMap((key) => [joined(key, ...weather), joined(key, ...walks)]),
   schema: [
-    joined("day BIGINT NOT NULL, `sky` STRING, temperature VECTOR, rain_mm DECIMAL(9,2)", ...weather),
+    joined(
+      "day BIGINT NOT NULL, `sky` STRING, temperature VECTOR, rain_mm DECIMAL(9,2)",
+      ...weather,
+    ),
     joined("struct<walk:int,move:array<array<binary>>,position:array<array<double>>>", ...walks),
   ],
 };

@@ -21,9 +21,11 @@ export function launchChromium() {
   });
 }
 
-/** Serves a folder on loopback, and `pages` over it, under a policy that forbids eval. */
+/** Serves a folder on loopback, and `pages` over it, under a policy that forbids eval. `requests` lists what was asked for. */
 export async function serve(root, pages = {}) {
+  const requests = [];
   const server = createServer(async (request, response) => {
+    requests.push(request.url);
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const body = pages[path] ?? (await readFile(join(root, path)).catch(() => undefined));
     response.writeHead(body === undefined ? 404 : 200, {
@@ -35,6 +37,7 @@ export async function serve(root, pages = {}) {
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    requests,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -25,6 +25,8 @@ export interface Cell {
   /** The text describes the value, and is not the value itself. */
   described?: boolean;
   numeric?: boolean;
+  /** It has no values. */
+  blank?: boolean;
   thumbnail?: ImageBitmap | ImageData | undefined;
   trend?: number[] | undefined;
 }

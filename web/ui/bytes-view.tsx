@@ -74,7 +74,10 @@ function AsTensor({
 }): JSX.Element {
   const reader = useReader();
   const [dtype, setDtype] = useState<DType>(layout?.dtype ?? "uint8");
-  const [shape, setShape] = useState(layout?.shape.join(", ") ?? "-1");
+  const side = Math.sqrt(bytes.length);
+  const [shape, setShape] = useState(
+    (layout?.shape ?? (Number.isInteger(side) ? [side, -1] : [-1])).join(", "),
+  );
   const sizes = (shape.match(/-?\d+/g) ?? [-1]).map(Number);
   const { value, error } = useLoaded(
     () => reader.reinterpret(bytes, { dtype, shape: sizes }),

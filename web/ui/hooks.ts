@@ -6,7 +6,9 @@ import type { Inspection, Job, OnProgress } from "../worker/main.js";
 
 /** The worker's methods, as the page calls them. Comlink's own type would split each union. */
 export type Reader = {
-  [Name in keyof Inspection]: (...parameters: Parameters<Inspection[Name]>) => Promise<Awaited<ReturnType<Inspection[Name]>>>;
+  [Name in keyof Inspection]: (
+    ...parameters: Parameters<Inspection[Name]>
+  ) => Promise<Awaited<ReturnType<Inspection[Name]>>>;
 };
 
 export const ReaderContext = createContext<Reader | null>(null);

@@ -55,7 +55,8 @@ export function RecordsView({
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState<Filter>();
   const [select, setSelect] = useState("");
-  const [wide, setWide] = useState(status.indexing === "done" && status.rows === 1);
+  const isLone = status.indexing !== "running" && status.rows === 1;
+  const [wide = isLone, setWide] = useState<boolean>();
 
   // The table follows the worker's filter only once the worker has taken it up.
   const [applied, setApplied] = useState<Filter>();
@@ -86,7 +87,6 @@ export function RecordsView({
   const [scope, setScope] = useState("all");
   const range: [number, number] | undefined =
     scope === "selected" ? [begin, end] : applied && [0, total];
-  const isLone = status.indexing !== "running" && status.rows === 1;
   const name = `${stemOf(status.names)}.${range ? "selection" : "all"}`;
 
   if (status.indexing !== "running" && status.rows === 0)

@@ -62,22 +62,26 @@ class RowStore {
   private add(position: number, row: Row): void {
     this.rows.set(position, row);
     if (this.rows.size > MOST_KEPT) this.rows.delete(this.rows.keys().next().value!);
-    for (const [key, { text, numeric = false, thumbnail, trend }] of row.cells) {
-      const known = this.columns.get(key) ?? { width: Math.min(key.length * 0.95, 30), numeric };
+    for (const [key, { text, numeric = false, blank = false, thumbnail, trend }] of row.cells) {
+      const known = this.columns.get(key) ?? {
+        width: Math.min(key.length * 0.95, 30),
+        numeric: true,
+      };
       const width = Math.min(text.length * 0.9, trend ? 20 : 36) + (thumbnail || trend ? 9 : 0);
       this.columns.set(key, {
         width: Math.max(known.width, width),
-        numeric: known.numeric || numeric,
+        numeric: known.numeric && (numeric || blank),
       });
       this.hasThumbnails ||= thumbnail !== undefined;
     }
   }
 }
 
-function CellView({ cell }: { cell: Cell | undefined }): JSX.Element {
-  if (!cell) return <div role="gridcell" class="absent" aria-label="absent" />;
+function CellView({ cell, numeric }: { cell: Cell | undefined; numeric: boolean }): JSX.Element {
+  const side = numeric ? "numeric" : "";
+  if (!cell) return <div role="gridcell" class={`absent ${side}`} aria-label="absent" />;
   return (
-    <div role="gridcell" class={cell.numeric ? "numeric" : cell.described ? "muted" : undefined}>
+    <div role="gridcell" class={cell.described ? `muted ${side}` : side}>
       {cell.thumbnail && <Pixels class="thumbnail" image={cell.thumbnail} />}
       {cell.trend && <Line values={cell.trend} />}
       <bdi>{cell.text}</bdi>
@@ -165,7 +169,9 @@ export function RowTable({
               <bdi>{fault}</bdi>
             </div>
           ) : (
-            shown.map((key) => <CellView key={key} cell={cells.get(key)} />)
+            shown.map((key) => (
+              <CellView key={key} cell={cells.get(key)} numeric={store.columns.get(key)!.numeric} />
+            ))
           )}
         </>
       ),

@@ -93,11 +93,11 @@ export class Dataset {
   ): Promise<Dataset> {
     // Among several files, a wrong one is shown as damage in its place.
     const sources = salvage ? origins : [await admit(origins[0]!), ...origins.slice(1)];
-    const { payload, compression } = await inferSchema(sources, { ...SKIPPING, limit: 1 });
+    const { payload } = await inferSchema(sources, { ...SKIPPING, limit: 1 });
     const dataset = new Dataset(sources, {
       names: origins.map(labelOf),
       payload: payload ?? "Example",
-      compression,
+      compression: "none",
       bytes: 0,
       totalBytes: undefined,
       records: 0,
@@ -119,6 +119,7 @@ export class Dataset {
     const update = (): void => {
       reported = performance.now();
       status.records = this.records.length;
+      status.compression = this.records.compression;
       status.rows = status.records + damage.length;
       status.damageCount = damage.length;
       status.damage = damage.slice(0, DAMAGE_LISTED);

@@ -75,7 +75,8 @@ function scalarText(field: ProtobufField): string {
   const { buffer } = BigUint64Array.of(field.value);
   const number = new (field.wireType === "fixed32" ? Float32Array : Float64Array)(buffer)[0]!;
   // Integers that are read as floats come out tiny, and hashes mostly tiny or huge.
-  if (!(Math.abs(Math.log10(Math.abs(number))) < 24)) return String(field.value);
+  if (Math.abs(number) !== Infinity && !(Math.abs(Math.log10(Math.abs(number))) < 24))
+    return String(field.value);
   return field.wireType === "fixed32" ? float32(number) : String(number);
 }
 
@@ -150,7 +151,7 @@ class TreeBuilder {
       : isMessage(field) && level < MOST_LEVELS && this.nodes < 2 * MOST_NODES;
     if (opens && field.wireType === "delimited") {
       const children = this.build(field.value, node.offset + headSize, level + 1, inner);
-      return { ...node, body: "", text: size(field.value.length), children };
+      return { ...node, body: "", text: `{ ${size(field.value.length)} }`, children };
     }
     const more = bytes.length > headSize + SHOWN_BYTES ? " …" : "";
     const body = hex(bytes.subarray(headSize, headSize + SHOWN_BYTES)) + more;

@@ -6,6 +6,7 @@ import {
   clipped,
   count,
   featureKey,
+  hex,
   listKey,
   numberText,
   plural,
@@ -62,8 +63,8 @@ class Survey {
   constructor(private readonly record: Decoded) {}
 
   async cell(name: string, values: Feature): Promise<Cell> {
-    if (values === null) return { text: "no kind", described: true };
-    if (values.length === 0) return { text: "empty", described: true };
+    if (values === null) return { text: "no kind", described: true, blank: true };
+    if (values.length === 0) return { text: "empty", described: true, blank: true };
     if (!Array.isArray(values)) return numbersCell(values);
     const content = await contentOf(values[0]!, name, this.record.features);
     if (content.type === "text") {
@@ -76,7 +77,8 @@ class Survey {
     }
     const times = values.length > 1 ? `${count(values.length)} × ` : "";
     if (content.type === "protobuf" && !times) return { text: outline(content.bytes, CELL_LENGTH) };
-    const cell = { text: times + content.label, described: true };
+    const start = content.type === "bytes" ? ` · ${hex(content.bytes.subarray(0, 8))}` : "";
+    const cell = { text: times + content.label + start, described: true };
     if (content.type !== "image" || isMask(name)) return cell;
     const { width, height } = content.image;
     this.images.add(name);

@@ -20,6 +20,8 @@ export interface OpenOptions extends SourceOptions {
 export interface RecordFile {
   /** How many intact records there are, in all the files. */
   readonly length: number;
+  /** Of the files that those records are in. */
+  readonly compression: Compression | "mixed";
   /** Settles when `length` is final. */
   readonly indexed: Promise<void>;
   /** Reads one record, and checks its CRCs again. */
@@ -47,6 +49,7 @@ interface Cursor {
 
 class IndexedFiles implements RecordFile {
   length = 0;
+  compression: Compression | "mixed" = "none";
   readonly indexed: Promise<void>;
   private readonly blocks: Block[] = [];
   /** For each file that has been reached, its compression and the index of its first record. */
@@ -86,6 +89,9 @@ class IndexedFiles implements RecordFile {
           table[at + 3]!,
         ];
         this.blocks.push({ file, begin, end: begin + size, record, index: this.length });
+        const { compression } = this.files[file]!;
+        this.compression =
+          this.length === 0 || this.compression === compression ? compression : "mixed";
         this.length += table[at + 4]!;
       }
     }

@@ -1,0 +1,112 @@
+// Drives the built page, which is served from a sub-path.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { after } from "node:test";
+import { crc32, deflateSync } from "node:zlib";
+import { bytes, ROOT } from "../package/support.js";
+import { launchChromium, serve } from "./browser.js";
+
+const server = await serve(ROOT);
+const browser = await launchChromium();
+after(() => Promise.all([browser.close(), server.close()]));
+
+/** A page that fails its test if it throws, breaks its policy or contacts an origin it should not. */
+export async function newPage(t, { url = `${server.url}/dist/web/`, also, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
+  context.on("request", (request) => {
+    const { origin } = new URL(request.url());
+    if (origin !== new URL(url).origin && origin !== also) faults.push(request.url());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** `files` is a path, or the contents by name. */
+export async function openFiles(t, files, options) {
+  const page = await newPage(t, options);
+  const picked =
+    typeof files === "string"
+      ? files
+      : Object.entries(files).map(([name, data]) => ({
+          name,
+          mimeType: "",
+          buffer: Buffer.from(data),
+        }));
+  await page.locator("input[type=file]").setInputFiles(picked);
+  return page;
+}
+
+/** Waits until the text, with its white space made single, is or matches what is expected. */
+export async function shows(locator, expected) {
+  let text;
+  for (const end = Date.now() + 30_000; Date.now() < end; await locator.page().waitForTimeout(25)) {
+    text = (await locator.allInnerTexts()).join(" | ").replace(/\s+/g, " ").trim();
+    if (expected instanceof RegExp ? expected.test(text) : text === expected) return;
+  }
+  assert.fail(`expected ${expected}, and the page shows: ${text.slice(0, 2000)}`);
+}
+
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+export const grid = (within, name = "Records") => within.getByRole("grid", { name, exact: true });
+export const rows = (within, name) => grid(within, name).locator(".row:not(.head)");
+export const detail = (page) => page.getByRole("complementary", { name: "Record" });
+export const feature = (page, name) =>
+  page
+    .locator("section.feature")
+    .filter({ has: page.locator("h3").getByText(name, { exact: true }) });
+
+export async function submit(page, label, text) {
+  await page.getByLabel(label).fill(text);
+  await page.getByLabel(label).press("Enter");
+}
+
+export async function download(page, name) {
+  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return {
+    name: saved.suggestedFilename(),
+    data: new Uint8Array(readFileSync(await saved.path())),
+  };
+}
+
+export const pixel = (canvas, x, y) =>
+  canvas.evaluate(
+    (element, at) => [...element.getContext("2d").getImageData(...at, 1, 1).data],
+    [x, y],
+  );
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+export async function assertAccessible(page) {
+  await page.evaluate(AXE);
+  const { violations } = await page.evaluate("axe.run()");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
+
+/** An 8-bit grey PNG. */
+export function png(width, height, grey = () => 128) {
+  const word = (value) => Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
+  const chunk = (type, data) =>
+    bytes(word(data.length), type, data, word(crc32(bytes(type, data))));
+  const line = (_, y) => [0, ...Array.from({ length: width }, (_, x) => grey(x, y))];
+  return bytes(
+    [0x89],
+    "PNG\r\n\x1a\n",
+    chunk("IHDR", bytes(word(width), word(height), [8, 0, 0, 0, 0])),
+    chunk("IDAT", deflateSync(bytes(...Array.from({ length: height }, line)))),
+    chunk("IEND", []),
+  );
+}
