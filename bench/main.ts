@@ -3,10 +3,15 @@ import { cpus } from "node:os";
 import { type Comparison, stopTensorflow } from "./measure.js";
 import { CONVERT_MEMORY, MEMORY } from "./memory.js";
 import { READING } from "./reading.js";
+import { INSPECTOR } from "./inspector.js";
+import { SHAPES } from "./shapes.js";
+import { SPARK } from "./spark.js";
+import { SURROUNDINGS } from "./surroundings.js";
+import { THREADS } from "./threads.js";
 import { SPARSE, SPARSE_SCALING } from "./sparse.js";
 import { WRITING, WRITING_MEMORY } from "./writing.js";
 
-const GROUPS = [READING, SPARSE, WRITING];
+const GROUPS = [READING, SHAPES, SURROUNDINGS, THREADS, SPARSE, WRITING];
 
 const [, script = "", pattern = "", group] = process.argv;
 const wanted = ({ job }: { job: string }): boolean => new RegExp(pattern).test(job);
@@ -45,6 +50,8 @@ if (group !== undefined) {
     ...MEMORY,
     ...WRITING_MEMORY,
     ...SPARSE_SCALING,
+    ...INSPECTOR,
+    ...SPARK,
     ...CONVERT_MEMORY,
   ].filter(wanted)) {
     console.log(`| ${job} | ${await take()} |`);

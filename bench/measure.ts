@@ -44,7 +44,7 @@ let baseline:
   { ask: (job: string) => void; answers: AsyncIterator<string>; end: () => void } | undefined;
 
 /** TensorFlow's seconds for a job of tensorflow_baseline.py, which waits idle between jobs. */
-async function tensorflow(job: string): Promise<number> {
+export async function tensorflow(job: string): Promise<number> {
   if (!baseline) {
     const script = ["bench/tensorflow_baseline.py", process.env.WORKLOADS!];
     const { stdin, stdout } = spawn(process.env.TENSORFLOW_PYTHON!, script, {

@@ -17,7 +17,7 @@ interface TfRecord {
 }
 
 /** Decodes every record, and checks no CRC. */
-export function protobufjsReader(path: string): () => void {
+export function protobufjsReader(path: string, use?: (example: unknown) => unknown): () => void {
   const schema = readFileSync("core/proto/example.proto", "utf8").replace(
     /message Features \{.*?\n\}/s,
     "message Features { map<string, Feature> feature = 1; }",
@@ -26,7 +26,8 @@ export function protobufjsReader(path: string): () => void {
   return () => {
     const file = readFileSync(path);
     for (let at = 0; at < file.length; at += file.readUInt32LE(at) + 16) {
-      example.decode(file.subarray(at + 12, at + 12 + file.readUInt32LE(at)));
+      const decoded = example.decode(file.subarray(at + 12, at + 12 + file.readUInt32LE(at)));
+      use?.(decoded);
     }
   };
 }

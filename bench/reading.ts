@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readBatches, readExamples, verify } from "tensorwire";
+import { readBatches, readExamples, readJsonLines, verify } from "tensorwire";
 import { againstTensorflow, best, type Comparison, drain, workload } from "./measure.js";
 import { protobufjsReader, readWithTfrecord } from "./peers.js";
 
@@ -26,6 +26,12 @@ export const READING: Comparison[] = [
     peer: "tfrecord",
     theirs: () => best(() => readWithTfrecord(clicks), 1),
     ours: () => best(() => drain(readExamples(clicks))),
+  },
+  {
+    job: "cat/clicks",
+    peer: "protobufjs",
+    theirs: () => best(protobufjsReader(clicks, JSON.stringify), 1),
+    ours: () => best(() => drain(readJsonLines(clicks)), 3),
   },
   {
     job: "start to first record",

@@ -5,6 +5,7 @@ Reads a job's name from each line of input, and prints its best seconds of five 
 """
 
 import os
+import runpy
 import sys
 import time
 from collections.abc import Callable
@@ -55,6 +56,11 @@ def batches(name: str) -> tf.data.Dataset:
 
 
 def parsed(name: str) -> tf.data.Dataset:
+    if name == "two-of-clicks":
+        two = {key: SPECS["clicks"][key] for key in ("label", "category_7")}
+        return batches("clicks").map(lambda batch: tf.io.parse_example(batch, two))
+    if name not in SPECS:  # The benchmark has written specs for it beside the file.
+        return batches(name).map(runpy.run_path(f"{folder}/{name}.py")["parse"])
     return batches(name).map(lambda batch: tf.io.parse_example(batch, SPECS[name]))
 
 

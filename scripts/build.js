@@ -45,6 +45,12 @@ const [browser] = await Promise.all([
   build({ ...commonJs, entryPoints: ["wasm/src/node.ts"], outfile: "dist/index.cjs" }),
   build({
     ...commonJs,
+    entryPoints: ["wasm/src/threads/worker.ts"],
+    outfile: "dist/worker.cjs",
+    ignoreAnnotations: true,
+  }),
+  build({
+    ...commonJs,
     entryPoints: ["wasm/cli/main.ts"],
     outfile: "dist/cli/main.cjs",
     external: ["*/pipeline.js"],
@@ -52,7 +58,7 @@ const [browser] = await Promise.all([
   // Some of its libraries are ES modules only, and no other command should wait for them to load.
   build({
     ...common,
-    entryPoints: ["wasm/cli/convert/pipeline.ts"],
+    entryPoints: ["wasm/cli/convert/pipeline.ts", "wasm/cli/convert/csv-rows.ts"],
     platform: "node",
     format: "esm",
     splitting: true,

@@ -73,3 +73,21 @@ need_tensorflow() {
   fi
   export TENSORFLOW_PYTHON TF_CPP_MIN_LOG_LEVEL=3
 }
+
+spark_prefix() { conda_prefix spark pyspark=4 pyarrow pandas python=3.12 pytest pip setuptools; }
+
+# Sets up what a local cluster needs, with the data source and the command of this checkout.
+need_spark() {
+  need java openjdk-17-jre-headless
+  PYSPARK_PYTHON=$(spark_prefix)/bin/python
+  # From a copy, since pip builds in the folder that it is given.
+  rm -rf build/spark
+  mkdir -p build/spark
+  cp -r integrations/spark build/spark/source
+  "$PYSPARK_PYTHON" -m pip install --quiet --no-index --no-deps --no-build-isolation \
+    --root-user-action ignore --target build/spark/installed build/spark/source
+  SPARK_HOME=$("$PYSPARK_PYTHON" -c 'import pyspark; print(pyspark.__path__[0])')
+  export PYSPARK_PYTHON SPARK_HOME SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1
+  export PYTHONPATH=$PWD/build/spark/installed PYTHONDONTWRITEBYTECODE=1
+  export TENSORWIRE_COMMAND=$PWD/dist/cli/main.cjs
+}

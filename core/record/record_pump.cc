@@ -4,8 +4,8 @@
 
 namespace tensorwire {
 
-void RecordPump::BeginFile() {
-  reader_.emplace(options_);
+void RecordPump::BeginFile(Place start) {
+  reader_.emplace(options_, start);
   ++files_;
   previewing_ = sink_.BeginFile();
   held_.clear();

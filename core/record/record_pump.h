@@ -25,7 +25,7 @@ class RecordPump {
       : options_(options), window_(window), sink_(sink) {}
 
   // Call before each file. Its bytes go to reader().
-  void BeginFile();
+  void BeginFile(Place start = {});
   RecordReader& reader() { return *reader_; }
 
   // With skip_damage, damage and records that the sink finds malformed are kDamage events.

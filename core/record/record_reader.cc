@@ -11,10 +11,10 @@ constexpr size_t kInflateSize = 256 << 10;
 
 }  // namespace
 
-RecordReader::RecordReader(const ReadOptions& options)
+RecordReader::RecordReader(const ReadOptions& options, Place start)
     : frames_(options.limits.max_record_bytes, options.skip_damage),
       skip_damage_(options.skip_damage) {
-  frames_.StartAt(options.start_offset, options.start_record);
+  frames_.StartAt(start.offset, start.record);
   if (options.compression) Begin(*options.compression);
 }
 

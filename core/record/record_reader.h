@@ -23,14 +23,12 @@ struct ReadOptions {
   std::optional<Compression> compression;  // By default, found from the content.
   bool skip_damage = false;                // Otherwise reading ends at the first damage.
   Limits limits;
-  // Where in its file the input begins, if that is at a later record of a plain file.
-  uint64_t start_offset = 0;
-  uint64_t start_record = 0;
 };
 
 class RecordReader {
  public:
-  explicit RecordReader(const ReadOptions& options = {});
+  // `start` is where in its file the input begins, if that is at a later record of a plain file.
+  explicit RecordReader(const ReadOptions& options = {}, Place start = {});
 
   void Push(Bytes chunk);
   // Push without the copy: write up to `size` bytes at the address, then commit as many.

@@ -234,3 +234,15 @@ test("openRecords numbers the intact records, and notices a file that has shrunk
   truncateSync(path, 0);
   await assert.rejects(records.get(0), /changed since it was opened/);
 });
+
+test("a background index grows, and what it reached stays readable after an abort", async () => {
+  const controller = new AbortController();
+  const lengths = [];
+  const onDamage = () => lengths.push(records.length) && controller.abort();
+  const options = { background: true, signal: controller.signal, onDamage };
+  const records = await openRecords([gzipSync(ABC), flip(ABC, 32)], options);
+  assert.equal(records.length, 0);
+  await assert.rejects(records.indexed, { name: "AbortError" });
+  assert.deepEqual([lengths, records.length, records.compression], [[4], 4, "mixed"]);
+  assert.deepEqual([text(await records.get(3)), text(await records.get(2))], ["aaaa", "cccc"]);
+});

@@ -106,7 +106,7 @@ test("go to, filters and the key find records", async (t) => {
 
   await submit(page, "Structured key", '-2:, "name", 0');
   await shows(page.getByRole("log"), '"hen 98" "hen 99"');
-  await submit(page, "Structured key", "0, [oops");
+  await submit(page, "Structured key", '0, "open');
   await shows(page.getByRole("alert"), /key/);
 });
 

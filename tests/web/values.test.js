@@ -181,13 +181,11 @@ for (const [colorScheme, width] of [
     await check(".histogram");
     await button(page, "Code").click();
     await check("pre.card");
-    await page
-      .locator("input[type=file]")
-      .setInputFiles({
-        name: "cut",
-        mimeType: "",
-        buffer: Buffer.from(frames(["a", "b"]).subarray(0, 30)),
-      });
+    await page.locator("input[type=file]").setInputFiles({
+      name: "cut",
+      mimeType: "",
+      buffer: Buffer.from(frames(["a", "b"]).subarray(0, 30)),
+    });
     await check(".row.faulty");
   });
 }

@@ -12,12 +12,13 @@ class Pump {
  public:
   Pump(const val& options, Sink& sink)
       : pump_({EnumAt<Compression>(options, "compression"), FlagAt(options, "skipDamage"),
-               LimitsFrom(options["limits"]), CountAt(options, "startOffset"),
-               CountAt(options, "startRecord")},
+               LimitsFrom(options["limits"])},
               {CountAt(options, "skip"), CountAt(options, "limit"), CountAt(options, "step")},
               sink.core()) {}
 
-  void BeginFile() { pump_.BeginFile(); }
+  void BeginFile(double record, double offset) {
+    pump_.BeginFile({static_cast<uint64_t>(record), static_cast<uint64_t>(offset)});
+  }
   uintptr_t Reserve(size_t size) {
     return reinterpret_cast<uintptr_t>(pump_.reader().Reserve(size));
   }

@@ -44,7 +44,7 @@ val FeatureToJs(const FeatureSummary& feature) {
 val TensorSummaryToJs(const TensorSummary& tensor) {
   return Object({{"name", Text(tensor.name)},
                  {"form", Number(tensor.form)},
-                 {"dtype", Text(Info(tensor.dtype).name)},
+                 {"dtype", Number(tensor.dtype)},
                  {"rank", Number(tensor.rank)},
                  {"inFeatureLists", val(tensor.in_feature_lists)},
                  {"features", List(tensor.features, Text)}});
@@ -53,10 +53,61 @@ val TensorSummaryToJs(const TensorSummary& tensor) {
 val SummaryToJs(const Summary& summary) {
   return Object({{"records", Number(summary.records)},
                  {"bytes", Number(summary.payload_bytes)},
-                 {"payload", summary.payload ? Number(*summary.payload) : val::null()},
+                 {"payload", summary.payload ? Number(*summary.payload) : val::undefined()},
                  {"features", List(summary.features, FeatureToJs)},
                  {"featureLists", List(summary.feature_lists, FeatureToJs)},
                  {"tensors", List(summary.tensors, TensorSummaryToJs)}});
+}
+
+template <typename T, typename As = double>
+Range<T> RangeFrom(const val& range) {
+  if (range.isNull()) return {};
+  return {static_cast<T>(range["min"].as<As>()), static_cast<T>(range["max"].as<As>())};
+}
+
+FeatureSummary FeatureFrom(const val& feature) {
+  const auto bucket = [](const val& one) {
+    return Histogram::Bucket{RangeFrom<int64_t>(one), CountAt(one, "count")};
+  };
+  FeatureSummary summary = {.name = TextAt(feature, "name"),
+                            .present = CountAt(feature, "present"),
+                            .bytes = CountAt(feature, "bytes"),
+                            .steps = RangeFrom<int64_t>(feature["steps"]),
+                            .empty = CountAt(feature, "empty"),
+                            .values = CountAt(feature, "values"),
+                            .length = RangeFrom<int64_t>(feature["length"]),
+                            .histogram = {VectorFrom(feature["histogram"], bucket)},
+                            .int64s = RangeFrom<int64_t, int64_t>(feature["int64s"]),
+                            .floats = RangeFrom<float>(feature["floats"]),
+                            .string_sizes = RangeFrom<int64_t>(feature["stringSizes"]),
+                            .text = FlagAt(feature, "text")};
+  for (size_t kind = 0; kind < std::size(summary.kinds); ++kind) {
+    const val use = feature["kinds"][kind];
+    summary.kinds[kind] = {
+        CountAt(use, "count"),
+        {CountAt(use, "record"), 0, static_cast<uint32_t>(CountAt(use, "file"))}};
+  }
+  return summary;
+}
+
+Summary SummaryFrom(const val& summary) {
+  const auto tensor = [](const val& one) {
+    return TensorSummary{TextAt(one, "name"),           *EnumAt<StoredForm>(one, "form"),
+                         *EnumAt<DType>(one, "dtype"),  static_cast<size_t>(CountAt(one, "rank")),
+                         FlagAt(one, "inFeatureLists"), NamesFrom(one["features"])};
+  };
+  return {CountAt(summary, "records"),
+          CountAt(summary, "bytes"),
+          EnumAt<Payload>(summary, "payload"),
+          VectorFrom(summary["features"], FeatureFrom),
+          VectorFrom(summary["featureLists"], FeatureFrom),
+          VectorFrom(summary["tensors"], tensor)};
+}
+
+val MergeSummaries(const val& earlier, const val& later) {
+  Summary summary = SummaryFrom(earlier);
+  summary.Merge(SummaryFrom(later));
+  return SummaryToJs(summary);
 }
 
 std::unique_ptr<Sink> SummarySink(const val& options) {
@@ -66,6 +117,9 @@ std::unique_ptr<Sink> SummarySink(const val& options) {
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(summary) { emscripten::function("summarySink", &SummarySink); }
+EMSCRIPTEN_BINDINGS(summary) {
+  emscripten::function("summarySink", &SummarySink);
+  emscripten::function("mergeSummaries", &MergeSummaries);
+}
 
 }  // namespace tensorwire::js

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { SingleSource } from "tensorwire";
+import type { SingleSource, Split } from "tensorwire";
 import { plural } from "./format.js";
 import { note, wrongCall } from "./terminal.js";
 
@@ -80,6 +80,14 @@ function warnOfMissingShards(paths: string[], namedAlone: Set<string>): void {
   }
 }
 
+function parseSplit(line: string): Split {
+  try {
+    return JSON.parse(line) as Split;
+  } catch {
+    throw wrongCall(`${line}: this is not a line that split printed`);
+  }
+}
+
 export async function resolveInputs(inputs: string[]): Promise<SingleSource[]> {
   const sources: SingleSource[] = [];
   for (const input of inputs) {
@@ -87,6 +95,8 @@ export async function resolveInputs(inputs: string[]): Promise<SingleSource[]> {
       sources.push(Object.assign(process.stdin, { path: "standard input" }));
     } else if (/^https?:\/\//i.test(input)) {
       sources.push(input);
+    } else if (input.startsWith('{"file"') && !existsSync(input)) {
+      sources.push(parseSplit(input));
     } else {
       const files = await expand(input).catch((error: NodeJS.ErrnoException) => {
         throw error.syscall ? wrongCall(error.message) : error;

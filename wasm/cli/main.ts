@@ -9,6 +9,7 @@ import { addDiff } from "./commands/diff.js";
 import { addInspect } from "./commands/inspect.js";
 import { addRepair } from "./commands/repair.js";
 import { addSchema } from "./commands/schema.js";
+import { addSplit } from "./commands/split.js";
 import { addVerify } from "./commands/verify.js";
 import { asFlags } from "./options.js";
 import { EXIT_BAD_DATA, EXIT_WRONG_CALL, note, watchOutput } from "./terminal.js";
@@ -21,8 +22,8 @@ const program = new Command("tensorwire")
   .addHelpText(
     "after",
     `
-An input is a file, a folder, a glob, a shard set (train@4), an http(s) address, or - for
-standard input. Compression and payload are found from the content.
+An input is a file, a folder, a glob, a shard set (train@4), an http(s) address, a line
+that split printed, or - for standard input. Compression and payload are found from the content.
 
 Exit status: 0 if all is well, 1 for bad data or a difference, 2 for a wrong call.`,
   );
@@ -35,6 +36,7 @@ for (const add of [
   addConvert,
   addRepair,
   addDiff,
+  addSplit,
   addInspect,
 ])
   add(program);

@@ -1,11 +1,12 @@
 // The flags that several commands have. Each is named as the library's option is.
 
+import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { PayloadOptions, TensorwireError } from "tensorwire";
+import type { PayloadOptions, TensorwireError, ThreadOptions } from "tensorwire";
 import { describeDamage } from "./format.js";
 import { note, showProgress } from "./terminal.js";
 
-export type ReadFlags = PayloadOptions & { skipDamage?: boolean; json?: boolean };
+export type ReadFlags = PayloadOptions & ThreadOptions & { skipDamage?: boolean; json?: boolean };
 
 export function count(text: string): number {
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(Number(text))) {
@@ -57,6 +58,12 @@ const OPTIONS = {
     number("--max-feature-names <n>", "limit on distinct names (default: 100000)"),
   maxImpliedElements: () =>
     number("--max-implied-elements <n>", "limit on repeats and padding (default: 67108864)"),
+  threads: () =>
+    number("--threads <n>", "use at most so many, where the input is large enough").default(
+      availableParallelism(),
+      "all cores",
+    ),
+  splitBytes: () => number("--split-bytes <n>", "size of the parts that a plain file is read in"),
   maxRetries: () => number("--max-retries <n>", "limit on resuming one download (default: 5)"),
   maxDepth: () => number("--max-depth <n>", "limit on nesting (default: 64)"),
 };

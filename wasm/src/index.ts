@@ -2,7 +2,7 @@
 
 export { type ErrorCode, type ErrorPlace, TensorwireError } from "./errors.js";
 export { init } from "./init.js";
-export type { SingleSource, Source } from "./io/source.js";
+export type { SingleSource, Source, Split } from "./io/source.js";
 export type { Limits } from "./limits.js";
 
 export { type BatchOptions, readBatches } from "./read/batches.js";
@@ -45,6 +45,9 @@ export {
 export type { Example, Feature, SequenceExample } from "./read/tape.js";
 export { verify, type VerifyOptions, type VerifyReport } from "./read/verify.js";
 
+export { planSplits, type SplitOptions } from "./split/plan.js";
+export { readInThreads } from "./threads/module-reader.js";
+export type { ThreadOptions } from "./threads/spread.js";
 export { type ProtobufField, protobufFields } from "./protobuf.js";
 
 export type { DType } from "./dtype.js";

@@ -65,6 +65,8 @@ export function addConvert(program: Command): void {
     "skipDamage",
     "payload",
     "compression",
+    "threads",
+    "splitBytes",
     "maxRecordBytes",
     "maxRetries",
     "maxFeatureNames",

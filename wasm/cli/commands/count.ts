@@ -15,7 +15,16 @@ export function addCount(program: Command): void {
     .command("count")
     .description("print the number of records in all the inputs")
     .argument("<inputs...>");
-  addOptions(command, "json", "skipDamage", "compression", "maxRecordBytes", "maxRetries")
+  addOptions(
+    command,
+    "json",
+    "skipDamage",
+    "compression",
+    "threads",
+    "splitBytes",
+    "maxRecordBytes",
+    "maxRetries",
+  )
     .addHelpText("after", examples("count train.tfrecord", "count data/train@64"))
     .action(count);
 }

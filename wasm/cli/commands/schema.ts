@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import {
   type FeatureListSchema,
   type FeatureSchema,
+  type ExampleOptions,
+  inferRowSchema,
   inferSchema,
   parsingSnippet,
   type Range,
@@ -120,8 +122,16 @@ function describe(schema: Schema): string[] {
   ];
 }
 
-async function run(inputs: string[], flags: ReadFlags & { spec?: "js" | "python" }): Promise<void> {
-  const schema = await inferSchema(await resolveInputs(inputs), withReporting(flags));
+async function run(
+  inputs: string[],
+  flags: ReadFlags & { spec?: "js" | "python"; spark?: boolean },
+): Promise<void> {
+  const sources = await resolveInputs(inputs);
+  if (flags.spark)
+    return printLines([
+      json(await inferRowSchema(sources, withReporting(flags) as ExampleOptions)),
+    ]);
+  const schema = await inferSchema(sources, withReporting(flags));
   if (flags.spec) return print(parsingSnippet(schema, flags.spec));
   await printLines(flags.json ? [json(schema)] : describe(schema));
 }
@@ -135,8 +145,9 @@ export function addSchema(program: Command): void {
       choice("--spec <language>", "print code that parses these records with feature specs", [
         "js",
         "python",
-      ]).conflicts("json"),
-    );
+      ]).conflicts(["json", "spark"]),
+    )
+    .option("--spark", "print a Spark schema that reads these records, as JSON");
   addOptions(
     command,
     "json",
@@ -145,6 +156,8 @@ export function addSchema(program: Command): void {
     "skipDamage",
     "payload",
     "compression",
+    "threads",
+    "splitBytes",
     "maxRecordBytes",
     "maxRetries",
     "maxFeatureNames",

@@ -30,7 +30,16 @@ export function addVerify(program: Command): void {
         "SequenceExample",
       ]),
     );
-  addOptions(command, "json", "compression", "maxRecordBytes", "maxRetries", "maxFeatureNames")
+  addOptions(
+    command,
+    "json",
+    "compression",
+    "threads",
+    "splitBytes",
+    "maxRecordBytes",
+    "maxRetries",
+    "maxFeatureNames",
+  )
     .addHelpText(
       "after",
       examples("verify data/", "verify train.tfrecord --payload Example --json"),

@@ -5,8 +5,15 @@ import {
   RecordBatchReader,
   RecordBatchStreamWriter,
 } from "apache-arrow";
-import { type Kind, readBatches, rowFields } from "tensorwire";
+import {
+  type Kind,
+  readBatches,
+  type RowSchema,
+  type Source,
+  type TensorwireError,
+} from "tensorwire";
 import { arrowKinds, fromArrow, toArrow } from "tensorwire/arrow";
+import { encodeBatch, RAW_SCHEMA, rawBatches } from "./arrow-rows.js";
 import {
   badInput,
   type ConvertFlags,
@@ -18,15 +25,19 @@ import {
   mergeKinds,
 } from "./formats.js";
 
-async function* batchesOf({ path, name }: File, flags: ConvertFlags): AsyncGenerator<RecordBatch> {
-  const handle = await fs.open(path);
+async function* batchesOf(
+  { path, name, stream }: File,
+  flags: ConvertFlags,
+): AsyncGenerator<RecordBatch> {
+  const handle = stream ? undefined : await fs.open(path);
   try {
     // The file format is read by position, and the stream format in order.
-    const { buffer } = await handle.read(Buffer.alloc(6), 0, 6, 0);
+    const start = await handle?.read(Buffer.alloc(6), 0, 6, 0);
     const reader = await RecordBatchReader.from(
-      (buffer.toString() === "ARROW1"
-        ? handle
-        : createReadStream(path)) as AsyncIterable<Uint8Array>,
+      (stream ??
+        (start!.buffer.toString() === "ARROW1"
+          ? handle
+          : createReadStream(path))) as AsyncIterable<Uint8Array>,
     );
     if (!(await reader.open()).schema) throw new Error("it is not an Arrow IPC file");
     for await (const batch of reader)
@@ -43,13 +54,27 @@ async function* batchesOf({ path, name }: File, flags: ConvertFlags): AsyncGener
         : error,
     );
   } finally {
-    await handle.close();
+    await handle?.close();
+  }
+}
+
+function encodeAt(
+  { name }: File,
+  firstRow: number,
+  batch: RecordBatch,
+  flags: ConvertFlags,
+): Uint8Array[] {
+  try {
+    return encodeBatch(batch, flags);
+  } catch (error) {
+    const { record } = error as TensorwireError;
+    throw badInput(name, record === undefined ? undefined : `row ${firstRow + record}`, error);
   }
 }
 
 export const importArrow: Importer = async (files, flags) => {
   const kinds = new Map<string, Kind>();
-  for (const file of files) {
+  for (const file of flags.payload ? [] : files) {
     for await (const batch of batchesOf(file, flags)) {
       mergeKinds(kinds, Object.entries(arrowKinds(batch.schema)));
       break;
@@ -60,7 +85,7 @@ export const importArrow: Importer = async (files, flags) => {
     for (const file of files) {
       let row = 0;
       for await (const batch of batchesOf(file, flags)) {
-        for (const record of fromArrow(batch))
+        for (const record of flags.payload ? encodeAt(file, row, batch, flags) : fromArrow(batch))
           yield { record, file: file.name, place: `row ${row++}` };
         flags.onProgress?.({
           file: file.name,
@@ -77,6 +102,22 @@ export const importArrow: Importer = async (files, flags) => {
   };
 };
 
+async function* columnBatches(
+  source: Source,
+  schema: RowSchema,
+  flags: ConvertFlags,
+): AsyncGenerator<RecordBatch> {
+  const options = {
+    ...flags,
+    schema,
+    payload: undefined,
+    features: undefined,
+    batchSize: 65_536,
+    maxBatchBytes: 2 ** 23,
+  };
+  for await (const batch of readBatches(source, options)) yield toArrow(batch, schema).batches[0]!;
+}
+
 export const exportArrow: Exporter = async function* (source, schema, flags, output) {
   const writer =
     output === "-" || /\.arrows$/i.test(output)
@@ -86,16 +127,12 @@ export const exportArrow: Exporter = async function* (source, schema, flags, out
   const collecting = (async (): Promise<void> => {
     for await (const bytes of writer) written.push(bytes as Uint8Array);
   })();
-  writer.reset(undefined, toArrow([], schema).schema);
-  const options = {
-    ...flags,
-    payload: undefined,
-    features: rowFields(schema).map(({ name }) => name),
-    batchSize: 65_536,
-    maxBatchBytes: 2 ** 23,
-  };
-  for await (const batch of readBatches(source, options)) {
-    writer.write(toArrow(batch, schema).batches[0]);
+  const isRaw = flags.payload === "bytes";
+  writer.reset(undefined, isRaw ? RAW_SCHEMA : toArrow([], schema).schema);
+  for await (const batch of isRaw
+    ? rawBatches(source, flags)
+    : columnBatches(source, schema, flags)) {
+    writer.write(batch);
     await new Promise(setImmediate); // Lets the writer's queue drain.
     yield* written.splice(0);
   }

@@ -128,9 +128,8 @@ export class CsvColumn {
     return undefined;
   }
 
-  /** Whether it has cells, none of which shows that it is text. */
-  passesForData(): boolean {
-    return !this.forms.has("text") && (this.forms.size === 1 || this.localNumber !== undefined);
+  looks(): Looks {
+    return this.localNumber === undefined ? [...this.forms] : [...this.forms, "local number"];
   }
 
   /** What its author may not expect of the column, once it is settled. */
@@ -157,3 +156,13 @@ export class CsvColumn {
     return value;
   }
 }
+
+/** A cell with nothing in it is null, and one with two quotes is the empty string. */
+export type Cell = string | null;
+
+/** What the cells of a column could be taken for. */
+export type Looks = ("text" | "number" | "json" | "local number")[];
+
+/** Whether a column has cells, none of which shows that it is text. */
+export const passesForData = (looks: Set<Looks[number]>): boolean =>
+  !looks.has("text") && (looks.size === 1 || looks.has("local number"));

@@ -1,10 +1,18 @@
 import { pipeline } from "node:stream";
 import { type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
-import { stringify } from "csv-stringify/sync";
+
 import Papa from "papaparse";
-import { readRows, rowFields, TensorwireError } from "tensorwire";
-import { cellText, CsvColumn, guardText, unguardText } from "./csv-cells.js";
+import { readInThreads, rowFields, TensorwireError } from "tensorwire";
+import {
+  type Cell,
+  CsvColumn,
+  guardText,
+  type Looks,
+  passesForData,
+  unguardText,
+} from "./csv-cells.js";
+import { type CsvChunk, type CsvOptions, csvText, NO_VALUES } from "./csv-rows.js";
 import {
   badInput,
   type ConvertFlags,
@@ -16,12 +24,6 @@ import {
   toRecord,
 } from "./formats.js";
 import { readText } from "./text.js";
-
-/** A cell with nothing in it is null, and one with two quotes is the empty string. */
-type Cell = string | null;
-
-/** A spreadsheet's own word for a missing value. It keeps a record with none from being an empty row. */
-const NO_VALUES = "#N/A";
 
 const TITLE_ADVICE = "if a title is above the header, give the --header-line";
 
@@ -160,34 +162,22 @@ export const importCsv: Importer = async (files, flags, given) => {
 };
 
 export const exportCsv: Exporter = async function* (source, schema, flags, output) {
-  const fields = rowFields(schema);
-  // A spreadsheet may split at a semicolon or a tab too, and find a formula after it.
-  const options = {
-    delimiter: /\.tsv(\.gz)?$/i.test(output) ? "\t" : ",",
-    quoted_match: /^$|[;\t]/,
-  };
-  let rows: Cell[][] = [fields.map(({ name }) => guardText(name))];
-  let size = 0;
-  const asImported = fields.map(({ name }) => new CsvColumn(name, undefined, false));
-  for await (const row of readRows(source, schema, flags)) {
-    const cells: Cell[] = fields.map(({ name, kind }) =>
-      row[name] === null ? null : cellText(row[name]!, kind),
-    );
-    fields.forEach(
-      ({ type, depth }, i) =>
-        type === "string" && depth === 0 && asImported[i]!.observe(cells[i]!, ""),
-    );
-    if (!cells.some((cell) => cell !== null)) cells[0] = NO_VALUES;
-    rows.push(cells);
-    size += cells.reduce((sum, cell) => sum + 1 + (cell?.length ?? 0), 0);
-    if (size < 2 ** 18) continue;
-    yield stringify(rows, options);
-    [rows, size] = [[], 0];
+  const names = rowFields(schema).map(({ name }) => name);
+  const delimiter = /\.tsv(\.gz)?$/i.test(output) ? "\t" : ",";
+  yield csvText([names.map(guardText)], delimiter);
+  const looks = names.map(() => new Set<Looks[number]>());
+  const module = new URL("./csv-rows.js", import.meta.url);
+  for await (const chunk of readInThreads<CsvChunk, CsvOptions>(source, module, {
+    ...flags,
+    schema,
+    delimiter,
+  })) {
+    chunk.looks.forEach((forms, i) => forms.forEach((form) => looks[i]!.add(form)));
+    yield chunk.text;
   }
-  yield stringify(rows, options);
-  const ddl = asImported
-    .filter((column) => column.passesForData())
-    .map(({ name }) => `\`${name.replaceAll("`", "``")}\` STRING`);
+  const ddl = names
+    .filter((_, i) => passesForData(looks[i]!))
+    .map((name) => `\`${name.replaceAll("`", "``")}\` STRING`);
   if (ddl.length > 0)
     flags.warn?.(
       `some text looks like numbers or lists; to read it back as text, give --schema with ${ddl.join(", ")}`,

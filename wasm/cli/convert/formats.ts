@@ -36,6 +36,8 @@ export interface ConvertFlags extends ReadFlags {
 export interface File {
   path: string;
   name: string;
+  /** In place of the path, for a format that needs only one pass. */
+  stream?: AsyncIterable<Uint8Array>;
 }
 
 export interface Imported {

@@ -34,8 +34,14 @@ const EXPORTERS: Record<"csv" | "arrow" | "parquet", () => Promise<Exporter>> = 
 
 const isFile = (source: unknown): source is string =>
   typeof source === "string" && Boolean(statSync(source, { throwIfNoEntry: false })?.isFile());
+/** Also that of a split. */
 const nameOf = (source: unknown): string =>
-  typeof source === "string" ? source : "standard input";
+  typeof source === "string"
+    ? source
+    : ((source as Partial<tensorwire.Split>).file ?? "standard input");
+
+const isRawArrow = (to: Format, { payload }: ConvertFlags): boolean =>
+  to === "arrow" && payload === "bytes";
 
 let scratch: string | undefined;
 let scratchFiles = 0;
@@ -48,12 +54,13 @@ function temporaryPath(): string {
   return join(scratch, String(scratchFiles++));
 }
 
-async function toFile(source: tensorwire.SingleSource): Promise<File> {
+async function toFile(source: tensorwire.SingleSource, isReadOnce: boolean): Promise<File> {
   if (isFile(source)) return { path: source, name: source };
-  if (typeof source === "string")
+  if (source !== process.stdin)
     throw wrongCall(
-      `${nameOf(source)}: only TFRecord can be read from an address or a pipe; use - for standard input`,
+      `${nameOf(source).replace(/\?.*/s, "")}: only TFRecord can be read from an address or a pipe; use - for standard input`,
     );
+  if (isReadOnce) return { path: "", name: nameOf(source), stream: process.stdin };
   const path = temporaryPath();
   await pipeline(source as AsyncIterable<Uint8Array>, createWriteStream(path));
   return { path, name: nameOf(source) };
@@ -64,7 +71,11 @@ function checkCall(
   output: string,
   flags: ConvertFlags,
 ): [from: Format, to: Format] {
-  const formats = new Set(sources.map((source) => flags.from ?? formatOf(nameOf(source))));
+  const formats = new Set(
+    sources.map(
+      (source) => flags.from ?? formatOf(nameOf(source).replace(/^(https?:[^?]*).*/is, "$1")),
+    ),
+  );
   const [from = "tfrecord", to] = [[...formats][0], flags.to ?? formatOf(output)];
   const sharded = (flags.shards ?? flags.shardRecords ?? flags.shardBytes) !== undefined;
   if (formats.size > 1)
@@ -90,7 +101,7 @@ function checkCall(
     sharded
       ? resolve(path).replace(/-\d{5,}-of-\d{5,}$/, "-") === `${resolve(output)}-`
       : statSync(path).ino === target?.ino && statSync(path).dev === target.dev;
-  const overwritten = sources.filter(isFile).find(isOutput);
+  const overwritten = sources.map(nameOf).filter(isFile).find(isOutput);
   if (overwritten !== undefined)
     throw wrongCall(`${overwritten} is an input, and would be overwritten`);
   return [from, to];
@@ -126,7 +137,8 @@ async function exportTo(
   const options = { ...flags, onProgress };
   let chunks: AsyncIterable<Uint8Array | string> = tensorwire.readJsonLines(sources, options);
   if (to !== "jsonl") {
-    const schema = flags.schema ?? (await inferColumns(sources, flags));
+    const schema =
+      flags.schema ?? (isRawArrow(to, flags) ? "" : await inferColumns(sources, flags));
     chunks = (await EXPORTERS[to]())(sources, schema, options, output);
   }
   if (output === "-") {
@@ -160,10 +172,15 @@ export async function convert(
 
   let stream: Records = { records: copyRecords(sources, flags) };
   if (from !== "tfrecord") {
-    stream = await importRecords(from, await Promise.all(sources.map(toFile)), flags);
+    const isReadOnce = from === "arrow" && flags.payload !== undefined;
+    stream = await importRecords(
+      from,
+      await Promise.all(sources.map((source) => toFile(source, isReadOnce))),
+      flags,
+    );
   }
   // Whether `sources` and `flags` give the stream's records again, with no damage to report twice.
-  let repeatable = from === "tfrecord" && sources.every(isFile) && !flags.onDamage;
+  let repeatable = from === "tfrecord" && sources.map(nameOf).every(isFile) && !flags.onDamage;
   const makeRepeatable = async (): Promise<void> => {
     if (repeatable) return;
     sources = (await writeRecords(stream, temporaryPath(), limits)).files;
@@ -192,7 +209,9 @@ export async function convert(
     repeatable = false;
   }
   if (to !== "tfrecord") {
-    await makeRepeatable();
+    // Columns that need no inferring take one pass.
+    if (flags.sample !== undefined || !(flags.schema ?? isRawArrow(to, flags)))
+      await makeRepeatable();
     return { records: await exportTo(to, sources, output, flags), files: [output] };
   }
   const { shardRecords: records, shardBytes: bytes } = flags;

@@ -58,7 +58,9 @@ export async function importRecords(
   flags: ConvertFlags,
 ): Promise<Records> {
   const { skip = 0, limit = Infinity, schema, features = [] } = flags;
-  const given = schema === undefined ? [] : rowFields(schema);
+  // With a payload, Arrow rows are encoded by the schema, which leaves nothing to check here.
+  const isLoose = schema !== undefined && !(format === "arrow" && flags.payload);
+  const given = isLoose ? rowFields(schema) : [];
   const { kinds: found, records } = await (await IMPORTERS[format]())(files, flags, given);
   const kinds = { ...found, ...Object.fromEntries(given.map(({ name, kind }) => [name, kind])) };
   const unseen = new Set([...features, ...given.map(({ name }) => name)]);
@@ -67,7 +69,7 @@ export async function importRecords(
     for await (const item of records) {
       if (index >= skip + limit) break;
       if (index++ < skip) continue;
-      if (schema !== undefined) checkFit(item, schema, kinds);
+      if (isLoose) checkFit(item, schema, kinds);
       if (unseen.size > 0) {
         const record = (
           item.record instanceof Uint8Array ? decodeSequenceExample(item.record) : item.record

@@ -1,6 +1,5 @@
 // The types of what wasm/bindings exports. Enums cross as numbers, in the order of these lists.
 
-import type { DType } from "../dtype.js";
 import type { TensorBindings, TensorPlace } from "../tensor/bindings.js";
 import type { RowBindings } from "../row/schema.js";
 import type { SpecBindings } from "../spec/bindings.js";
@@ -49,15 +48,14 @@ export interface PumpOptions {
   compression: number | undefined;
   skipDamage: boolean;
   limits: CoreLimits;
-  startOffset: number;
-  startRecord: number;
+
   skip: number;
   limit: number;
   step: number;
 }
 
 export interface Pump extends Handle {
-  beginFile(): void;
+  beginFile(record: number, offset: number): void;
   /** The address at which to write up to `size` bytes of input. */
   reserve(size: number): number;
   /** How many were written; 0 ends the file. */
@@ -112,10 +110,10 @@ export interface FeatureSummary {
 export interface Summary {
   records: number;
   bytes: number;
-  payload: number | null;
+  payload: number | undefined;
   features: FeatureSummary[];
   featureLists: FeatureSummary[];
-  tensors: (TensorPlace & { dtype: DType; rank: number })[];
+  tensors: (TensorPlace & { dtype: number; rank: number })[];
 }
 
 export interface Core extends TensorBindings, SpecBindings, RowBindings, WriteBindings {
@@ -142,4 +140,5 @@ export interface Core extends TensorBindings, SpecBindings, RowBindings, WriteBi
   parseKey(text: string): Result<CoreKeyPart[]>;
   protobufFields(message: Uint8Array): BigUint64Array | null;
   summarySink(options: ParseOptions): Sink<Summary>;
+  mergeSummaries(earlier: Summary, later: Summary): Summary;
 }

@@ -1,3 +1,5 @@
+import type { SingleSource } from "./source.js";
+
 /** Gives `size` bytes to write into, good until the next `await`. */
 export type Room = (size: number) => Uint8Array;
 
@@ -20,6 +22,12 @@ export interface Input {
   readonly size: number | undefined;
   /** Whether it can be opened more than once, and with a range. */
   readonly seekable: boolean;
+  /** What it was made from. */
+  source?: SingleSource;
+  /** Where another thread can open it, if it is a whole file on the disk. */
+  readonly path?: string;
+  /** Where it begins, if it is part of a file. Ranges still count from the start of the file. */
+  readonly start?: { begin: number; record: number };
   /** Its size and whether it is seekable are known only once a range of it has been read. */
   readonly remote?: true;
   open(range?: ByteRange, maxRetries?: number): ByteStream;

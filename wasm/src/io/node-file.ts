@@ -33,7 +33,13 @@ export function fileInput(source: string | URL): Input {
   if (stats.isDirectory())
     throw new TensorwireError("IO", "is a folder, not a file", { file: name });
   if (stats.isFile())
-    return { name, size: stats.size, seekable: true, open: (range) => openFile(name, range) };
+    return {
+      name,
+      path: name,
+      size: stats.size,
+      seekable: true,
+      open: (range) => openFile(name, range),
+    };
   // A pipe or a device, where a read may wait.
   const open = (): ByteStream => chunkStream(createReadStream(name)[Symbol.asyncIterator]());
   return { name, size: undefined, seekable: false, open };

@@ -1,9 +1,20 @@
-import { checkBytes, isBytes } from "../check.js";
-import { invalid, mustBe } from "../errors.js";
+import { checkBytes, checkCount, isBytes, isObject } from "../check.js";
+import { invalid, mustBe, TensorwireError } from "../errors.js";
 import { platform } from "../platform.js";
 import { blobInput, bytesInput, streamInput } from "./chunks.js";
 import { urlInput } from "./http.js";
 import type { Input } from "./input.js";
+
+/** Part of a plain file, or all of any, as `planSplits` gives it. It is plain data that survives JSON. */
+export interface Split {
+  /** A path or an address. */
+  file: string;
+  begin: number;
+  /** Null for the end of the file. */
+  end: number | null;
+  /** The number of its first record. */
+  record: number;
+}
 
 /** One file. A string is an `http(s)` address, or else a path in Node and a relative URL elsewhere. */
 export type SingleSource =
@@ -13,15 +24,50 @@ export type SingleSource =
   | ArrayBuffer
   | Blob
   | ReadableStream<Uint8Array>
-  | AsyncIterable<Uint8Array>;
+  | AsyncIterable<Uint8Array>
+  | Split;
 
 /** One file, or several that are read one after another. */
 export type Source = SingleSource | readonly SingleSource[];
 
+export function isAddress(source: unknown): source is string | URL {
+  return source instanceof URL
+    ? source.protocol !== "file:"
+    : typeof source === "string" && /^https?:\/\//i.test(source);
+}
+
+export function splitInput(whole: Input, { begin, end, record }: Omit<Split, "file">): Input {
+  if (begin === 0 && end === null) return whole;
+  const { name, seekable, remote } = whole;
+  const size = whole.start ? undefined : whole.size;
+  if (!seekable && !remote) throw invalid("a split must be of a file", { file: name });
+  if ((end ?? begin) > (size ?? Infinity))
+    throw new TensorwireError("IO", "the file has changed: it is shorter than it was", {
+      file: name,
+    });
+  const own = { begin, end: end ?? Infinity };
+  return {
+    name,
+    seekable: true,
+    size: size === undefined ? size : (end ?? size) - begin,
+    start: { begin, record },
+    open: (range = own, maxRetries) => whole.open(range, maxRetries),
+  };
+}
+
+function checkSplit({ file, begin, end, record }: Record<string, unknown>): Split {
+  if (typeof file !== "string") throw mustBe("a split's file", "a string", file);
+  const first = checkCount(begin, "a split's begin");
+  return {
+    file,
+    begin: first,
+    end: end === null ? end : checkCount(end, "a split's end", first),
+    record: checkCount(record, "a split's record"),
+  };
+}
+
 function addressInput(address: string | URL): Input {
-  const isRemote =
-    typeof address === "string" ? /^https?:\/\//i.test(address) : address.protocol !== "file:";
-  if (!isRemote && platform.fileInput) return platform.fileInput(address);
+  if (!isAddress(address) && platform.fileInput) return platform.fileInput(address);
   let url;
   try {
     url = new URL(address, (globalThis as { location?: Location }).location?.href);
@@ -39,6 +85,10 @@ function toInput(source: unknown): Input {
     if ("getReader" in source || Symbol.asyncIterator in source)
       return streamInput(source as AsyncIterable<unknown>);
     if ("arrayBuffer" in source && "slice" in source) return blobInput(source as Blob);
+    if (isObject(source) && "file" in source) {
+      const split = checkSplit(source);
+      return splitInput(addressInput(split.file), split);
+    }
   }
   throw mustBe(
     "a source",
@@ -48,9 +98,9 @@ function toInput(source: unknown): Input {
 }
 
 export function toInputs(source: Source): Input[] {
-  if (!Array.isArray(source)) return [toInput(source)];
+  if (!Array.isArray(source)) return toInputs([source as SingleSource]);
   return source.map((item, index) => {
-    const input = toInput(item);
+    const input = Object.assign(toInput(item), { source: item as SingleSource });
     // Among several, even a nameless one must be told apart in messages.
     const nameless = input.name === undefined && source.length > 1;
     return nameless ? { ...input, name: `source ${index}` } : input;

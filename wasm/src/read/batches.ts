@@ -1,19 +1,31 @@
 import { checkCount } from "../check.js";
+import type { CoreArray } from "../engine/array.js";
 import type { BatchSize } from "../engine/bindings.js";
+import { invalid } from "../errors.js";
 import { type Source, toInputs } from "../io/source.js";
+import { coreLimits } from "../limits.js";
+import { parseSchema, type RowSchema } from "../row/schema.js";
+import type { Reader } from "../threads/protocol.js";
+import { spread, type ThreadOptions } from "../threads/spread.js";
 import { type Batch, toBatch } from "./columns.js";
-import { mapped } from "./iterate.js";
-import { type ExampleOptions, parseOptions } from "./options.js";
+import { repeatable } from "./iterate.js";
+import { KindMemory } from "./kind-memory.js";
+import { type Damage, type ExampleOptions, parseOptions } from "./options.js";
 import { pumpBatches } from "./pump.js";
 
-export interface BatchOptions extends ExampleOptions {
-  /** Rows in a batch. Default 1,024. Batches run on from one file into the next. */
+export interface BatchSizeOptions extends ExampleOptions {
+  /** Rows in a batch. Default 1,024. Batches run on from one file into the next, except with threads. */
   batchSize?: number | undefined;
   /** A batch ends early once it is about this large. Default 64 MiB with `batchSize`, else 2 MiB. */
   maxBatchBytes?: number | undefined;
 }
 
-export function batchSizeOf({ batchSize, maxBatchBytes }: BatchOptions): BatchSize {
+export interface BatchOptions extends BatchSizeOptions, ThreadOptions {
+  /** In place of `features`: decodes its fields alone, and checks each record as `readRows` does. */
+  schema?: RowSchema | undefined;
+}
+
+export function batchSizeOf({ batchSize, maxBatchBytes }: BatchSizeOptions): BatchSize {
   return {
     rows: Math.min(checkCount(batchSize ?? 1024, "batchSize", 1), 2 ** 30),
     bytes: checkCount(
@@ -25,13 +37,60 @@ export function batchSizeOf({ batchSize, maxBatchBytes }: BatchOptions): BatchSi
   };
 }
 
+export const BATCHES: Reader<[CoreArray, CoreArray], BatchOptions> = {
+  name: "batches",
+  cost: 12,
+  read: (inputs, options) =>
+    pumpBatches(() => inputs, options, {
+      sink(core) {
+        const settings = { ...parseOptions(options), ...batchSizeOf(options) };
+        if (options.schema === undefined) return core.columnSink(settings);
+        if (options.features) throw invalid("give features or a schema, not both");
+        return core.rowSink(parseSchema(options.schema).ddl, settings);
+      },
+    }),
+};
+
 /** Examples or SequenceExamples in batches of columns: the fastest way to read them. */
 export function readBatches(source: Source, options: BatchOptions = {}): AsyncIterable<Batch> {
-  return mapped(
-    () =>
-      pumpBatches(() => toInputs(source), options, {
-        sink: (core) => core.columnSink({ ...parseOptions(options), ...batchSizeOf(options) }),
-      }),
-    toBatch,
-  );
+  return repeatable(async function* () {
+    const kinds = new KindMemory(
+      coreLimits(options).maxFeatureNames + (options.features?.length ?? 0),
+    );
+    let rows = 0;
+    for await (const { value } of spread(BATCHES, () => toInputs(source), options)) {
+      const batch = toBatch(value);
+      if ((options.threads ?? 1) > 1 && !kinds.admit(batch))
+        return yield* afterRows(rows, source, options);
+      rows += batch.length;
+      yield batch;
+    }
+  });
+}
+
+/** Only one thread that has seen all the records can say in which a kind changes. */
+async function* afterRows(
+  rows: number,
+  source: Source,
+  options: BatchOptions,
+): AsyncGenerator<Batch> {
+  const quiet = {
+    ...options,
+    threads: 1,
+    onProgress: undefined,
+    onDamage: options.onDamage && ((): void => undefined),
+  };
+  let skip = rows; // And the malformed records among them, which `skip` counts too.
+  const onDamage =
+    options.onDamage && (({ code }: Damage): unknown => code === "MALFORMED" && skip++);
+  for await (const batch of BATCHES.read(toInputs(source), { ...quiet, onDamage, limit: rows }))
+    void batch;
+  let sound = 0;
+  try {
+    for await (const [{ length }] of BATCHES.read(toInputs(source), quiet)) sound += length;
+  } catch (error) {
+    yield* readBatches(source, { ...quiet, skip, limit: Math.max(sound - rows, 0) });
+    throw error;
+  }
+  yield* readBatches(source, { ...quiet, skip });
 }

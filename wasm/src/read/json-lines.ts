@@ -1,14 +1,23 @@
-import { checkChoice } from "../check.js";
+import { checkChoice, checkObject } from "../check.js";
 import { PAYLOADS } from "../engine/bindings.js";
 import { type Source, toInputs } from "../io/source.js";
 import { invalid } from "../errors.js";
-import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../structured/key.js";
+import {
+  type CoreKeyPart,
+  isSlice,
+  keyIn,
+  type KeyPart,
+  parseKey,
+  slice,
+} from "../structured/key.js";
+import type { Reader } from "../threads/protocol.js";
+import { spread, type ThreadOptions } from "../threads/spread.js";
 import { countRecords } from "./records.js";
 import { repeatable } from "./iterate.js";
 import { parseOptions, type PayloadOptions } from "./options.js";
 import { pumpBatches } from "./pump.js";
 
-export interface JsonLinesOptions extends PayloadOptions {
+export interface JsonLinesOptions extends PayloadOptions, ThreadOptions {
   /** "json", the default, is for people and jq. "proto-json" is protobuf's own, and loses nothing. */
   format?: "json" | "proto-json" | undefined;
   /** Cuts long lists and strings of the "json" format, for display. */
@@ -52,32 +61,45 @@ async function windowOf(
   return { skip: begin, limit: Math.max(Math.ceil((end - begin) / step), 0), step };
 }
 
+export const JSON_LINES: Reader<
+  Uint8Array,
+  JsonLinesOptions & { step?: number; key?: CoreKeyPart[] }
+> = {
+  name: "json",
+  cost: 32,
+  read: (inputs, options) =>
+    pumpBatches(() => inputs, options, {
+      eager: true,
+      step: options.step ?? 1,
+      sink: (core) =>
+        core.jsonSink({
+          ...parseOptions(options, PAYLOADS),
+          protoJson: checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
+          abbreviate: Boolean(options.abbreviate),
+          tensors: Boolean(options.tensors),
+          select: options.key ?? [],
+        }),
+    }),
+};
+
 /** The records as JSON, one to a line. Each chunk is UTF-8 that ends at the end of a line. */
 export function readJsonLines(
   source: Source,
   options: JsonLinesOptions = {},
 ): AsyncIterable<Uint8Array> {
   return repeatable(async function* () {
-    const parse = parseOptions(options, PAYLOADS);
-    const key =
-      typeof options.select === "string" ? parseKey(options.select) : (options.select ?? []);
-    const settings = {
-      ...parse,
-      protoJson: checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
-      abbreviate: Boolean(options.abbreviate),
-      tensors: Boolean(options.tensors),
-      select: keyIn(key).slice(1),
+    const { select = [], ...rest } = checkObject(options, "options");
+    const key = typeof select === "string" ? parseKey(select) : select;
+    const [, ...inner] = keyIn(key);
+    const window = key.length > 0 && {
+      ...(await windowOf(source, options, key[0] ?? null)),
+      threads: 1,
     };
-    const { step, ...window } =
-      key.length > 0 ? await windowOf(source, options, key[0] ?? null) : { step: 1 };
     let found = false;
-    for await (const lines of pumpBatches(
-      () => toInputs(source),
-      { ...options, ...window },
-      { eager: true, step, sink: (core) => core.jsonSink(settings) },
-    )) {
+    const settings = { ...rest, step: 1, ...window, key: inner };
+    for await (const { value } of spread(JSON_LINES, () => toInputs(source), settings)) {
       found = true;
-      yield lines;
+      yield value;
     }
     if (!found && typeof key[0] === "number") throw invalid(`there is no record ${key[0]}`);
   });

@@ -79,8 +79,7 @@ export function pumpOptions(options: ReadOptions): PumpOptions {
       compression === undefined ? undefined : checkChoice(compression, "compression", COMPRESSIONS),
     skipDamage: onDamage !== undefined,
     limits,
-    startOffset: 0,
-    startRecord: 0,
+
     step: 1,
     skip: checkCount(skip, "skip"),
     limit: limit === Infinity ? Number.MAX_SAFE_INTEGER : checkCount(limit, "limit"),

@@ -11,7 +11,7 @@ import {
 import { Resources } from "../engine/resources.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { ioError, TensorwireError } from "../errors.js";
-import { abortable, type ByteRange, type ByteStream, type Input } from "../io/input.js";
+import { abortable, type ByteStream, type Input } from "../io/input.js";
 import { platform } from "../platform.js";
 import { type Compression, maxRetriesOf, pumpOptions, type ReadOptions } from "./options.js";
 
@@ -26,8 +26,6 @@ export interface Job<T> {
   sink: (core: Core) => Result<Sink<T>>;
   /** Take the sink's output before each wait for input, not only when it is full. */
   eager?: boolean;
-  /** Reads only these frames of a plain file, the first of which has this number. */
-  range?: ByteRange & { record: number };
   /** Takes only one record in so many. */
   step?: number;
   onFile?: (report: FileReport) => void;
@@ -56,8 +54,7 @@ class Run<T> {
   ) {
     const settings = {
       ...pumpOptions(options),
-      startOffset: job.range?.begin ?? 0,
-      startRecord: job.range?.record ?? 0,
+
       step: job.step ?? 1,
     };
     this.names = inputs.map((input) => input.name);
@@ -100,8 +97,8 @@ class Run<T> {
     const before = pump.delivered();
     let stream: ByteStream | undefined;
     const close = this.resources.add(() => stream?.close());
-    const open = (): ByteStream => (stream ??= input.open(job.range, maxRetriesOf(options)));
-    this.call(() => pump.beginFile());
+    const open = (): ByteStream => (stream ??= input.open(undefined, maxRetriesOf(options)));
+    this.call(() => pump.beginFile(input.start?.record ?? 0, input.start?.begin ?? 0));
     for (;;) {
       options.signal?.throwIfAborted();
       let event;

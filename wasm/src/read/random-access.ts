@@ -3,8 +3,9 @@ import { type CoreArray, stringsOf } from "../engine/array.js";
 import { invalid, TensorwireError } from "../errors.js";
 import type { Input } from "../io/input.js";
 import { makeSeekable } from "../io/seekable.js";
-import { type Source, toInputs } from "../io/source.js";
+import { type Source, splitInput, toInputs } from "../io/source.js";
 import { platform } from "../platform.js";
+import { type Block as FileBlock, blocksOf } from "./blocks.js";
 import { type Compression, maxRetriesOf, pumpOptions, type SourceOptions } from "./options.js";
 import { pumpBatches } from "./pump.js";
 import { RECORDS } from "./records.js";
@@ -29,14 +30,8 @@ export interface RecordFile {
   close(): Promise<void>;
 }
 
-/** Neighbouring records of one file (core/record/record_index.h). `index` is that of the first. */
-interface Block {
-  file: number;
-  begin: number;
-  end: number;
-  record: number;
-  index: number;
-}
+/** `index` is that of its first record, among the intact ones of all the files. */
+type Block = FileBlock & { index: number };
 
 /** Reads on through one block of a plain file, or through the rest of a compressed file. */
 interface Cursor {
@@ -69,30 +64,17 @@ class IndexedFiles implements RecordFile {
   private async index(): Promise<void> {
     // So that no callback comes before the caller has this object.
     if (this.options.background) await platform.pause();
-    const tables = pumpBatches(
-      () => this.inputs,
-      { ...this.options, skip: 0, limit: Infinity },
-      {
-        sink: (core) => core.indexSink(),
-        eager: true,
-        onCompression: (file, compression) =>
-          (this.files[file] = { compression, first: this.files[file]?.first ?? this.length }),
-      },
-    );
-    for await (const table of tables) {
+    const onCompression = (file: number, compression: Compression): unknown =>
+      (this.files[file] = { compression, first: this.files[file]?.first ?? this.length });
+    const whole = { ...this.options, skip: 0, limit: Infinity };
+    for await (const blocks of blocksOf(this.inputs, whole, { onCompression })) {
       if (this.closed) return;
-      for (let at = 0; at < table.length; at += 5) {
-        const [file, begin, size, record] = [
-          table[at]!,
-          table[at + 1]!,
-          table[at + 2]!,
-          table[at + 3]!,
-        ];
-        this.blocks.push({ file, begin, end: begin + size, record, index: this.length });
-        const { compression } = this.files[file]!;
-        this.compression =
-          this.length === 0 || this.compression === compression ? compression : "mixed";
-        this.length += table[at + 4]!;
+      for (const block of blocks) {
+        const { compression } = this.files[block.file]!;
+        const isSame = this.length === 0 || this.compression === compression;
+        this.compression = isSame ? compression : "mixed";
+        this.blocks.push(Object.assign(block, { index: this.length }));
+        this.length += block.records;
       }
     }
   }
@@ -143,11 +125,11 @@ class IndexedFiles implements RecordFile {
 
   private seek(block: Block): Cursor {
     const { compression, first } = this.files[block.file]!;
-    const inputs = (): Input[] => [this.inputs[block.file]!];
+    const input = this.inputs[block.file]!;
     const { maxRecordBytes, maxRetries } = this.options;
     const options = { maxRecordBytes, maxRetries, compression };
     if (compression === "none") {
-      const batches = pumpBatches(inputs, options, { ...RECORDS, range: block });
+      const batches = pumpBatches(() => [splitInput(input, block)], options, RECORDS);
       return {
         batches,
         batch: undefined,
@@ -159,7 +141,7 @@ class IndexedFiles implements RecordFile {
 
     const onDamage = this.options.onDamage && ((): void => undefined);
     const batches = pumpBatches(
-      inputs,
+      () => [input],
       { ...options, onDamage, skip: block.index - first },
       RECORDS,
     );

@@ -1,9 +1,13 @@
+import { checkObject } from "../check.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { CHUNK_SIZE } from "../io/input.js";
 import { type Source, toInputs } from "../io/source.js";
+import type { Reader } from "../threads/protocol.js";
+import { spread, type ThreadOptions } from "../threads/spread.js";
 import { flatten, repeatable } from "./iterate.js";
 import type { ReadOptions } from "./options.js";
-import { type Job, pumpAll, pumpBatches } from "./pump.js";
+import { type Job, pumpBatches } from "./pump.js";
+import { gather, recordsIn, SCAN } from "./scan.js";
 
 /** Batches of records that are handed on one by one. A record that is kept keeps its batch alive. */
 export const SMALL_BATCH = { rows: 1024, bytes: CHUNK_SIZE };
@@ -13,19 +17,35 @@ export const RECORDS: Job<CoreArray> = {
   eager: true,
 };
 
+export const RECORD_BATCHES: Reader<CoreArray> = {
+  name: "records",
+  cost: 1,
+  read: (inputs, options) => pumpBatches(() => inputs, options, RECORDS),
+};
+
 /** The payload of each record, with both CRCs checked. */
-export function readRecords(source: Source, options: ReadOptions = {}): AsyncIterable<Uint8Array> {
+export function readRecords(
+  source: Source,
+  options: ReadOptions & ThreadOptions = {},
+): AsyncIterable<Uint8Array> {
   return repeatable(() =>
     flatten(
-      pumpBatches(() => toInputs(source), options, RECORDS),
-      (batch) => stringsOf(batch),
+      spread(RECORD_BATCHES, () => toInputs(source), options),
+      ({ value }) => stringsOf(value),
       options?.signal,
     ),
   );
 }
 
 /** How many records there are. Every CRC is checked. */
-export async function countRecords(source: Source, options: ReadOptions = {}): Promise<number> {
-  const { files } = await pumpAll(toInputs(source), options, (core) => core.discardSink());
-  return files.reduce((sum, file) => sum + file.records, 0);
+export async function countRecords(
+  source: Source,
+  options: ReadOptions & ThreadOptions = {},
+): Promise<number> {
+  return recordsIn(
+    await gather(SCAN, toInputs(source), {
+      ...checkObject(options, "options"),
+      payload: undefined,
+    }),
+  );
 }

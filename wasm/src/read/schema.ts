@@ -1,10 +1,22 @@
-import { type FeatureSummary, KINDS, PAYLOADS, STORED_FORMS } from "../engine/bindings.js";
+import {
+  type FeatureSummary,
+  KINDS,
+  PAYLOADS,
+  STORED_FORMS,
+  type Summary,
+} from "../engine/bindings.js";
+import { call } from "../engine/runtime.js";
+import { TensorwireError } from "../errors.js";
+import { coreLimits } from "../limits.js";
+import type { Reader } from "../threads/protocol.js";
+import type { Piece, ThreadOptions } from "../threads/spread.js";
 import { type Source, toInputs } from "../io/source.js";
-import type { DType } from "../dtype.js";
+import { type DType, dtypeOf } from "../dtype.js";
 import type { TensorPlace } from "../tensor/find.js";
 import type { Kind } from "./columns.js";
 import { type Compression, parseOptions, type Payload, type PayloadOptions } from "./options.js";
 import { type FileReport, pumpAll } from "./pump.js";
+import { gather, type Pass } from "./scan.js";
 
 export interface Range<T = number> {
   min: T;
@@ -108,23 +120,51 @@ function commonCompression(files: FileReport[]): Schema["compression"] {
   return others.length > 0 ? "mixed" : first;
 }
 
+export const SUMMARY: Reader<Pass<Summary>, PayloadOptions> = {
+  name: "summary",
+  cost: 12,
+  async *read(inputs, options) {
+    yield await pumpAll(inputs, options, (core) =>
+      core.summarySink(parseOptions(options, PAYLOADS)),
+    );
+  },
+};
+
 /** Reads every record, and says what they hold. */
-export async function inferSchema(source: Source, options: PayloadOptions = {}): Promise<Schema> {
-  const { output, files } = await pumpAll(toInputs(source), options, (core) =>
-    core.summarySink(parseOptions(options, PAYLOADS)),
-  );
+export async function inferSchema(
+  source: Source,
+  options: PayloadOptions & ThreadOptions = {},
+): Promise<Schema> {
+  const { maxFeatureNames } = coreLimits(options);
+  let output!: Summary;
+  const add = ({ value: later, file, record }: Piece<Summary>): void => {
+    for (const use of [...later.features, ...later.featureLists].flatMap(({ kinds }) => kinds))
+      Object.assign(use, { file: use.file + file, record: use.record + record });
+    if (!output) return void (output = later);
+    output = call((core) => core.mergeSummaries(output, later));
+    if (Math.max(output.features.length, output.featureLists.length) > maxFeatureNames) {
+      const reason = `more distinct feature names than the limit maxFeatureNames of ${maxFeatureNames}`;
+      throw new TensorwireError("LIMIT", reason, { file: inputs[file]!.name });
+    }
+  };
+  const inputs = toInputs(source);
+  const files = await gather(SUMMARY, inputs, options, add);
   const { records, bytes, payload } = output;
   return {
     records,
     bytes,
     compression: commonCompression(files),
-    payload: payload === null ? null : PAYLOADS[payload]!,
+    payload: payload === undefined ? null : PAYLOADS[payload]!,
     features: output.features.map((feature) => toFeatureSchema(feature, records, files)),
     featureLists: output.featureLists.map((list) => ({
       ...toFeatureSchema(list, records, files),
       steps: list.steps!,
     })),
-    tensors: output.tensors.map((tensor) => ({ ...tensor, form: STORED_FORMS[tensor.form]! })),
+    tensors: output.tensors.map((tensor) => ({
+      ...tensor,
+      form: STORED_FORMS[tensor.form]!,
+      dtype: dtypeOf(tensor.dtype),
+    })),
     files,
   };
 }

@@ -1,4 +1,5 @@
 import { type Source, toInputs } from "../io/source.js";
+import type { ThreadOptions } from "../threads/spread.js";
 import {
   type Damage,
   type ExampleOptions,
@@ -6,9 +7,10 @@ import {
   pumpOptions,
   type SourceOptions,
 } from "./options.js";
-import { type FileReport, pumpAll } from "./pump.js";
+import type { FileReport } from "./pump.js";
+import { gather, recordsIn, SCAN } from "./scan.js";
 
-export interface VerifyOptions extends SourceOptions {
+export interface VerifyOptions extends SourceOptions, ThreadOptions {
   /** Also checks that each record parses as this message. By default only the framing is checked. */
   payload?: ExampleOptions["payload"];
 }
@@ -24,18 +26,17 @@ export interface VerifyReport {
 /** Checks every record, and lists all damage. It throws only if a source cannot be read at all. */
 export async function verify(source: Source, options: VerifyOptions = {}): Promise<VerifyReport> {
   pumpOptions(options);
-  const parse = parseOptions(options);
+  parseOptions(options);
   const damage: Damage[] = [];
   const onDamage = (found: Damage): void => {
     damage.push(found);
     options.onDamage?.(found);
   };
-  const { files } = await pumpAll(toInputs(source), { ...options, onDamage }, (core) =>
-    parse.payload === undefined ? core.discardSink() : core.checkSink(parse),
-  );
+  const reader = options.payload ? { ...SCAN, cost: 6 } : SCAN;
+  const files = await gather(reader, toInputs(source), { ...options, onDamage });
   return {
     ok: damage.length === 0,
-    records: files.reduce((sum, file) => sum + file.records, 0),
+    records: recordsIn(files),
     damage,
     files,
   };

@@ -5,6 +5,7 @@ import { call } from "../engine/runtime.js";
 import { invalid, mustBe, TensorwireError } from "../errors.js";
 import type { Source } from "../io/source.js";
 import type { CoreLimits } from "../limits.js";
+import type { ThreadOptions } from "../threads/spread.js";
 import type { Kind } from "../read/columns.js";
 import type { ExampleOptions } from "../read/options.js";
 import { type FeatureSchema, inferSchema } from "../read/schema.js";
@@ -130,7 +131,7 @@ function inferField(
 /** A schema that reads every record: a scalar where each has one value, a string where each is text. */
 export async function inferRowSchema(
   source: Source,
-  options: ExampleOptions = {},
+  options: ExampleOptions & ThreadOptions = {},
 ): Promise<StructType> {
   const { payload, features, featureLists, files } = await inferSchema(source, options);
   if (payload && !payload.endsWith("Example")) {

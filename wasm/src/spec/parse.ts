@@ -4,7 +4,7 @@ import { decodeAll, toError } from "../engine/runtime.js";
 import { invalid, placed } from "../errors.js";
 import { type Source, toInputs } from "../io/source.js";
 import { coreLimits, type Limits } from "../limits.js";
-import { type BatchOptions, batchSizeOf } from "../read/batches.js";
+import { type BatchSizeOptions, batchSizeOf } from "../read/batches.js";
 import { repeatable } from "../read/iterate.js";
 import { pumpBatches } from "../read/pump.js";
 import { sparseOut, tensorIn, tensorOut } from "../tensor/bindings.js";
@@ -22,7 +22,7 @@ export interface ParsedSequenceExample {
   lengths: Record<string, Tensor<"int64">>;
 }
 
-export type ReadParsedOptions = Omit<BatchOptions, "features" | "payload">;
+export type ReadParsedOptions = Omit<BatchSizeOptions, "features" | "payload">;
 
 /** One record, whose results have no batch dimension; or several. */
 type Records = Uint8Array | readonly Uint8Array[] | Tensor<"string">;

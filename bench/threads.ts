@@ -1,0 +1,46 @@
+// Two threads against one, start-up of the threads included.
+
+import { execFileSync } from "node:child_process";
+import { devNull } from "node:os";
+import { readBatches } from "tensorwire";
+import { best, type Comparison, drain, workload } from "./measure.js";
+import { withRepeated } from "./memory.js";
+
+type Work = (paths: string[], threads: number) => unknown;
+type Files = (use: (paths: string[]) => Promise<number>) => Promise<number>;
+
+const command =
+  (name: string, ...rest: string[]): Work =>
+  (paths, threads) =>
+    execFileSync(
+      process.execPath,
+      ["dist/cli/main.cjs", name, `--threads=${threads}`, ...paths, ...rest],
+      { stdio: "ignore" },
+    );
+
+const repeated =
+  (times: number): Files =>
+  (use) =>
+    withRepeated("clicks", times, (path) => use([path]));
+const gzipShards: Files = (use) => use(Array<string>(8).fill(workload("clicks-gzip")));
+
+const JOBS: [string, Work, Files][] = [
+  ["count/4 GB", command("count"), repeated(43)],
+  ["verify/8 gzip shards", command("verify"), gzipShards],
+  ["schema/2 GB", command("schema"), repeated(21)],
+  ["convert/1 GB to JSON", command("convert", devNull, "--to=jsonl"), repeated(11)],
+  ["convert/94 MB to CSV", command("convert", devNull, "--to=csv"), repeated(1)],
+  ["readBatches/2 GB", (paths, threads) => drain(readBatches(paths, { threads })), repeated(21)],
+];
+
+export const THREADS: Comparison[] = JOBS.map(([job, work, files]) => {
+  const time = (threads: number): Promise<number> =>
+    files((paths) => best(() => work(paths, threads), 2));
+  return {
+    job: `threads/${job}`,
+    peer: "one thread",
+    target: 1.7,
+    theirs: () => time(1),
+    ours: () => time(2),
+  };
+});

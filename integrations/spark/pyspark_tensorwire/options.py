@@ -1,0 +1,92 @@
+"""The options of a read or a write, checked. Spark gives their names in any letter case."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pyspark.sql.types import BinaryType, StructField, StructType
+
+from .command import Command
+
+RAW_SCHEMA = StructType([StructField("byteArray", BinaryType())])
+
+RECORD_TYPES = {"Example": "Example", "SequenceExample": "SequenceExample", "ByteArray": "bytes"}
+HADOOP = "org.apache.hadoop.io.compress."
+CODECS = {
+    **dict.fromkeys(["none", "uncompressed"], "none"),
+    **dict.fromkeys(["gzip", HADOOP + "GzipCodec"], "gzip"),
+    **dict.fromkeys(["zlib", "deflate", HADOOP + "DefaultCodec", HADOOP + "DeflateCodec"], "zlib"),
+}
+LIMITS = {"maxRecordBytes": "--max-record-bytes", "maxFeatureNames": "--max-feature-names"}
+
+
+def is_address(path: str) -> bool:
+    return re.match(r"https?://", path, re.IGNORECASE) is not None
+
+
+def resolved(path: str) -> str:
+    """Absolute, since executors run in other folders than the driver."""
+    if is_address(path):
+        return path
+    scheme = re.match(r"(?!file:)(\w+)://", path)
+    if scheme:
+        raise ValueError(
+            f"tensorwire: {scheme[1]}:// cannot be opened; use a folder that the driver and all "
+            "executors have mounted, or to read, http(s) addresses"
+        )
+    return os.path.abspath(re.sub(r"^file:(//(?=/))?", "", path))
+
+
+@dataclass(frozen=True)
+class Options:
+    paths: list[str]
+    command: Command
+    payload: str
+    compression: str
+    read_flags: list[str]
+    limit_flags: list[str]
+    split_bytes: int
+    infer_records: int
+    damage_report: str | None
+    if_exists: str
+
+    @staticmethod
+    def parse(given: Mapping[str, str]) -> "Options":
+        options = {name.lower(): value for name, value in given.items()}
+
+        def choice(name: str, choices: dict[str, str]) -> str:
+            """The first is the default."""
+            value = options.get(name.lower(), next(iter(choices)))
+            for known, meaning in choices.items():
+                if known.lower() == value.lower():
+                    return meaning
+            raise ValueError(
+                f"tensorwire: {name} must be one of {', '.join(choices)}, not {value!r}"
+            )
+
+        def number(name: str, default: int = 0) -> int:
+            value = options.get(name.lower())
+            if value is not None and not (value.isdecimal() and int(value) > 0):
+                raise ValueError(f"tensorwire: {name} must be a number above 0, not {value!r}")
+            return default if value is None else int(value)
+
+        paths = [options["path"]] if "path" in options else json.loads(options.get("paths", "[]"))
+        if not paths:
+            raise ValueError("tensorwire: give a path to load or save")
+        limits = [f"{flag}={number(name)}" for name, flag in LIMITS.items() if number(name)]
+        skipping = choice("onDamage", {"fail": "", "skip": "--skip-damage"})
+        report = options.get("damagereport")
+        return Options(
+            paths=[resolved(path) for path in paths],
+            command=Command(options.get("command")),
+            payload=choice("recordType", RECORD_TYPES),
+            compression=choice("codec" if "codec" in options else "compression", CODECS),
+            read_flags=[*limits, skipping] if skipping else limits,
+            limit_flags=limits,
+            split_bytes=number("splitBytes", 2**29),
+            infer_records=number("inferRecords"),
+            damage_report=report and resolved(report),
+            if_exists=choice("ifExists", {mode: mode for mode in ("append", "error", "ignore")}),
+        )

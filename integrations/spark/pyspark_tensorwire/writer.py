@@ -1,0 +1,98 @@
+"""Writing. Each attempt at a task writes a file of its own into a hidden folder. Spark tells the
+driver of one attempt for each partition, and only those files are moved into place.
+"""
+
+import itertools
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+from pyspark import TaskContext
+from pyspark.sql.datasource import DataSourceArrowWriter, WriterCommitMessage
+from pyspark.sql.types import StructType
+
+from .options import Options, is_address
+
+ENDINGS = {"none": "", "gzip": ".gz", "zlib": ".zlib"}
+STAGING = "_tensorwire-"
+
+
+@dataclass
+class Written(WriterCommitMessage):  # type: ignore[misc,unused-ignore]
+    staged: str | None = None
+    name: str = ""
+
+
+class Writer(DataSourceArrowWriter):  # type: ignore[misc,unused-ignore]
+    def __init__(self, options: Options, schema: StructType, overwrite: bool) -> None:
+        if is_address(options.paths[0]):
+            raise ValueError("tensorwire: an http(s) address can only be read")
+        self.options = options
+        self.schema = schema
+        self.overwrite = overwrite
+        self.folder = Path(options.paths[0])
+        self.job = uuid.uuid4().hex[:12]
+        self.staging = self.folder / (STAGING + self.job)
+        if self.folder.is_file():
+            raise NotADirectoryError(f"tensorwire: {self.folder} is a file, not a folder")
+        exists = not overwrite and bool(self.earlier_output())
+        if exists and options.if_exists == "error":
+            raise FileExistsError(f"tensorwire: {self.folder} already has data")
+        self.ignored = exists and options.if_exists == "ignore"
+
+    def earlier_output(self) -> list[Path]:
+        """Without what other jobs are writing."""
+        return [path for path in self.folder.glob("*") if not path.name.startswith(STAGING)]
+
+    def write(self, iterator: Iterator[pa.RecordBatch]) -> Written:
+        first = next(iterator, None)
+        if first is None or self.ignored:
+            return Written()
+        options = self.options
+        self.staging.mkdir(parents=True, exist_ok=True)
+        staged = self.staging / uuid.uuid4().hex
+        flags = [f"--payload={options.payload}", f"--compress={options.compression}"]
+        arguments = ["convert", "--from=arrow", *flags, *options.limit_flags, "-", str(staged)]
+        schema = None if options.payload == "bytes" else self.schema
+        with (
+            options.command.run(arguments, schema) as run,
+            pa.ipc.new_stream(run.stdin, first.schema) as stream,
+        ):
+            for batch in itertools.chain([first], iterator):
+                stream.write_batch(batch)
+        task = TaskContext.get()
+        assert task is not None
+        ending = ENDINGS[options.compression]
+        return Written(staged.name, f"part-{task.partitionId():05}-{self.job}.tfrecord{ending}")
+
+    def commit(self, messages: Sequence[WriterCommitMessage | None]) -> None:
+        if self.ignored:
+            return
+        written = [one for one in messages if isinstance(one, Written) and one.staged]
+        moves = [(self.staging / str(one.staged), self.folder / one.name) for one in written]
+        if not all(staged.exists() for staged, _ in moves):
+            raise FileNotFoundError(
+                f"tensorwire: the driver cannot see what the executors wrote in {self.folder}; "
+                "it must be a folder that they share"
+            )
+        replaced = self.staging / "replaced"
+        replaced.mkdir(parents=True)
+        earlier = self.earlier_output() if self.overwrite else []
+        done: list[tuple[Path, Path]] = []
+        try:
+            for source, target in [*((path, replaced / path.name) for path in earlier), *moves]:
+                done.append((source.rename(target), source))
+        except BaseException:
+            for target, source in reversed(done):
+                target.rename(source)
+            raise
+        (self.folder / "_SUCCESS").touch()
+        shutil.rmtree(self.staging, ignore_errors=True)
+
+    def abort(self, messages: Sequence[WriterCommitMessage | None]) -> None:
+        # Unless a commit that broke off has left earlier output in there.
+        if not any(self.staging.glob("replaced/*")):
+            shutil.rmtree(self.staging, ignore_errors=True)

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Sets up Spark and TensorFlow, installs the data source as a user would, and tests it on a cluster
+# of two executor processes. Arguments go to pytest.
+source "$(dirname "$0")/tools.sh"
+
+node scripts/setup.js
+need_tensorflow
+need_spark
+"$PYSPARK_PYTHON" -m pytest -q -p no:cacheprovider tests/spark "$@"

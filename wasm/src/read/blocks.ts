@@ -1,0 +1,35 @@
+import type { Input } from "../io/input.js";
+import type { ReadOptions } from "./options.js";
+import { type Job, pumpBatches } from "./pump.js";
+
+/** Intact frames of one file, with nothing between them (core/record/record_index.h). */
+export interface Block {
+  /** The position of its input. */
+  file: number;
+  begin: number;
+  end: number;
+  /** The number of the first, in its file. */
+  record: number;
+  records: number;
+}
+
+/** Where the records are, as soon as that is known. */
+export async function* blocksOf(
+  inputs: Input[],
+  options: ReadOptions,
+  watch: Pick<Job<unknown>, "onCompression"> = {},
+): AsyncGenerator<Block[]> {
+  const job: Job<Float64Array> = { ...watch, sink: (core) => core.indexSink(), eager: true };
+  for await (const table of pumpBatches(() => inputs, options, job)) {
+    yield Array.from({ length: table.length / 5 }, (_, i) => {
+      const cell = (column: number): number => table[5 * i + column]!;
+      return {
+        file: cell(0),
+        begin: cell(1),
+        end: cell(1) + cell(2),
+        record: cell(3),
+        records: cell(4),
+      };
+    });
+  }
+}

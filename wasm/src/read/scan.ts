@@ -1,0 +1,44 @@
+// Passes that go through every record and give one result.
+
+import type { Input } from "../io/input.js";
+import type { Reader } from "../threads/protocol.js";
+import { type Piece, spread, type ThreadOptions } from "../threads/spread.js";
+import { type ExampleOptions, parseOptions, type ReadOptions } from "./options.js";
+import { type FileReport, pumpAll } from "./pump.js";
+
+export interface Pass<T> {
+  output: T;
+  files: FileReport[];
+}
+
+/** Checks the CRCs, and with a `payload` that each record is one. */
+export const SCAN: Reader<Pass<undefined>, ExampleOptions> = {
+  name: "scan",
+  cost: 1,
+  async *read(inputs, options) {
+    yield await pumpAll(inputs, options, (core) =>
+      options.payload === undefined ? core.discardSink() : core.checkSink(parseOptions(options)),
+    );
+  },
+};
+
+/** Gives the output of each part to `add`, in order, and returns a report on each file. */
+export async function gather<T, Options extends ReadOptions & ThreadOptions>(
+  reader: Reader<Pass<T>, Options>,
+  inputs: Input[],
+  options: Options,
+  add?: (piece: Piece<T>) => void,
+): Promise<FileReport[]> {
+  const files: FileReport[] = [];
+  for await (const piece of spread(reader, () => inputs, options)) {
+    add?.({ ...piece, value: piece.value.output });
+    piece.value.files.forEach((report, i) => {
+      const earlier = files[piece.file + i]?.records ?? 0;
+      files[piece.file + i] = { ...report, records: earlier + report.records };
+    });
+  }
+  return files;
+}
+
+export const recordsIn = (files: FileReport[]): number =>
+  files.reduce((sum, file) => sum + file.records, 0);

@@ -1,0 +1,45 @@
+import { mustBe } from "../errors.js";
+import { type Source, toInputs } from "../io/source.js";
+import { mapped } from "../read/iterate.js";
+import type { ReadOptions } from "../read/options.js";
+import type { Reader } from "./protocol.js";
+import { spread, type ThreadOptions } from "./spread.js";
+
+/** As for work that JavaScript does on each value. */
+const COST = 256;
+
+export function moduleReader<T, Options extends ReadOptions>(url: string): Reader<T, Options> {
+  type Read = (source: Source, options: Options) => AsyncIterable<T>;
+  return {
+    name: url,
+    cost: COST,
+    async *read(inputs, options) {
+      const module = (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as {
+        default?: Read;
+      };
+      if (typeof module.default !== "function")
+        throw mustBe(`the default export of ${url}`, "a function", module.default);
+      yield* module.default(
+        inputs.map((input) => input.source!),
+        options,
+      );
+    },
+  };
+}
+
+/**
+ * Runs your own code in the threads. The module's default export, `(source, options)`, is called for
+ * each part of the source. It must read that with those options, once, and yield plain data, which
+ * comes out here in order. Options of your own reach it too, if they are plain data.
+ */
+export function readInThreads<
+  T,
+  Options extends ReadOptions & ThreadOptions = ReadOptions & ThreadOptions,
+>(source: Source, module: URL, options: Options = {} as Options): AsyncIterable<T> {
+  if (!(module instanceof URL)) throw mustBe("the module", "a URL", module);
+  const reader = moduleReader<T, Options>(module.href);
+  return mapped(
+    () => spread(reader, () => toInputs(source), options),
+    ({ value }) => value,
+  );
+}

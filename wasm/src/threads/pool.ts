@@ -1,0 +1,86 @@
+// Workers that take tasks in any order, and whose events come back in the order of the tasks.
+
+import { abortable } from "../io/input.js";
+import { platform } from "../platform.js";
+import type { Event, Setup, Task, WorkerHandle } from "./protocol.js";
+
+/** One to work on and one in hand, so that a worker does not wait while the caller is busy. */
+const TASKS_EACH = 2;
+
+interface Member {
+  worker: WorkerHandle;
+  unfinished: number;
+}
+
+export class Pool<T extends Omit<Task, "id">> {
+  private readonly members: Member[] = [];
+  /** By id, in order, until their last event has been taken. */
+  private readonly started = new Map<number, { task: T; member: Member; events: Event[] }>();
+  private ids = 0;
+  private failure: Error | undefined;
+  private wake = (): void => undefined;
+
+  constructor(
+    private readonly size: number,
+    private readonly setup: Setup,
+    private readonly tasks: AsyncIterator<T>,
+  ) {}
+
+  /** The next event of the earliest task, or undefined after the last. */
+  async next(signal: AbortSignal | undefined): Promise<{ task: T; event: Event } | undefined> {
+    for (;;) {
+      signal?.throwIfAborted();
+      await this.assign();
+      const [first] = this.started;
+      if (!first) return undefined;
+      const [id, { task, member, events }] = first;
+      const event = events.shift();
+      if (event?.type === "output") member.worker.postMessage(event.bytes);
+      if (event?.type === "done" || event?.type === "failed") this.started.delete(id);
+      if (event) return { task, event };
+      if (this.failure) throw this.failure;
+      // Only while someone waits do the workers keep the process alive.
+      member.worker.ref();
+      await abortable(new Promise<void>((resolve) => (this.wake = resolve)), signal);
+      member.worker.unref();
+    }
+  }
+
+  close(): void {
+    for (const { worker } of this.members) worker.terminate();
+  }
+
+  private async assign(): Promise<void> {
+    const least = (): Member =>
+      this.members.reduce((a, b) => (b.unfinished < a.unfinished ? b : a));
+    while (this.members.length < this.size || least().unfinished < TASKS_EACH) {
+      const next = await this.tasks.next();
+      if (next.done) return;
+      const member = this.members.length < this.size ? this.hire() : least();
+      const [id, { split, guessed }] = [this.ids++, next.value];
+      this.started.set(id, { task: next.value, member, events: [] });
+      member.unfinished++;
+      member.worker.postMessage({ id, split, guessed });
+    }
+  }
+
+  private hire(): Member {
+    const member = { worker: platform.startWorker!(this.setup), unfinished: 0 };
+    member.worker.on("message", ({ id, events }) => {
+      for (const event of events) {
+        this.started.get(id)!.events.push(event);
+        if (event.type === "done" || event.type === "failed") member.unfinished--;
+      }
+      this.wake();
+    });
+    for (const ending of ["error", "exit"] as const) {
+      member.worker.on(ending, (cause) => {
+        this.failure ??= cause instanceof Error ? cause : new Error("a worker thread stopped");
+        this.wake();
+      });
+    }
+    member.worker.unref();
+    this.members.push(member);
+    return member;
+  }
+}
