@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { launchChromium, serve } from "../tests/web/browser.js";
+import { launchChromium, serve } from "../scripts/browser.js";
 
 /** Opens a path of dist/. `peak` gives the most memory that a tab's process has had, in MB (Linux). */
 export async function withPage<T>(

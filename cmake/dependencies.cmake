@@ -15,6 +15,8 @@ target_include_directories(tensorwire_zlib SYSTEM PUBLIC $<BUILD_INTERFACE:${zli
 target_compile_definitions(tensorwire_zlib PUBLIC $<BUILD_INTERFACE:Z_PREFIX> $<BUILD_INTERFACE:ZLIB_CONST>)
 target_compile_options(tensorwire_zlib PRIVATE -w)
 tensorwire_tune(${sources})
+set_source_files_properties(${zlib_SOURCE_DIR}/inflate.c PROPERTIES COMPILE_DEFINITIONS
+                            z_crc32=TensorwireGzipCrc)
 
 set(protobuf_sha256 930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53)
 tensorwire_fetch(protobuf

@@ -92,6 +92,15 @@ class ByteBuffer {
       Copy(bytes, to);
     }
   }
+  // Appends, if that takes one vector and no growing.
+  [[gnu::always_inline]] bool TryAppendShort(PaddedBytes bytes) {
+    constexpr size_t kShort = 16;
+    const size_t size = size_;
+    if (bytes.size() > kShort || capacity_ - size <= kShort) return false;
+    size_ = size + bytes.size();
+    std::memcpy(data_ + size, bytes.data(), kShort);
+    return true;
+  }
   void DropFront(size_t count);
 
   // Hands over the contents and leaves this buffer empty. It next grows straight to the same size.

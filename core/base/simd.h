@@ -1,4 +1,4 @@
-// Sixteen bytes at a time. The compiler's vector extension covers all but two operations on every
+// Sixteen bytes at a time. The compiler's vector extension covers all but three operations on every
 // CPU, so the native tests run the same kernels as WebAssembly does.
 
 #pragma once
@@ -50,10 +50,12 @@ inline Vector Shuffle(Vector bytes, Vector lanes) {
 #endif
 }
 
-// Bit i of the result says whether a[i] and b[i] differ, for 32 bytes.
-inline uint32_t Differences32(const uint8_t* a, const uint8_t* b) {
-  return ~(TopBits(Load<Vector>(a) == Load<Vector>(b)) |
-           TopBits(Load<Vector>(a + kWidth) == Load<Vector>(b + kWidth)) << kWidth);
+inline bool IsZero(Vector bytes) {
+#if defined(__wasm_simd128__)
+  return !wasm_v128_any_true(std::bit_cast<v128_t>(bytes));
+#else
+  return TopBits(bytes != 0) == 0;
+#endif
 }
 
 // A mask of the lowest `count` bits, up to 32.

@@ -69,6 +69,16 @@ size_t DecodeOne(const uint8_t* at, int64_t* out) {
   return 9 + tenth;
 }
 
+// For a value below 2^28, with no branch on its size, which in a list of tokens cannot be
+// predicted.
+uint8_t* WriteShortVarint(uint32_t word, uint8_t* to) {
+  word = (word & 0x3FFF) | (word & 0x0FFFC000) << 2;
+  word = (word & 0x007F007F) | (word & 0x3F803F80) << 1;
+  const uint32_t top = 31 - std::countl_zero(word | 1);
+  Store(to, word | (0x80808080 & ((1U << top) - 1)));
+  return to + top / 8 + 1;
+}
+
 }  // namespace
 
 std::optional<size_t> CountVarints(PaddedBytes run) {
@@ -104,7 +114,10 @@ void DecodeVarints(PaddedBytes run, int64_t* out) {
     for (int i = 0; i < 4; ++i) {
       const Step& step = kSteps[continues & 0xFF];
       if (step.values == 0) {
-        at += DecodeOne(at, out++);
+        // Long values, such as hashes, come in runs.
+        size_t size = 0;
+        do at += size = DecodeOne(at, out++);
+        while (size > 3 && at < end);
         break;
       }
       const auto bytes = Load<Vector>(at);
@@ -117,6 +130,24 @@ void DecodeVarints(PaddedBytes run, int64_t* out) {
       if (at >= end) return;
     }
   }
+}
+
+uint8_t* EncodeVarints(std::span<const uint64_t> values, uint8_t* to) {
+  constexpr size_t kGroup = 8;
+  const uint64_t* at = values.data();
+  for (size_t groups = values.size() / kGroup; groups > 0; --groups, at += kGroup) {
+    uint64_t all = 0;
+    for (size_t i = 0; i < kGroup; ++i) all |= at[i];
+    if (all < 0x80) {
+      for (size_t i = 0; i < kGroup; ++i) *to++ = static_cast<uint8_t>(at[i]);
+    } else if (all < 1 << 28) {
+      for (size_t i = 0; i < kGroup; ++i) to = WriteShortVarint(static_cast<uint32_t>(at[i]), to);
+    } else {
+      for (size_t i = 0; i < kGroup; ++i) to = WriteVarint(at[i], to);
+    }
+  }
+  for (const uint64_t value : values.last(values.size() % kGroup)) to = WriteVarint(value, to);
+  return to;
 }
 
 bool DecodeVarintsPlain(Bytes run, ByteBuffer& out) {

@@ -52,7 +52,11 @@ std::optional<size_t> CountVarints(PaddedBytes run);
 // end of a ByteBuffer allows.
 void DecodeVarints(PaddedBytes run, int64_t* out);
 
-// The plain twin of those two: appends the values, or returns false.
+// Writes a packed run, and returns its end. It may write 3 bytes more. Its plain twin is
+// WriteVarint.
+uint8_t* EncodeVarints(std::span<const uint64_t> values, uint8_t* to);
+
+// The plain twin of CountVarints and DecodeVarints: appends the values, or returns false.
 bool DecodeVarintsPlain(Bytes run, ByteBuffer& out);
 
 }  // namespace tensorwire

@@ -30,4 +30,35 @@ inline uint8_t* WriteDelimitedHeader(int number, size_t body_size, uint8_t* to) 
   return WriteVarint(body_size, to + 1);
 }
 
+// A stretch of a message that is yet to be read, for tuned readers that expect certain fields.
+struct FieldCursor {
+  explicit FieldCursor(Bytes bytes = {}) : at(bytes.data()), end(at + bytes.size()) {}
+  bool done() const { return at == end; }
+  PaddedBytes rest() const { return PaddedBytes::Trust(at, end - at); }
+
+  // Reads a delimited field of the given number.
+  [[gnu::always_inline]] bool Field(int number, FieldCursor& body) {
+    if (end - at < 2 || at[0] != DelimitedTag(number)) return false;
+    const uint8_t* begin = at + 2;
+    uint64_t size = at[1];
+    if (size >= 0x80) {
+      // Protobuf refuses sizes that are spelled with more than five bytes.
+      if (!ReadVarint(--begin, end, size) || begin - at > 6) return false;
+    }
+    if (size > static_cast<size_t>(end - begin)) return false;
+    body.at = begin;
+    at = body.end = begin + size;
+    return true;
+  }
+
+  // Reads a map entry.
+  [[gnu::always_inline]] bool Entry(FieldCursor& key, FieldCursor& value) {
+    FieldCursor entry;
+    return Field(1, entry) && entry.Field(1, key) && entry.Field(2, value) && entry.done();
+  }
+
+  const uint8_t* at;
+  const uint8_t* end;
+};
+
 }  // namespace tensorwire

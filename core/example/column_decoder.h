@@ -8,6 +8,7 @@
 
 #include "tensorwire/base/record_sink.h"
 #include "tensorwire/example/example_parser.h"
+#include "tensorwire/example/feature_column.h"
 
 namespace tensorwire {
 
@@ -34,33 +35,39 @@ class ColumnDecoder : public RecordSink {
   Status AddParsed();
 
  private:
-  struct Column {
-    void AddStep(const FeatureView& feature);
-    Array Finish();
-
-    Kind kind = Kind::kNone;
-    bool in_batch = false;
-    ListBuilder lists;  // For a feature list, its steps.
-    ValuesBuilder values;
-    ListBuilder rows;  // Only for a feature list.
+  struct ListColumn {
+    ListBuilder rows;
+    FeatureColumn steps;
+    size_t step_count = 0;
   };
 
-  struct Columns {
+  // What is known of the names of features, or of those of feature lists.
+  struct Names {
+    struct State {
+      Kind kind = Kind::kNone;
+      bool in_batch = false;
+    };
+
     void Enter(NameId name);
 
-    std::vector<Column> by_name;
+    std::vector<State> states;
     std::vector<NameId> in_batch;
   };
 
-  Status CheckKind(Columns& columns, const FeatureView& feature);
+  Status CheckKind(Names& names, const FeatureView& feature);
   Status LearnKinds(const ExampleView& view);
-  Array FinishStruct(Columns& columns);
+  void MakeRoom();
+  void AddLists(const ExampleView& view, size_t row);
+  Array FinishStruct(Names& names);
 
   ExampleParser parser_;
   BatchSize size_;
-  Columns features_;
-  Columns lists_;
+  Names features_;
+  Names lists_;
+  std::vector<FeatureColumn> columns_;  // These two are by NameId.
+  std::vector<ListColumn> list_columns_;
   size_t rows_ = 0;
+  size_t room_ = 0;  // The rows that each column in the batch has room for.
   uint64_t value_bytes_ = 0;
 };
 

@@ -41,10 +41,7 @@ std::pair<Bytes, size_t> ExampleEncoder::Pack(const FeatureValues& values) {
     packed = AsBytes(array->values.as<float>().subspan(begin, count));
   } else if (kind == Kind::kInt64) {
     uint8_t* const start = scratch_.Extend<std::array<uint8_t, kMaxVarintSize>>(count)->data();
-    uint8_t* to = start;
-    for (const uint64_t value : array->values.as<uint64_t>().subspan(begin, count))
-      to = WriteVarint(value, to);
-    packed = {start, to};
+    packed = {start, EncodeVarints(array->values.as<uint64_t>().subspan(begin, count), start)};
   } else {
     for (size_t i = begin; i < begin + count; ++i)
       Copy(array->BytesAt(i), AddField(1, array->SizeOf(i), scratch_));

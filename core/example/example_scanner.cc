@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tensorwire/base/simd.h"
 #include "tensorwire/base/wire.h"
 
 namespace tensorwire {
@@ -10,41 +9,17 @@ namespace {
 
 constexpr uint32_t kNoSlot = 0;
 
-// A stretch of the record that is yet to be read.
-struct Cursor {
-  explicit Cursor(Bytes bytes = {}) : at(bytes.data()), end(at + bytes.size()) {}
-  bool done() const { return at == end; }
-  PaddedBytes rest() const { return PaddedBytes::Trust(at, end - at); }
-
-  // Reads a delimited field of the given number.
-  [[gnu::always_inline]] bool Field(int number, Cursor& body) {
-    if (end - at < 2 || at[0] != DelimitedTag(number)) return false;
-    const uint8_t* begin = at + 2;
-    uint64_t size = at[1];
-    if (size >= 0x80) {
-      // Protobuf refuses sizes that are spelled with more than five bytes.
-      if (!ReadVarint(--begin, end, size) || begin - at > 6) return false;
-    }
-    if (size > static_cast<size_t>(end - begin)) return false;
-    body.at = begin;
-    at = body.end = begin + size;
-    return true;
-  }
-
-  // Reads a map entry.
-  [[gnu::always_inline]] bool Entry(Cursor& key, Cursor& value) {
-    Cursor entry;
-    return Field(1, entry) && entry.Field(1, key) && entry.Field(2, value) && entry.done();
-  }
-
-  const uint8_t* at;
-  const uint8_t* end;
-};
+using Cursor = FieldCursor;
 
 [[gnu::noinline]] bool CountInt64s(FeatureView& feature) {
   const std::optional<size_t> count = CountVarints(feature.data);
   feature.count = count.value_or(0);
   return count.has_value();
+}
+
+bool IsOneVarint(PaddedBytes run) {
+  const uint32_t continues = simd::TopBits(Load<simd::Vector>(run.data()));
+  return run.size() <= kMaxVarintSize && std::countr_one(continues) + size_t{1} == run.size();
 }
 
 // Reads the body of a Feature, leaving int64 values uncounted and unchecked.
@@ -96,53 +71,62 @@ bool ExampleScanner::Scan(PaddedBytes record, Message message) {
   view_.features = std::span(features_).first(feature_count_);
   view_.lists = lists_.as<FeatureListView>();
   view_.steps = steps_.as<FeatureView>();
+  for (size_t i = 0; knows_odd_names_ && i < feature_count_; ++i)
+    view_.has_odd_names |= slots_[features_[i].name + 1].odd;
   return true;
 }
 
-[[gnu::noinline]] bool ExampleScanner::ScanFeatures(PaddedBytes map) {
-  const uint8_t* at = map.data();
-  const uint8_t* const end = at + map.size();
-  const auto predicts = [&](const Slot& slot) {
-    return (simd::Differences32(at, slot.prefix) & slot.prefix_bits) == 0 && slot.prefix_bits != 0;
-  };
+bool ExampleScanner::ScanFeatures(PaddedBytes map) {
+  Position position = {map.data(), kNoSlot};
+  const uint8_t* const end = map.data() + map.size();
+  while (position.at != end) {
+    const uint8_t* const entry = position.at;
+    const size_t count = feature_count_;
+    position = TakePredicted(position, end);
+    if (position.at == entry) {
+      const uint32_t found = Relearn(entry, end, position.slot);
+      Slot& slot = slots_[found];
+      if (found == kNoSlot || std::exchange(slot.seen_as_feature, scans_) == scans_) return false;
+      features_[feature_count_++] = slot.feature;
+      position = {entry + slot.feature.wire_size, found};
+    }
+    if (slots_[position.slot].counts_varints && feature_count_ > count &&
+        !CountInt64s(features_[feature_count_ - 1])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Takes entries while they are as predicted, up to one whose varints must be counted. It calls
+// nothing, so that V8 keeps the loop in registers.
+[[gnu::noinline]] ExampleScanner::Position ExampleScanner::TakePredicted(Position position,
+                                                                         const uint8_t* end) {
   // Members would be reloaded after every store, since bytes may alias them.
   const uint64_t scan = scans_;
-  Slot* slots = slots_.data();
+  Slot* const slots = slots_.data();
   FeatureView* out = features_.data() + feature_count_;
-  bool odd = false;
-  for (Slot* slot = slots; at != end; ++out) {
-    Slot* const previous = slot;
-    slot = slots + previous->next[0];
-    if (!predicts(*slot)) {
+  const uint8_t* at = position.at;
+  Slot* previous = slots + position.slot;
+  do {
+    Slot* slot = slots + previous->next[0];
+    if (!slot->pattern.Matches(at)) {
       slot = slots + previous->next[1];
-      if (!predicts(*slot)) [[unlikely]] {
-        feature_count_ = out - features_.data();
-        const uint32_t found = Relearn(at, end, previous - slots);
-        if (found == kNoSlot) return false;
-        slots = slots_.data();
-        slot = slots + found;
-        out = features_.data() + feature_count_;
-      }
+      if (!slot->pattern.Matches(at)) break;
+      // Twice running makes it the usual one.
+      if (std::exchange(previous->second_taken, scan) + 1 == scan)
+        std::swap(previous->next[0], previous->next[1]);
     }
     const uint32_t size = slot->feature.wire_size;
-    if (size > static_cast<size_t>(end - at) || slot->seen_as_feature == scan) return false;
+    if (size > static_cast<size_t>(end - at) || slot->seen_as_feature == scan) break;
     slot->seen_as_feature = scan;
-    odd |= slot->odd;
-
-    // Short runs of varints are counted for every kind alike, as kinds make an unpredictable
-    // branch.
-    const uint8_t* data = at + slot->data_offset;
-    const uint32_t ends = ~simd::TopBits(Load<simd::Vector>(data)) & slot->varint_bits;
-    if (2 * ends < slot->varint_bits) return false;  // The last byte ends no varint.
-    *out = slot->feature;
-    out->data = PaddedBytes::Trust(data, slot->feature.data.size());
-    out->count = slot->feature.count + std::popcount(ends);
-    if (slot->long_varints && !CountInt64s(*out)) return false;
     at += size;
-  }
+    const auto [data, count, wire_size, name, kind] = slot->feature;
+    *out++ = {PaddedBytes::Trust(at - data.size(), data.size()), count, wire_size, name, kind};
+    previous = slot;
+  } while (at != end && !previous->counts_varints);
   feature_count_ = out - features_.data();
-  view_.has_odd_names |= odd;
-  return true;
+  return {at, static_cast<uint32_t>(previous - slots)};
 }
 
 // Parses an entry that was not predicted into the slot of its name, and returns the slot.
@@ -160,26 +144,29 @@ bool ExampleScanner::Scan(PaddedBytes record, Message message) {
     found = SlotOf(key.rest());
     if (found == kNoSlot) return kNoSlot;
     uint32_t* next = slots_[previous].next;
-    if (next[0] == kNoSlot || next[1] == found)
-      next[1] = std::exchange(next[0], found);
-    else
-      next[1] = found;
+    next[next[0] == kNoSlot ? 0 : 1] = found;
+    if (std::exchange(slots_[previous].second_taken, scans_) + 1 == scans_ && next[1] == found)
+      std::swap(next[0], next[1]);
   }
 
   Slot& slot = slots_[found];
   feature.name = found - 1;
   feature.wire_size = cursor.at - entry;
-  slot.feature = feature;
-  slot.data_offset = feature.data.data() - entry;
-  const size_t varint_bytes = feature.kind == Kind::kInt64 ? feature.data.size() : 0;
-  slot.long_varints = varint_bytes > kMaxVarintSize;  // Else none of them can be too long.
-  slot.varint_bits = slot.long_varints ? 0 : simd::LowBits(varint_bytes);
-  size_t prefix_size = slot.data_offset;
-  if (feature.kind == Kind::kBytes) {  // Each string has a size of its own to cover.
-    ForEachString(feature, [&](Bytes string) { prefix_size = string.data() - entry; });
+  size_t exact = feature.data.data() - entry;
+  size_t compared = exact;
+  slot.counts_varints = feature.kind == Kind::kInt64;
+  if (feature.kind == Kind::kBytes && feature.count > 1) {
+    compared = SIZE_MAX;  // Strings lie between the sizes, and would not recur.
+  } else if (feature.kind == Kind::kBytes) {
+    ForEachString(feature, [&](Bytes string) { compared = exact = string.data() - entry; });
+  } else if (slot.counts_varints && feature.wire_size <= EntryPattern::kSize &&
+             IsOneVarint(feature.data)) {
+    feature.count = 1;
+    slot.counts_varints = false;
+    compared = feature.wire_size;
   }
-  std::memcpy(slot.prefix, entry, sizeof slot.prefix);
-  slot.prefix_bits = prefix_size <= sizeof slot.prefix ? simd::LowBits(prefix_size) : 0;
+  slot.feature = feature;
+  slot.pattern.Learn(entry, exact, compared);
   return found;
 }
 
@@ -221,6 +208,7 @@ uint32_t ExampleScanner::SlotOf(Bytes name) {
     features_.emplace_back();
     slots_.emplace_back().odd =
         !IsPrintable(AsBytes(text)) || text.find_first_of("\t\n\r") != text.npos;
+    knows_odd_names_ |= slots_.back().odd;
   }
   return *id + 1;
 }

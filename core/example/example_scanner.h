@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "tensorwire/example/entry_pattern.h"
 #include "tensorwire/example/name_table.h"
 
 namespace tensorwire {
@@ -27,21 +28,23 @@ class ExampleScanner {
  private:
   // What is remembered of a name, to predict the next record. Slot n + 1 belongs to name n, and
   // slot 0 stands for the start of a record.
-  struct alignas(128) Slot {
-    // The last entry of this name, up to its values. An entry that begins with the same bytes has
-    // the same name, kind and sizes, so one vector comparison does all of its parsing.
-    uint8_t prefix[32] = {};
-    uint32_t prefix_bits = 0;  // Which of those bytes count; none if the entry cannot be predicted.
-    uint32_t data_offset = 0;
-    uint32_t varint_bits = 0;  // A bit for each byte of a short run of varints.
-    bool long_varints = false;
-    FeatureView feature;
+  struct Slot {
+    EntryPattern pattern;          // Of the last entry of this name,
+    FeatureView feature;           // and what that held.
     uint32_t next[2] = {};         // The slots that followed this one: the usual one first.
+    uint64_t second_taken = 0;     // The last scan in which the usual one did not.
     uint64_t seen_as_feature = 0;  // The scan in which it was, for finding repeats.
     uint64_t seen_as_list = 0;
+    bool counts_varints = false;  // The pattern does not cover them.
     bool odd = false;
   };
 
+  struct Position {
+    const uint8_t* at;
+    uint32_t slot;  // Of the entry before it.
+  };
+
+  Position TakePredicted(Position position, const uint8_t* end);
   bool ScanFeatures(PaddedBytes map);
   bool ScanLists(PaddedBytes map);
   uint32_t Relearn(const uint8_t* entry, const uint8_t* end, uint32_t previous);
@@ -50,6 +53,7 @@ class ExampleScanner {
   NameTable names_;
   std::vector<Slot> slots_;
   uint64_t scans_ = 0;
+  bool knows_odd_names_ = false;
   std::vector<FeatureView> features_;  // Room for one of each name.
   size_t feature_count_ = 0;
   ByteBuffer lists_;

@@ -54,7 +54,7 @@ void TapeEncoder::EncodeMap(bool of_lists) {
     for (uint32_t i = 0; i < entry.count; ++i) values_.push_back(ReadFeature());
     order_.push_back(uint64_t{ranks_[entry.name]} << 32 | order_.size());
   }
-  std::sort(order_.begin(), order_.end());
+  if (!std::is_sorted(order_.begin(), order_.end())) std::sort(order_.begin(), order_.end());
   for (const uint64_t key : order_) {
     const auto [name, first, count] = entries_[static_cast<uint32_t>(key)];
     for (uint32_t i = 0; of_lists && i < count; ++i) encoder_.AddStep(values_[first + i]);

@@ -10,6 +10,8 @@
 
 #include <array>
 
+#include "tensorwire/record/crc_fold.h"
+
 namespace tensorwire {
 namespace {
 
@@ -58,6 +60,10 @@ uint32_t Crc32cByTables(uint32_t state, Bytes bytes) {
   for (; left >= 4; at += 4, left -= 4) state = Word(kTables, Load<uint32_t>(at) ^ state, 0);
   for (; left > 0; ++at, --left) state = kTables[0][(state ^ *at) & 0xFF] ^ state >> 8;
   return state;
+}
+
+uint32_t Crc32cByFolding(uint32_t state, Bytes bytes) {
+  return FoldCrc<299, 142, 134, 62, 21>(state, bytes, Crc32cByTables);
 }
 
 uint32_t Crc32c(Bytes bytes) {

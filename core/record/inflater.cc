@@ -4,9 +4,22 @@
 
 #include <algorithm>
 
+#include "tensorwire/record/crc_fold.h"
 #include "tensorwire/record/zlib_setup.h"
 
 namespace tensorwire {
+
+uint32_t GzipCrc(uint32_t crc, Bytes bytes) {
+  const auto by_tables = [](uint32_t state, Bytes part) {
+    return part.empty() ? state : ~static_cast<uint32_t>(crc32_z(~state, part.data(), part.size()));
+  };
+  return ~FoldCrc<300, 155, 117, 89>(~crc, bytes, by_tables);
+}
+
+// zlib's inflate.c is compiled to call this in place of its own crc32 (cmake/dependencies.cmake).
+extern "C" uLong TensorwireGzipCrc(uLong crc, const Bytef* bytes, uInt size) {
+  return GzipCrc(crc, {bytes, size});
+}
 
 Inflater::Inflater(Compression compression) : compression_(compression), stream_(NewZlibStream()) {
   inflateInit2(stream_.get(), ZlibWindowBits(compression));

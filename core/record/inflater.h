@@ -36,4 +36,7 @@ class Inflater {
   bool first_ = true;
 };
 
+// gzip's CRC-32 of more bytes, given that of those before them. Its plain twin is zlib's.
+uint32_t GzipCrc(uint32_t crc, Bytes bytes);
+
 }  // namespace tensorwire

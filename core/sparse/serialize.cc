@@ -2,6 +2,7 @@
 
 #include "tensorwire/base/budget.h"
 #include "tensorwire/sparse/slices.h"
+#include "tensorwire/tensor/content_form.h"
 #include "tensorwire/tensor/tensor_writer.h"
 
 namespace tensorwire {
@@ -37,7 +38,7 @@ Result<Array> SerializeRows(const SparseTensor& sparse) {
     inner.Clear();
     AppendInnerIndices({indices + begin * rank, (end - begin) * rank}, rank, inner);
     const int64_t sizes[] = {static_cast<int64_t>(end - begin), static_cast<int64_t>(rank - 1)};
-    TW_TRY(writer.Add(sizes, DType::kInt64, inner.bytes(), out));
+    TW_TRY(WriteContentForm(DType::kInt64, sizes, inner.bytes(), out));
     TW_TRY(writer.Add({sizes, 1}, sparse.values.values, begin, end - begin, out));
     out.AddString(only_shape.bytes().bytes());
   }

@@ -56,28 +56,39 @@ TensorReader::TensorReader() : proto_(std::make_unique<proto::Tensor>()) {}
 TensorReader::~TensorReader() = default;
 
 bool TensorReader::Parse(Bytes bytes) {
-  return bytes.size() <= kMaxOffset &&
-         proto_->ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+  if (bytes.size() > kMaxOffset) return false;
+  is_content_form_ = ReadContentForm(bytes, form_);
+  return is_content_form_ || ParseAnyForm(bytes);
+}
+
+[[gnu::noinline]] bool TensorReader::ParseAnyForm(Bytes bytes) {
+  if (!proto_->ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return false;
+  form_.dtype = proto_->dtype();
+  form_.shape.clear();
+  for (const auto& dim : proto_->tensor_shape().dim()) form_.shape.push_back(dim.size());
+  form_.content = AsBytes(proto_->tensor_content());
+  return true;
 }
 
 bool TensorReader::IsPlain() const {
-  return proto_->has_tensor_shape() && proto_->unknown_fields().empty() &&
-         proto_->tensor_shape().unknown_fields().empty();
+  return is_content_form_ || (proto_->has_tensor_shape() && proto_->unknown_fields().empty() &&
+                              proto_->tensor_shape().unknown_fields().empty());
 }
 
 Status TensorReader::Check(Budget& budget) {
-  const std::optional<DType> dtype = DTypeFromNumber(proto_->dtype());
-  if (!dtype) return Fail(Code::kMalformed, "dtype ", proto_->dtype(), " is not supported");
+  const std::optional<DType> dtype = DTypeFromNumber(form_.dtype);
+  if (!dtype) return Fail(Code::kMalformed, "dtype ", form_.dtype, " is not supported");
   dtype_ = *dtype;
-  shape_.clear();
-  for (const auto& dim : proto_->tensor_shape().dim()) shape_.push_back(dim.size());
-  const Result<int64_t> total = ElementCount(shape_);
+
+  const Result<int64_t> total = ElementCount(form_.shape);
   if (!total.ok()) return Fail(Code::kMalformed, total.error().message);
   const auto count = static_cast<uint64_t>(*total);
 
   strings_.clear();
-  const std::string& content = proto_->tensor_content();
-  if (count > 0 && !content.empty()) {
+  count_ = 0;
+  const Bytes content = form_.content;
+  if (count == 0) return {};
+  if (!content.empty()) {
     // Every element takes a byte or more, so a count that was cut down here is still too large.
     count_ = std::min<uint64_t>(count, content.size() + 1);
     return CheckContent();
@@ -104,12 +115,12 @@ Status TensorReader::Check(Budget& budget) {
 }
 
 Status TensorReader::CheckContent() {
-  const Bytes content = AsBytes(proto_->tensor_content());
+  const Bytes content = form_.content;
   const size_t size = Info(dtype_).size;
   if (size == 0 ? !SplitStrings(content, count_, strings_)
                 : content.size() != uint64_t{count_} * size) {
     return Fail(Code::kMalformed, content.size(), " bytes of content are not ", Info(dtype_).name,
-                ListText(shape_));
+                ListText(form_.shape));
   }
   if (dtype_ == DType::kBool && *std::max_element(content.begin(), content.end()) > 1) {
     return Fail(Code::kMalformed, "a bool is neither 0 nor 1");
@@ -126,7 +137,7 @@ void TensorReader::ListStrings() {
 
 Bytes TensorReader::Numbers() {
   if (count_ == 0) return {};
-  if (!proto_->tensor_content().empty()) return AsBytes(proto_->tensor_content());
+  if (!form_.content.empty()) return form_.content;
 
   Bytes given;
   size_t stride = 0;
@@ -162,7 +173,7 @@ Result<Tensor> TensorReader::ToTensor(Budget& budget, uint64_t depth) {
   if (dtype_ != DType::kVariant) {
     ValuesBuilder values;
     TW_TRY(AppendTo(values));
-    return Tensor(shape_, values.Finish(dtype_));
+    return Tensor(form_.shape, values.Finish(dtype_));
   }
   if (depth >= budget.limits().max_depth) {
     return Fail(Code::kLimit, "variants nest more deeply than the limit maxDepth of ",
@@ -180,7 +191,7 @@ Result<Tensor> TensorReader::ToTensor(Budget& budget, uint64_t depth) {
     TW_TRY(inner.Check(budget));
     TW_ASSIGN(elements.emplace_back(), inner.ToTensor(budget, depth + 1));
   }
-  return Tensor::OfVariants(shape_, std::move(elements));
+  return Tensor::OfVariants(form_.shape, std::move(elements));
 }
 
 }  // namespace tensorwire

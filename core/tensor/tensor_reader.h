@@ -6,7 +6,7 @@
 
 #include "tensorwire/array/builder.h"
 #include "tensorwire/base/budget.h"
-#include "tensorwire/tensor/tensor.h"
+#include "tensorwire/tensor/content_form.h"
 
 namespace tensorwire {
 
@@ -23,7 +23,7 @@ class TensorReader {
   TensorReader();
   ~TensorReader();
 
-  // Whether the bytes are a TensorProto.
+  // Whether the bytes are a TensorProto. They must last as long as it is read.
   bool Parse(Bytes bytes);
   // Whether it has just what a writer of tensors puts in one: a shape, and no unknown field.
   bool IsPlain() const;
@@ -32,7 +32,7 @@ class TensorReader {
 
   // These require that Check succeeded.
   DType dtype() const { return dtype_; }
-  const Shape& shape() const { return shape_; }
+  const Shape& shape() const { return form_.shape; }
   // The elements of a dtype of fixed size, until the next call.
   Bytes Numbers();
   // For any dtype but variant.
@@ -40,12 +40,14 @@ class TensorReader {
   Result<Tensor> ToTensor(Budget& budget, uint64_t depth = 1);
 
  private:
+  bool ParseAnyForm(Bytes bytes);
   Status CheckContent();
   void ListStrings();
 
   std::unique_ptr<proto::Tensor> proto_;
   DType dtype_ = DType::kFloat32;
-  Shape shape_;
+  ContentForm form_;  // What any form says of these three.
+  bool is_content_form_ = false;
   size_t count_ = 0;
   ByteBuffer scratch_;
   std::vector<Bytes> strings_;  // The strings or variants that are given; there may be too few.

@@ -2,6 +2,7 @@
 
 #include "tensorwire/base/budget.h"
 #include "tensorwire/base/varint.h"
+#include "tensorwire/tensor/content_form.h"
 #include "tensorwire/tensor/proto_fields.h"
 
 namespace tensorwire {
@@ -48,7 +49,8 @@ Status TensorWriter::Add(const Tensor& tensor, Form form, ValuesBuilder& out) {
   if (tensor.dtype == DType::kVariant) {
     TW_ASSIGN(values, WrapElements(tensor));
     if (form != Form::kLists)
-      return Add(tensor.shape, tensor.dtype, JoinStrings(values, 0, values.length, scratch_), out);
+      return WriteContentForm(tensor.dtype, tensor.shape,
+                              JoinStrings(values, 0, values.length, scratch_), out);
   } else if (form == Form::kContent ||
              (form == Form::kContentOrList && tensor.dtype != DType::kString)) {
     return Add(tensor.shape, values, 0, values.length, out);
@@ -70,16 +72,10 @@ Status TensorWriter::Add(Int64Span shape, const Array& values, size_t begin, siz
   const size_t size = Info(values.dtype).size;
   const Bytes content = size == 0 ? JoinStrings(values, begin, count, scratch_)
                                   : Bytes(values.values.bytes().Part(begin * size, count * size));
-  return Add(shape, values.dtype, content, out);
+  return WriteContentForm(values.dtype, shape, content, out);
 }
 
-Status TensorWriter::Add(Int64Span shape, DType dtype, Bytes content, ValuesBuilder& out) {
-  Begin(dtype, shape);
-  if (!content.empty()) proto_->mutable_tensor_content()->assign(AsText(content));
-  return End(out);
-}
-
-// TensorFlow's schema is proto3, which leaves out a zero size and empty content.
+// TensorFlow's schema is proto3, which leaves out a zero size.
 void TensorWriter::Begin(DType dtype, Int64Span shape) {
   proto_->Clear();
   proto_->set_dtype(static_cast<int>(dtype));

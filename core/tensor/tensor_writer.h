@@ -32,8 +32,6 @@ class TensorWriter {
   Status Add(const Tensor& tensor, Form form, ValuesBuilder& out);
   // In the form kContent, the tensor of `count` elements of `values` from `begin`.
   Status Add(Int64Span shape, const Array& values, size_t begin, size_t count, ValuesBuilder& out);
-  // The same, from the bytes of elements of a fixed size.
-  Status Add(Int64Span shape, DType dtype, Bytes content, ValuesBuilder& out);
 
  private:
   void Begin(DType dtype, Int64Span shape);

@@ -1,9 +1,15 @@
 // Each tuned kernel against its plain twin, and the twins against published values.
 
+#include <zlib.h>
+
 #include "support.h"
 #include "tensorwire/base/varint.h"
+#include "tensorwire/example/feature_column.h"
+#include "tensorwire/proto/tensor.pb.h"
 #include "tensorwire/record/crc32c.h"
 #include "tensorwire/record/frame.h"
+#include "tensorwire/record/inflater.h"
+#include "tensorwire/tensor/content_form.h"
 
 namespace tensorwire::testing {
 namespace {
@@ -25,6 +31,17 @@ TEST(Crc32c, EveryKernelAgreesWithTheDefinition) {
     ASSERT_EQ(Crc32cByTables(start, bytes), Crc32cByBits(start, bytes)) << size;
     ASSERT_EQ(Crc32cByFolding(start, bytes), Crc32cByBits(start, bytes)) << size;
     ASSERT_EQ(Crc32c(bytes), ~Crc32cByBits(kCrc32cStart, bytes)) << size;
+  }
+}
+
+TEST(GzipCrc, AgreesWithZlib) {
+  std::mt19937 random(1);
+  const std::string noise = RandomBytes(random, 70'000);
+  for (size_t i = 0; i < 400; ++i) {
+    const Bytes bytes =
+        AsBytes(noise).subspan(random() % 64, i < 200 ? 4700 + i : random() % 69'000);
+    const uint32_t start = random();
+    ASSERT_EQ(GzipCrc(start, bytes), crc32_z(start, bytes.data(), bytes.size())) << bytes.size();
   }
 }
 
@@ -86,6 +103,90 @@ TEST(Varints, AreWrittenInTheFewestBytes) {
       EXPECT_EQ(TextOf(out.Finish()), Varint(value));
     }
   }
+}
+
+uint64_t RandomBits(std::mt19937& random, uint32_t most) {
+  return (uint64_t{random()} << 32 | random()) >> (63 - random() % most);
+}
+
+TEST(Varints, ARunIsWrittenAsOneByOne) {
+  std::mt19937 random(3);
+  for (int i = 0; i < 3000; ++i) {
+    std::vector<uint64_t> values(random() % 40);
+    std::string expected;
+    for (uint64_t& value : values) expected += Varint(value = RandomBits(random, 1 + i % 64));
+    uint8_t run[40 * kMaxVarintSize];
+    ASSERT_EQ(AsText({run, EncodeVarints(values, run)}), expected);
+  }
+}
+
+TEST(FeatureColumn, AgreesWithAddingValuesRowByRow) {
+  std::mt19937 random(5);
+  FeatureColumn column;
+  for (int i = 0; i < 300; ++i) {
+    const Kind kind = kKinds[i % 3];
+    const size_t rows = random() % 50;
+    column.Reserve(rows);
+    ListBuilder lists;
+    ValuesBuilder values;
+    for (size_t row = 0; row < rows; ++row) {
+      if (i % 2 == 0 && random() % 3 != 0) {
+        lists.AddNulls(1);
+        continue;
+      }
+      const uint32_t count = random() % (random() % 4 == 0 ? 120 : 3);
+      std::string data;
+      for (uint32_t k = 0; k < count; ++k) {
+        data += kind == Kind::kInt64   ? Varint(RandomBits(random, 64))
+                : kind == Kind::kFloat ? RandomBytes(random, 4)
+                                       : Field(1, RandomBytes(random, random() % 20));
+      }
+      const Buffer bytes = BufferOf(data);
+      const FeatureView feature = {.data = bytes.bytes(), .count = count, .kind = kind};
+      column.Set(row, feature);
+      lists.Add(count);
+      AppendValues(feature, values);
+    }
+    ASSERT_EQ(Show(column.Finish(rows, kind)), Show(lists.Finish(values.Finish(DTypeOf(kind)))));
+  }
+}
+
+TEST(ContentForm, IsWrittenAndReadAsByProtobuf) {
+  std::mt19937 random(6);
+  int mutants_read = 0;
+  for (int i = 0; i < 5000; ++i) {
+    Shape shape(random() % 4);
+    const std::string content = RandomBytes(random, random() % 200);
+    proto::Tensor tensor;
+    tensor.set_dtype(9);
+    tensor.mutable_tensor_shape();
+    for (int64_t& size : shape) {
+      proto::TensorShape::Dim& dim = *tensor.mutable_tensor_shape()->add_dim();
+      size = static_cast<int64_t>(RandomBits(random, 20));
+      if (size != 0) dim.set_size(size);
+    }
+    if (!content.empty()) tensor.set_tensor_content(content);
+    std::string bytes = tensor.SerializeAsString();
+    ValuesBuilder written;
+    ASSERT_OK(WriteContentForm(DType::kInt64, shape, AsBytes(content), written));
+    ASSERT_EQ(AsText(written.bytes().bytes()), bytes);
+
+    if (i % 2 == 1)
+      bytes[random() % std::min<size_t>(bytes.size(), 20)] ^= static_cast<char>(1 << random() % 8);
+    ContentForm form;
+    if (!ReadContentForm(AsBytes(bytes), form)) {
+      ASSERT_TRUE(i % 2 == 1 || content.empty());
+      continue;
+    }
+    mutants_read += i % 2;
+    ASSERT_TRUE(tensor.ParseFromString(bytes));
+    shape.clear();
+    for (const auto& dim : tensor.tensor_shape().dim()) shape.push_back(dim.size());
+    ASSERT_EQ(form.shape, shape);
+    ASSERT_EQ(form.dtype, tensor.dtype());
+    ASSERT_EQ(AsText(form.content), tensor.tensor_content());
+  }
+  EXPECT_GT(mutants_read, 100);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { build, createServer, preview } from "vite";
 import { install, pack } from "../package/pack.js";
 import { folder, ROOT, sample } from "../package/support.js";
-import { launchChromium, onPath, serve } from "./browser.js";
+import { launchChromium, onPath, serve } from "../../scripts/browser.js";
 
 const PAGE = '<!doctype html><script type="module" src="/main.js"></script>';
 const script = (library, file, report) => `

@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { after } from "node:test";
 import { crc32, deflateSync } from "node:zlib";
 import { bytes, ROOT } from "../package/support.js";
-import { launchChromium, serve } from "./browser.js";
+import { launchChromium, serve } from "../../scripts/browser.js";
 
 const server = await serve(ROOT);
 const browser = await launchChromium();

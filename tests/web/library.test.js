@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ROOT } from "../package/support.js";
-import { launchChromium, serve } from "./browser.js";
+import { launchChromium, serve } from "../../scripts/browser.js";
 
 const WORKER = `
   import { init, readBatches } from "/dist/browser.js";

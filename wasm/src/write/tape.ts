@@ -47,6 +47,9 @@ interface Name {
   id: number;
   kind: number;
   declared: boolean;
+  key: string;
+  /** The name that came after it last time. Checking that is quicker than a lookup. */
+  next: Name | undefined;
 }
 
 function toList(value: unknown): ArrayLike<unknown> {
@@ -109,7 +112,7 @@ export class TapeWriter {
   }
 
   addExample(example: ExampleInput): void {
-    this.addWhole(EXAMPLE, checkObject(example, "an Example"), {});
+    this.addWhole(EXAMPLE, checkObject(example, "an Example"));
   }
 
   addSequenceExample(example: SequenceExampleInput): void {
@@ -147,14 +150,21 @@ export class TapeWriter {
   private addWhole(
     type: number,
     features: Record<string, unknown>,
-    lists: Record<string, unknown>,
+    lists?: Record<string, unknown>,
   ): void {
-    const lengths = this.parts.map((part) => part.length);
-    this.learned = [];
+    const lengths = [
+      this.words.length,
+      this.bytes.length,
+      this.ends.length,
+      this.floats.length,
+      this.int64s.length,
+    ];
+    if (this.learned.length > 0) this.learned = [];
     try {
       this.words.push(type);
       this.addMap(features, false);
-      this.addMap(lists, true);
+      if (lists) this.addMap(lists, true);
+      else this.words.push(0);
       this.checkSize(this.bytes.length - lengths[1]!);
     } catch (error) {
       this.parts.forEach((part, i) => (part.length = lengths[i]!));
@@ -177,11 +187,19 @@ export class TapeWriter {
     const countAt = words.length;
     words.push(0);
     const names = this.names[ofLists ? 1 : 0];
-    for (const key of Object.keys(map)) {
-      const value = map[key];
+    // Not map[key], which is slow for objects of many shapes.
+    const values = Object.values(map);
+    const keys = Object.keys(map);
+    let previous: Name | undefined;
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i]!;
+      const value = values[i];
       if (value === undefined) continue;
       try {
-        const name = names.get(key) ?? this.addName(key, names);
+        let name = previous?.next;
+        if (name?.key !== key) name = names.get(key) ?? this.addName(key, names);
+        if (previous) previous.next = name;
+        previous = name;
         words.array[countAt]!++;
         words.push(name.id);
         if (!ofLists) {
@@ -216,7 +234,13 @@ export class TapeWriter {
         `more distinct feature names than the limit maxFeatureNames of ${maxFeatureNames}`,
       );
     this.newNames.push(encodeText(key, "its name"));
-    const name = { id, kind: this.declared.get(key) ?? NONE, declared: this.declared.has(key) };
+    const name = {
+      id,
+      kind: this.declared.get(key) ?? NONE,
+      declared: this.declared.has(key),
+      key,
+      next: undefined,
+    };
     names.set(key, name);
     return name;
   }

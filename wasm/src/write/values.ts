@@ -25,8 +25,10 @@ export class Growing<T extends Numbers> {
     return this.array;
   }
 
-  push(value: number): void {
-    this.room(1)[this.length++] = value;
+  /** Not through `room`, which sees every type of array and is the slower for it. */
+  push(this: Growing<Int32Array>, value: number): void {
+    if (this.length === this.array.length) this.room(1);
+    this.array[this.length++] = value;
   }
 
   used(): T {
@@ -36,6 +38,18 @@ export class Growing<T extends Numbers> {
 
 const EACH = "each value";
 
+/** Returns how many of the first values were such. */
+function addSmallIntegers(values: unknown[], halves: Int32Array, at: number): number {
+  const { length } = values;
+  for (let i = 0; i < length; i++) {
+    const value = values[i];
+    if (typeof value !== "number" || (value | 0) !== value) return i;
+    halves[at++] = value;
+    halves[at++] = value >> 31;
+  }
+  return length;
+}
+
 /** Adds each as two 32-bit halves, which spares a plain number the cost of becoming a BigInt. */
 export function addInt64s(values: ArrayLike<unknown>, out: Growing<Int32Array>): void {
   const halves = out.room(2 * values.length);
@@ -44,12 +58,11 @@ export function addInt64s(values: ArrayLike<unknown>, out: Growing<Int32Array>):
   if (!Array.isArray(values) && typeTag(values) === "BigInt64Array") {
     return new BigInt64Array(halves.buffer, 4 * at, values.length).set(values as BigInt64Array);
   }
-  for (let i = 0; i < values.length; i++) {
+  const done = Array.isArray(values) ? addSmallIntegers(values, halves, at) : 0;
+  at += 2 * done;
+  for (let i = done; i < values.length; i++) {
     const value = values[i];
-    if (typeof value === "number" && (value | 0) === value) {
-      halves[at++] = value;
-      halves[at++] = value >> 31;
-    } else if (Number.isSafeInteger(value)) {
+    if (Number.isSafeInteger(value)) {
       halves[at++] = value as number;
       halves[at++] = Math.floor((value as number) / 2 ** 32);
     } else {
