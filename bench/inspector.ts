@@ -13,7 +13,9 @@ const seconds = async (run: () => Promise<unknown>): Promise<string> =>
 /** Polls each frame, since a locator waits longer and longer between its tries. */
 const until = (page: Page, selector: string, text: RegExp): Promise<unknown> =>
   page.waitForFunction(
-    `[...document.querySelectorAll("${selector}")].some((one) => ${text}.test(one.textContent))`,
+    ([within, pattern]) =>
+      [...document.querySelectorAll(within)].some((one) => pattern.test(one.textContent)),
+    [selector, text] as const,
   );
 
 function browse(path: string): Promise<string> {

@@ -29,8 +29,8 @@ target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_zlib)
 tensorwire_tune(
   base/text.cc base/varint.cc array/builder.cc record/crc32c.cc record/inflater.cc
   record/frame.cc record/frame_reader.cc record/record_pump.cc record/record_reader.cc example/column_decoder.cc
-  example/example_scanner.cc example/example_tape.cc example/json_lines.cc example/name_table.cc
+  example/example_scanner.cc example/example_tape.cc json/json_lines.cc example/name_table.cc
   example/summarizer.cc example/summary.cc example/example_encoder.cc example/tape_encoder.cc
   tensor/tensor_reader.cc tensor/tensor_writer.cc sparse/checkpoint.cc sparse/deserialize.cc
   sparse/serialize.cc sparse/slices.cc sparse/sparse_tensor.cc
-  example/feature_column.cc tensor/content_form.cc example/example_parser.cc example/json_values.cc)
+  example/feature_column.cc tensor/content_form.cc example/example_parser.cc json/json_values.cc)

@@ -85,7 +85,7 @@ await build({
   logLevel: "warning",
   outdir: "dist/web",
 });
-for (const file of ["web/index.html", "web/icon.svg", "dist/tensorwire.wasm", "NOTICE"])
+for (const file of ["web/index.html", "web/icon.svg", "dist/tensorwire.wasm", "LICENSE", "NOTICE"])
   cpSync(file, `dist/web/${basename(file)}`);
 cpSync("examples", "dist/web/samples", {
   recursive: true,

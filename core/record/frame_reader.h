@@ -22,6 +22,7 @@ class FrameReader {
   ByteBuffer& Input();
   // No bytes follow, unless after Reopen.
   void Close() { closed_ = true; }
+  bool closed() const { return closed_; }
   // After kEnd: the bytes that come next do not join on to the earlier ones.
   void Reopen() { closed_ = false; }
   // Says where in a file the input begins. Call it first.
@@ -30,6 +31,10 @@ class FrameReader {
   ReadEvent Next();
   const Record& record() const { return record_; }
   const Damage& damage() const { return damage_; }
+
+  // Whether the end of the last damage was found by searching for a header.
+  bool searched() const { return after_skipping_ == State::kSearching; }
+  void DiscardUnread() { position_ = buffer_.size(); }
 
   uint64_t offset() const { return base_ + position_; }
   uint64_t next_number() const { return number_; }
@@ -50,7 +55,7 @@ class FrameReader {
   ReadEvent Lose(Code code, std::string reason, uint64_t size, State then);
   ReadEvent Recover();
   Answer FrameBeginsAt(uint64_t distance) const;
-  std::optional<size_t> FindHeader(size_t from) const;
+  std::optional<size_t> FindHeader() const;
   bool AffordsToCheck(uint64_t length);
 
   uint64_t max_length_;

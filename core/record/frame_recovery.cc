@@ -14,15 +14,6 @@ namespace {
 // How much input is held to test a length from a damaged header.
 constexpr uint64_t kLongestGuess = 16 << 20;
 
-// Whether `bytes` is nothing but frames, going by their headers.
-bool IsWholeFrames(Bytes bytes) {
-  while (bytes.size() >= kFrameOverhead && IsValidHeader(bytes.data()) &&
-         StatedLength(bytes.data()) <= bytes.size() - kFrameOverhead) {
-    bytes = bytes.subspan(StatedLength(bytes.data()) + kFrameOverhead);
-  }
-  return bytes.empty();
-}
-
 }  // namespace
 
 [[gnu::noinline]] ReadEvent FrameReader::OnBadHeader() {
@@ -67,12 +58,10 @@ ReadEvent FrameReader::OnBadPayload(size_t length) {
               search ? State::kSearching : State::kFrames);
 }
 
+// Frames in what there is of it could be a file that was appended to a cut one, or could be its
+// own.
 ReadEvent FrameReader::OnCutPayload(uint64_t length) {
-  const PaddedBytes bytes = unread();
-  // Whole frames from some point to the very end mean that a file was appended to a cut one,
-  // unless they open the payload, which then is a file within a record.
-  size_t lost = FindHeader(kHeaderSize).value_or(kHeaderSize);
-  if (lost == kHeaderSize || !IsWholeFrames(bytes.subspan(lost))) lost = bytes.size();
+  const size_t lost = unread().size();
   return Lose(
       Code::kTruncated,
       StrCat("truncated after ", lost, " of the record's ", length + kFrameOverhead, " bytes"),
@@ -102,7 +91,7 @@ ReadEvent FrameReader::Recover() {
   }
   if (state_ == State::kSearching) {
     const size_t size = unread().size();
-    const std::optional<size_t> found = FindHeader(0);
+    const std::optional<size_t> found = FindHeader();
     if (!found && !closed_) {
       position_ += size - std::min(size, kHeaderSize - 1);
       return ReadEvent::kNeedInput;
@@ -124,9 +113,9 @@ FrameReader::Answer FrameReader::FrameBeginsAt(uint64_t distance) const {
   return IsValidHeader(&bytes[distance]) ? Answer::kYes : Answer::kNo;
 }
 
-std::optional<size_t> FrameReader::FindHeader(size_t from) const {
+std::optional<size_t> FrameReader::FindHeader() const {
   const PaddedBytes bytes = unread();
-  for (size_t at = from; at + kHeaderSize <= bytes.size(); ++at) {
+  for (size_t at = 0; at + kHeaderSize <= bytes.size(); ++at) {
     // In noise, one position in 2^32 has a right CRC. Next to none also has a believable length.
     if (StatedLength(&bytes[at]) <= std::max<uint64_t>(max_length_, UINT32_MAX) &&
         IsValidHeader(&bytes[at])) {

@@ -43,10 +43,12 @@ Status Inflater::Inflate(Bytes& input, bool last, size_t limit, ByteBuffer& out)
     stream_->next_out = out.Reserve(stream_->avail_out);
     const int result = inflate(stream_.get(), Z_NO_FLUSH);
     input = input.subspan(stream_->next_in - input.data());
+    produced_ += full - stream_->avail_out - out.size();
     out.Resize(full - stream_->avail_out);
 
     if (result == Z_STREAM_END) {
       state_ = State::kBetweenStreams;
+      checked_ = produced_;
       first_ = false;
     } else if (result != Z_OK && result != Z_BUF_ERROR) {
       TW_TRY(Fault(Code::kCorrupt, stream_->msg != nullptr ? stream_->msg : "needs a dictionary"));

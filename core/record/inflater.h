@@ -23,6 +23,9 @@ class Inflater {
   // before the fault, and later calls go on from the next gzip member, if there is one.
   Status Inflate(Bytes& input, bool last, size_t limit, ByteBuffer& out);
 
+  // How much of all its output is up to the end of a stream whose checksum was right.
+  uint64_t checked() const { return checked_; }
+
  private:
   enum class State : uint8_t { kBetweenStreams, kInStream, kLost };
 
@@ -33,6 +36,8 @@ class Inflater {
   std::unique_ptr<z_stream_s> stream_;
   State state_ = State::kBetweenStreams;
   bool on_trial_ = false;  // In a member that a search found, and that may be a chance match.
+  uint64_t produced_ = 0;
+  uint64_t checked_ = 0;
   bool first_ = true;
 };
 

@@ -47,6 +47,7 @@ void RecordReader::Begin(Compression compression) {
 
 ReadEvent RecordReader::Next() {
   if (stopped_) return ReadEvent::kEnd;
+  if (checking_search_) return CheckSearch();
   if (!compression_) {
     if (raw_.size() < kHeaderSize && !closed_) return ReadEvent::kNeedInput;
     Begin(DetectCompression(raw_.bytes()));
@@ -84,6 +85,23 @@ ReadEvent RecordReader::OnFrameDamage() {
   }
   if (damage_.code == Code::kNotTfRecord && inflater_) damage_.reason += ", once decompressed";
   stopped_ = !skip_damage_;
+  return inflater_ && frames_.searched() ? CheckSearch() : ReadEvent::kDamage;
+}
+
+// A damaged stream can repeat and shift earlier bytes, whole frames among them. So what a search
+// finds is held back until the stream proves sound, or has gone on for a good while.
+[[gnu::noinline]] ReadEvent RecordReader::CheckSearch() {
+  constexpr size_t kLookAhead = 4 << 20;
+  checking_search_ = false;
+  while (inflater_->checked() <= damage_.begin && frames_.unread().size() < kLookAhead) {
+    if (!stream_fault_.ok()) {
+      frames_.DiscardUnread();
+      return ReportStreamFault(damage_.begin, damage_.record);
+    }
+    if (frames_.closed()) break;
+    checking_search_ = !Inflate();
+    if (checking_search_) return ReadEvent::kNeedInput;
+  }
   return ReadEvent::kDamage;
 }
 

@@ -51,6 +51,7 @@ class RecordReader {
   void Begin(Compression compression);
   bool Inflate();
   ReadEvent OnFrameDamage();
+  ReadEvent CheckSearch();
   ReadEvent ReportStreamFault(uint64_t begin, uint64_t record);
 
   FrameReader frames_;
@@ -62,6 +63,7 @@ class RecordReader {
   Status stream_fault_;  // Waits until the records before it are out.
   bool closed_ = false;
   bool stopped_ = false;
+  bool checking_search_ = false;
   Damage damage_;
 };
 

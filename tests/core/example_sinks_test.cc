@@ -3,8 +3,8 @@
 #include "support.h"
 #include "tensorwire/example/column_decoder.h"
 #include "tensorwire/example/example_tape.h"
-#include "tensorwire/example/json_lines.h"
 #include "tensorwire/example/summarizer.h"
+#include "tensorwire/json/json_lines.h"
 
 namespace tensorwire::testing {
 namespace {

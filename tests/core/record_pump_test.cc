@@ -1,7 +1,7 @@
 #include "tensorwire/record/record_pump.h"
 
 #include "support.h"
-#include "tensorwire/example/json_lines.h"
+#include "tensorwire/json/json_lines.h"
 #include "tensorwire/record/record_index.h"
 
 namespace tensorwire::testing {

@@ -110,14 +110,14 @@ TEST(RecordReader, SalvagesTheGzipMemberAfterADamagedOne) {
   EXPECT_EQ(outcome.damage.size(), 1);
 }
 
-TEST(RecordReader, SalvagesAFileThatWasAppendedToACutOne) {
-  for (const size_t size : {30, 500}) {
-    const Outcome outcome =
-        Salvage(Frames({"first", std::string(size, 'x')}).substr(0, 43) + Frames(kAbc));
-    EXPECT_EQ(outcome.records, (Strings{"first", "aaaa", "bbbb", "cccc"}));
-    ASSERT_EQ(outcome.damage.size(), 1);
-    EXPECT_TRUE(outcome.damage[0].starts_with("#1 21-43 "));
-  }
+TEST(RecordReader, SalvagesAFileThatWasAppendedToACutOneUnlessItCouldBeInsideThatRecord) {
+  const auto appended = [](size_t size) {
+    return Salvage(Frames({"first", std::string(size, 'x')}).substr(0, 43) + Frames(kAbc));
+  };
+  EXPECT_TRUE((appended(30) == Outcome{{"first", "aaaa", "bbbb", "cccc"},
+                                       {"#1 21-43 the payload CRC does not match"}}));
+  EXPECT_TRUE((appended(500) ==
+               Outcome{{"first"}, {"#1 21-103 truncated after 82 of the record's 516 bytes"}}));
 }
 
 TEST(RecordReader, AnyFlippedBitCostsOnlyItsRecordEvenOneThatHoldsRecords) {

@@ -1,6 +1,6 @@
 #include "support.h"
-#include "tensorwire/example/json_lines.h"
 #include "tensorwire/example/summarizer.h"
+#include "tensorwire/json/json_lines.h"
 
 namespace tensorwire::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "tensor_support.h"
-#include "tensorwire/example/json_lines.h"
+#include "tensorwire/json/json_lines.h"
 #include "tensorwire/structured/get_item.h"
 
 namespace tensorwire::testing {

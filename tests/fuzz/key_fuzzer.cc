@@ -2,7 +2,7 @@
 
 #include "fuzz.h"
 #include "tensorwire/example/column_decoder.h"
-#include "tensorwire/example/json_lines.h"
+#include "tensorwire/json/json_lines.h"
 #include "tensorwire/structured/get_item.h"
 
 namespace tensorwire::fuzz {

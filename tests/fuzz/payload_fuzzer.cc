@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "fuzz.h"
-#include "tensorwire/example/json_lines.h"
 #include "tensorwire/example/summarizer.h"
+#include "tensorwire/json/json_lines.h"
 
 namespace tensorwire::fuzz {
 

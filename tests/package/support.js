@@ -1,7 +1,15 @@
 // Inputs for tests, built from the formats' definitions and not by the library.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -24,15 +32,14 @@ const CRC_TABLE = Array.from({ length: 256 }, (_, crc) => {
   return crc;
 });
 
-function withCrc(data) {
+function maskedCrc(data) {
   let crc = -1;
   for (let i = 0; i < data.length; i++) crc = CRC_TABLE[(crc ^ data[i]) & 255] ^ (crc >>> 8);
   crc = ~crc;
-  return Buffer.concat([
-    data,
-    Buffer.from(Uint32Array.of(((crc >>> 15) | (crc << 17)) + 0xa282ead8).buffer),
-  ]);
+  return Buffer.from(Uint32Array.of(((crc >>> 15) | (crc << 17)) + 0xa282ead8).buffer);
 }
+
+const withCrc = (data) => Buffer.concat([data, maskedCrc(data)]);
 
 export const header = (length) => withCrc(Buffer.from(BigUint64Array.of(BigInt(length)).buffer));
 
@@ -155,4 +162,16 @@ export function runModule(code, flags = [], options = {}) {
   });
   if (result.status !== 0) throw new Error(result.stderr);
   return result.stdout.trim();
+}
+
+/** A file of records that are all zeros, which takes next to no room where files can have holes. */
+export function fileOfZeros(length, count) {
+  const path = file("");
+  const crc = maskedCrc(new Uint8Array(length));
+  for (let i = 1; i <= count; i++) {
+    appendFileSync(path, header(length));
+    truncateSync(path, i * (length + 16) - 4);
+    appendFileSync(path, crc);
+  }
+  return path;
 }

@@ -3,7 +3,7 @@
 #include "sink.h"
 #include "tensorwire/example/column_decoder.h"
 #include "tensorwire/example/example_tape.h"
-#include "tensorwire/example/json_lines.h"
+#include "tensorwire/json/json_lines.h"
 
 namespace tensorwire::js {
 namespace {

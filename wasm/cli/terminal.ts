@@ -60,7 +60,7 @@ export function wrongCall(reason: string): TensorwireError {
 export function watchOutput(): void {
   process.on("exit", clearBar);
   // Exiting, unlike dying, lets unfinished files be removed.
-  for (const signal of ["SIGINT", "SIGTERM"] as const)
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") process.exit();

@@ -4,7 +4,8 @@ import { invalid, mustBe } from "./errors.js";
 
 /** The class of a typed array. Unlike `instanceof`, this also holds across realms, as in Jest. */
 export function typeTag(value: unknown): string | undefined {
-  return ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : undefined;
+  const tag = ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : undefined;
+  return (tag as string) === "DataView" ? undefined : tag;
 }
 
 export function isBytes(value: unknown): value is Uint8Array {
@@ -16,13 +17,20 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** A view whose buffer was transferred has no length, and would pass for an empty one. */
-export function checkAttached(view: ArrayBufferView, what: string): void {
+export function checkAttached(view: ArrayBufferView | ArrayBuffer, what: string): void {
   if (view.byteLength > 0) return;
   try {
-    new Uint8Array(view.buffer, 0, 0);
+    new Uint8Array("buffer" in view ? view.buffer : view, 0, 0);
   } catch {
     throw invalid(`${what} has been detached from its buffer, as by a transfer to another thread`);
   }
+}
+
+/** Whether it is a typed array. One that is detached is an error. */
+export function isNumbers(value: unknown): boolean {
+  if (typeTag(value) === undefined) return false;
+  checkAttached(value as ArrayBufferView, "an array");
+  return true;
 }
 
 export function checkBytes(value: unknown, what: string): Uint8Array {
@@ -67,6 +75,28 @@ export function checkChoice(value: unknown, what: string, choices: readonly unkn
   throw mustBe(what, `one of ${choices.map((choice) => JSON.stringify(choice)).join(", ")}`, value);
 }
 
+export function checkSignal(signal: AbortSignal | undefined): void {
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function")
+    throw mustBe("signal", "an AbortSignal", signal);
+}
+
 export function checkCallback(value: unknown, what: string): void {
   if (value !== undefined && typeof value !== "function") throw mustBe(what, "a function", value);
+}
+
+const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+const OPTIONS_OF_SEVERAL_WORDS = new Map(
+  `batchSize defaultValue maxBatchBytes maxDepth maxFeatureNames maxImpliedElements maxRecordBytes
+   maxRetries onDamage onProgress outType recordType splitBytes`
+    .split(/\s+/)
+    .map((name) => [squeezed(name), name]),
+);
+
+/** Unknown options are passed over, so that one object can serve several calls; Python's spellings are not. */
+export function checkOptions<T>(options: T): T {
+  for (const name in checkObject(options, "options")) {
+    const meant = OPTIONS_OF_SEVERAL_WORDS.get(squeezed(name)) ?? name;
+    if (meant !== name) throw invalid(`there is no option "${name}"; it is spelled "${meant}"`);
+  }
+  return options;
 }

@@ -19,6 +19,7 @@ export {
   readExamples,
   readSequenceExamples,
 } from "./read/examples.js";
+export { checkBatch } from "./read/check-columns.js";
 export { type JsonLinesOptions, readJsonLines } from "./read/json-lines.js";
 export type {
   Compression,

@@ -1,4 +1,4 @@
-import { checkCount, checkObject } from "./check.js";
+import { checkCount, checkOptions } from "./check.js";
 
 /** Bounds on what input may make the library allocate. A `LIMIT` error names the one that was passed. */
 export interface Limits {
@@ -20,7 +20,7 @@ export function coreLimits(options: Limits): CoreLimits {
     maxImpliedElements = 2 ** 26,
     maxFeatureNames = 100_000,
     maxDepth = 64,
-  } = checkObject(options, "options");
+  } = checkOptions(options);
   // The ceilings are those of 32-bit offsets and of the module's stack.
   return {
     maxRecordBytes: checkCount(maxRecordBytes, "maxRecordBytes", 0, 1.5 * 2 ** 30),

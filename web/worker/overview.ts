@@ -20,7 +20,7 @@ function binned(numbers: number[], integers: boolean): Bar[] {
   const total = width === 0 ? 1 : integers ? Math.floor((max - min) / width) + 1 : BINS;
   const text = integers ? String : rounded;
   const bars = Array.from({ length: total }, (_, i) => {
-    const [from, to] = [min + i * width, min + (i + 1) * width - Number(integers)];
+    const [from, to] = [min + i * width, Math.min(min + (i + 1) * width - Number(integers), max)];
     return { label: to > from ? `${text(from)} to ${text(to)}` : text(from), count: 0 };
   });
   for (const number of finite)

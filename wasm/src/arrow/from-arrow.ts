@@ -89,7 +89,7 @@ export async function writeArrow(
 ): Promise<WriteReport> {
   const writer = createWriter(destination, {
     ...options,
-    kinds: { ...arrowKinds(table?.schema), ...options.kinds },
+    kinds: { ...arrowKinds(table?.schema), ...options?.kinds },
   });
   try {
     for (const batch of table.batches)

@@ -1,6 +1,7 @@
 import * as arrow from "apache-arrow";
 import {
   type Batch,
+  checkBatch,
   type Column,
   type RowField,
   rowFields,
@@ -123,9 +124,10 @@ function layoutsOf(batches: Batch[]): Layout[] {
  */
 export function toArrow(batches: Batch | Iterable<Batch>, schema?: RowSchema): arrow.Table {
   const all =
-    Symbol.iterator in Object(batches) ? [...(batches as Iterable<Batch>)] : [batches as Batch];
-  if (!all.every((batch) => batch?.columns && batch.featureLists))
-    throw new TensorwireError("INVALID_ARGUMENT", "toArrow takes batches of readBatches");
+    Symbol.iterator in Object(batches) && !ArrayBuffer.isView(batches)
+      ? [...(batches as Iterable<Batch>)]
+      : [batches as Batch];
+  all.forEach(checkBatch);
   const layouts =
     schema === undefined
       ? layoutsOf(all)

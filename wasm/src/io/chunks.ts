@@ -45,13 +45,29 @@ export function bytesInput(bytes: Uint8Array, name?: string): Input {
   };
 }
 
+/** Into one buffer again and again, which in Chromium is four times as fast as a new one each time. */
+async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
+  if (blob.size <= CHUNK_SIZE || typeof ReadableByteStreamController === "undefined")
+    return yield new Uint8Array(await blob.arrayBuffer());
+  const reader = blob.stream().getReader({ mode: "byob" });
+  try {
+    for (let left = blob.size, buffer = new ArrayBuffer(CHUNK_SIZE); left > 0;) {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) throw new Error("the file has changed since it was opened");
+      [left, buffer] = [left - value.length, value.buffer];
+      yield value;
+    }
+  } finally {
+    reader.cancel().catch(() => undefined);
+  }
+}
+
 export function blobInput(blob: Blob, name = (blob as Partial<File>).name): Input {
   // Slices are read only when asked for, whereas a Blob's stream may run far ahead of its reader.
   async function* slices(begin: number, end: number): AsyncGenerator<Uint8Array> {
-    const step = 16 * CHUNK_SIZE;
-    for (let at = begin; at < end; at += step) {
-      yield new Uint8Array(await blob.slice(at, Math.min(at + step, end)).arrayBuffer());
-    }
+    const step = 64 * CHUNK_SIZE;
+    for (let at = begin; at < end; at += step)
+      yield* chunksOfBlob(blob.slice(at, Math.min(at + step, end)));
   }
   return {
     name,

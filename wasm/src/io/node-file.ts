@@ -1,7 +1,8 @@
-import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
+import { createReadStream, readSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { ioError, TensorwireError } from "../errors.js";
 import { chunkStream } from "./chunks.js";
+import { ReadableFile } from "./descriptors.js";
 import { type ByteRange, type ByteStream, CHUNK_SIZE, type Input } from "./input.js";
 
 /**
@@ -9,16 +10,16 @@ import { type ByteRange, type ByteStream, CHUNK_SIZE, type Input } from "./input
  * time than a trip to the thread pool would, and the memory could move during an asynchronous read.
  */
 function openFile(path: string, range: ByteRange = { begin: 0, end: Infinity }): ByteStream {
-  const descriptor = openSync(path, "r");
+  const file = new ReadableFile(path);
   let position = range.begin;
   return {
     read(room) {
       const wanted = Math.min(CHUNK_SIZE, range.end - position);
-      const size = readSync(descriptor, room(wanted), 0, wanted, position);
+      const size = readSync(file.descriptor(), room(wanted), 0, wanted, position);
       position += size;
       return size;
     },
-    close: () => closeSync(descriptor),
+    close: () => file.close(),
   };
 }
 

@@ -1,4 +1,4 @@
-import { checkBytes, checkCount, isBytes, isObject } from "../check.js";
+import { checkAttached, checkBytes, checkCount, isBytes, isObject } from "../check.js";
 import { invalid, mustBe, TensorwireError } from "../errors.js";
 import { platform } from "../platform.js";
 import { blobInput, bytesInput, streamInput } from "./chunks.js";
@@ -80,7 +80,10 @@ function addressInput(address: string | URL): Input {
 function toInput(source: unknown): Input {
   if (typeof source === "string" || source instanceof URL) return addressInput(source);
   if (isBytes(source)) return bytesInput(checkBytes(source, "the source"));
-  if (source instanceof ArrayBuffer) return bytesInput(new Uint8Array(source));
+  if (source instanceof ArrayBuffer) {
+    checkAttached(source, "the source");
+    return bytesInput(new Uint8Array(source));
+  }
   if (typeof source === "object" && source !== null) {
     if ("getReader" in source || Symbol.asyncIterator in source)
       return streamInput(source as AsyncIterable<unknown>);
@@ -99,7 +102,7 @@ function toInput(source: unknown): Input {
 
 export function toInputs(source: Source): Input[] {
   if (!Array.isArray(source)) return toInputs([source as SingleSource]);
-  return source.map((item, index) => {
+  return Array.from(source, (item, index) => {
     const input = Object.assign(toInput(item), { source: item as SingleSource });
     // Among several, even a nameless one must be told apart in messages.
     const nameless = input.name === undefined && source.length > 1;

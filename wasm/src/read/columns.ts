@@ -3,6 +3,8 @@
 import { checkCount } from "../check.js";
 import { type CoreArray, isValid, stringsOf } from "../engine/array.js";
 import { mustBe } from "../errors.js";
+import { recordOf } from "../names.js";
+import { isColumn } from "./check-columns.js";
 import type { Feature } from "./tape.js";
 
 export type Kind = "bytes" | "float" | "int64";
@@ -49,11 +51,10 @@ function toColumn({ validity, offsets, children }: CoreArray): Column {
     : { kind: "float", validity, offsets, values: values as Float32Array };
 }
 
-export function byName<T>(struct: CoreArray, convert: (field: CoreArray) => T): Record<string, T> {
-  const fields = Object.create(null) as Record<string, T>;
-  struct.names.forEach((name, i) => (fields[name] = convert(struct.children[i]!)));
-  return fields;
-}
+const byName = <T>(
+  { names, children }: CoreArray,
+  convert: (field: CoreArray) => T,
+): Record<string, T> => recordOf(names.map((name, i) => [name, convert(children[i]!)]));
 
 export function toBatch([features, lists]: [CoreArray, CoreArray]): Batch {
   return {
@@ -75,11 +76,16 @@ export function valuesAt(
   row: number,
 ): Feature | Feature[] {
   if (column === undefined) return null;
-  if (!column?.offsets) throw mustBe("the column", "one of a batch's", column);
-  if (!isValid(column.validity, checkCount(row, "row", 0, column.offsets.length - 2))) return null;
+  if (!isColumn(column)) throw mustBe("the column", "one of a batch's", column);
+  return rowOf(column, checkCount(row, "row", 0, column.offsets.length - 2));
+}
+
+/** `valuesAt`, for a column and a row that are known to be right. */
+export function rowOf(column: Column | FeatureListColumn, row: number): Feature | Feature[] {
+  if (!isValid(column.validity, row)) return null;
   const [begin, end] = [column.offsets[row]!, column.offsets[row + 1]!];
   if ("steps" in column)
-    return Array.from({ length: end - begin }, (_, i) => valuesAt(column.steps, begin + i));
+    return Array.from({ length: end - begin }, (_, i) => rowOf(column.steps, begin + i) as Feature);
   if (column.kind === "bytes")
     return stringsOf({ values: column.values, offsets: column.valueOffsets }, begin, end);
   return column.values && column.values.subarray(begin, end);

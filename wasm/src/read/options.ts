@@ -1,4 +1,4 @@
-import { checkCallback, checkChoice, checkCount } from "../check.js";
+import { checkCallback, checkChoice, checkCount, checkSignal } from "../check.js";
 import { COMPRESSIONS, type ParseOptions, PAYLOADS, type PumpOptions } from "../engine/bindings.js";
 import { type ErrorCode, mustBe } from "../errors.js";
 import { coreLimits, type Limits } from "../limits.js";
@@ -71,9 +71,7 @@ export function pumpOptions(options: ReadOptions): PumpOptions {
   maxRetriesOf(options);
   checkCallback(onDamage, "onDamage");
   checkCallback(onProgress, "onProgress");
-  if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {
-    throw mustBe("signal", "an AbortSignal", signal);
-  }
+  checkSignal(signal);
   return {
     compression:
       compression === undefined ? undefined : checkChoice(compression, "compression", COMPRESSIONS),
@@ -94,7 +92,10 @@ export function parseOptions(
   const { features, payload } = options;
   if (
     features !== undefined &&
-    !(Array.isArray(features) && features.every((name) => typeof name === "string"))
+    !(
+      Array.isArray(features) &&
+      [...(features as unknown[])].every((name) => typeof name === "string")
+    )
   ) {
     throw mustBe("features", "an array of names", features);
   }

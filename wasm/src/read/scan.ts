@@ -15,6 +15,7 @@ export interface Pass<T> {
 export const SCAN: Reader<Pass<undefined>, ExampleOptions> = {
   name: "scan",
   cost: 1,
+  reduces: true,
   async *read(inputs, options) {
     yield await pumpAll(inputs, options, (core) =>
       options.payload === undefined ? core.discardSink() : core.checkSink(parseOptions(options)),

@@ -123,6 +123,7 @@ function commonCompression(files: FileReport[]): Schema["compression"] {
 export const SUMMARY: Reader<Pass<Summary>, PayloadOptions> = {
   name: "summary",
   cost: 12,
+  reduces: true,
   async *read(inputs, options) {
     yield await pumpAll(inputs, options, (core) =>
       core.summarySink(parseOptions(options, PAYLOADS)),

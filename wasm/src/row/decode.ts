@@ -5,7 +5,7 @@ import { decodeAll } from "../engine/runtime.js";
 import { placed } from "../errors.js";
 import { type Source, toInputs } from "../io/source.js";
 import { coreLimits, type Limits } from "../limits.js";
-import { toBatch, valuesAt } from "../read/columns.js";
+import { rowOf, toBatch } from "../read/columns.js";
 import { flatten, repeatable } from "../read/iterate.js";
 import type { ReadOptions } from "../read/options.js";
 import { pumpBatches } from "../read/pump.js";
@@ -32,9 +32,10 @@ function typed(feature: Feature, type: Field["type"]): JSValue[] {
 function toRows(arrays: [CoreArray, CoreArray], fields: Field[]): Row[] {
   const { length, columns, featureLists } = toBatch(arrays);
   const cell = ({ name, type, depth }: Field, row: number): JSValue => {
-    if (depth === 2)
-      return valuesAt(featureLists[name], row)?.map((step) => typed(step, type)) ?? null;
-    const feature = valuesAt(columns[name], row);
+    const column = (depth === 2 ? featureLists : columns)[name];
+    const found = column ? rowOf(column, row) : null;
+    if (depth === 2) return (found as Feature[] | null)?.map((step) => typed(step, type)) ?? null;
+    const feature = found as Feature;
     return (
       feature &&
       (depth === 0 && type !== "vector" ? typed(feature, type)[0]! : typed(feature, type))

@@ -1,6 +1,6 @@
 // Rows into the typed columns that the core encodes (core/row/row_encoder.h).
 
-import { checkChoice, isBytes, isObject, typeTag } from "../check.js";
+import { checkChoice, isBytes, isNumbers, isObject } from "../check.js";
 import type { TypedArray } from "../dtype.js";
 import {
   arrayIn,
@@ -51,7 +51,10 @@ function nested(values: unknown[], type: Field["type"], depth: number, what: str
     );
   }
   const lists = values.map((value) => {
-    if (Array.isArray(value) || (typeTag(value) && !(isBytes(value) && DTYPES[type] === "string")))
+    if (
+      Array.isArray(value) ||
+      (isNumbers(value) && !(isBytes(value) && DTYPES[type] === "string"))
+    )
       return Array.from(value as unknown[]);
     throw mustBe(what, "an array", value);
   });
@@ -62,7 +65,7 @@ function nested(values: unknown[], type: Field["type"], depth: number, what: str
 function vectors(values: unknown[], what: string): CoreArray {
   const parts = values.map((value) => (isObject(value) ? value : { values: value }));
   for (const { size, indices } of parts) {
-    if (indices != null && !(Number(size) >= 0))
+    if (indices != null && !(["number", "bigint"].includes(typeof size) && Number(size) >= 0))
       throw mustBe(`the size of ${what}`, "at least 0", size);
   }
   const children = [

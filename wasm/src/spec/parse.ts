@@ -4,6 +4,7 @@ import { decodeAll, toError } from "../engine/runtime.js";
 import { invalid, placed } from "../errors.js";
 import { type Source, toInputs } from "../io/source.js";
 import { coreLimits, type Limits } from "../limits.js";
+import { recordOf } from "../names.js";
 import { type BatchSizeOptions, batchSizeOf } from "../read/batches.js";
 import { repeatable } from "../read/iterate.js";
 import { pumpBatches } from "../read/pump.js";
@@ -29,11 +30,8 @@ type Records = Uint8Array | readonly Uint8Array[] | Tensor<"string">;
 
 const [DENSE, SPARSE] = [0, 1];
 
-function byName<T>(features: ParsedOut[], convert: (feature: ParsedOut) => T): Record<string, T> {
-  const result = Object.create(null) as Record<string, T>;
-  for (const feature of features) result[feature.name] = convert(feature);
-  return result;
-}
+const byName = <T>(features: ParsedOut[], convert: (feature: ParsedOut) => T): Record<string, T> =>
+  recordOf(features.map((feature) => [feature.name, convert(feature)]));
 
 function toFeature({ type, parts }: ParsedOut): ParsedFeature {
   if (type === SPARSE) return sparseOut(parts);

@@ -18,7 +18,23 @@ function suggest({ kind, absent, kindless, length }: FeatureSchema, isList: bool
 }
 
 function checkSchema(schema: Schema): void {
-  if (!Array.isArray(schema?.features) || !Array.isArray(schema.featureLists))
+  const isNumber = (value: unknown): boolean => typeof value === "number";
+  const isFeature = (one: FeatureSchema): boolean =>
+    typeof one?.name === "string" &&
+    (one.kind === null || Object.keys(DTYPES).includes(one.kind)) &&
+    Array.isArray(one.kinds) &&
+    [
+      one.absent,
+      one.kindless,
+      ...(one.length === null ? [] : [one.length?.min, one.length?.max]),
+    ].every(isNumber);
+  const areFeatures = (list: FeatureSchema[]): boolean =>
+    Array.isArray(list) && [...list].every(isFeature);
+  if (
+    !areFeatures(schema?.features) ||
+    !areFeatures(schema.featureLists) ||
+    !Array.isArray(schema.files)
+  )
     throw mustBe("the schema", "what inferSchema gives", schema);
 }
 

@@ -62,9 +62,8 @@ export async function planSplits(source: Source, options: SplitOptions = {}): Pr
   pumpOptions(options);
   const splitBytes = checkCount(options.splitBytes ?? 2 ** 27, "splitBytes", 1);
   const splits: Split[] = [];
-  for (const one of [source].flat()) {
-    const [input] = toInputs(one) as [Input];
-    const file = input.path ?? (isAddress(one) ? String(one) : undefined);
+  for (const input of toInputs(source)) {
+    const file = input.path ?? (isAddress(input.source) ? String(input.source) : undefined);
     if (file === undefined)
       throw invalid("only files and addresses can be split", { file: input.name });
     const divides =

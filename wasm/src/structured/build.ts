@@ -1,11 +1,11 @@
 // Nested values and batches as a tree of arrays (core/structured/get_item.h).
 
-import { isBytes, isObject, typeTag } from "../check.js";
+import { checkObject, isBytes, isNumbers, isObject, typeTag } from "../check.js";
 import type { DType, TypedArray } from "../dtype.js";
 import { type CoreArray, leafArray, makeArray, offsetsOf } from "../engine/array.js";
 import { invalid, TensorwireError } from "../errors.js";
 import type { Batch, Column } from "../read/columns.js";
-import { dtypeCode } from "../tensor/bindings.js";
+import { checkShape, dtypeCode } from "../tensor/bindings.js";
 import { dtypeOfArray, inferDType, toValues } from "../tensor/from-js.js";
 import { checkText } from "../text.js";
 
@@ -20,11 +20,22 @@ export interface StructuredSpec {
   fields: Readonly<Record<string, TensorSpec | StructuredSpec>>;
 }
 
+/** Its own level only. */
+function checkSpec(spec: TensorSpec | StructuredSpec, what: string): void {
+  const { shape } = checkObject(spec, what);
+  checkShape(
+    Array.isArray(shape) ? shape.map((size: unknown) => (size === null ? 0 : size)) : shape,
+    `the shape of ${what}`,
+  );
+  if ("fields" in spec) checkObject(spec.fields, `the fields of ${what}`);
+}
+
 /** The spec of `size` such values in a list. */
 export function batchSpec<Spec extends TensorSpec | StructuredSpec>(
   spec: Spec,
   size: number | null,
 ): Spec {
+  checkSpec(spec, "the spec");
   const batched = { ...spec, shape: [size, ...spec.shape] };
   if (!("fields" in spec)) return batched;
   return {
@@ -39,14 +50,15 @@ interface Position {
   path: string[];
   /** How many dimensions are above. */
   rank: number;
-  depthLeft: number;
+  depth: number;
+  maxDepth: number;
   spec: TensorSpec | StructuredSpec | undefined;
   /** That of the typed array that the items came from. */
   dtype?: DType | undefined;
 }
 
 const isList = (value: unknown): value is ArrayLike<unknown> =>
-  Array.isArray(value) || (typeTag(value) !== undefined && !isBytes(value));
+  Array.isArray(value) || (isNumbers(value) && !isBytes(value));
 const hasStruct = (value: unknown, depth = 1000): boolean =>
   isObject(value) ||
   (Array.isArray(value) && depth > 0 && value.some((item) => hasStruct(item, depth - 1)));
@@ -68,7 +80,7 @@ function buildLists(lists: ArrayLike<unknown>[], at: Position): CoreArray {
   const children = [
     build(
       lists.flatMap((list) => Array.from(list)),
-      { ...at, rank: at.rank + 1, depthLeft: at.depthLeft - 1, dtype },
+      { ...at, rank: at.rank + 1, depth: at.depth + 1, dtype },
     ),
   ];
   return size === null
@@ -86,7 +98,7 @@ function buildStruct(items: Record<string, unknown>[], at: Position): CoreArray 
     const path = [...at.path, checkText(name, "a field's name")];
     return build(
       items.map((item) => item[name]),
-      { path, rank: at.rank, depthLeft: at.depthLeft - 1, spec: fields?.[name] },
+      { ...at, path, depth: at.depth + 1, spec: fields?.[name], dtype: undefined },
     );
   });
   return makeArray("struct", items.length, { names, children });
@@ -106,10 +118,13 @@ function buildLeaf(items: unknown[], at: Position): CoreArray {
 
 /** An array with an element for each item. */
 function build(items: unknown[], at: Position): CoreArray {
-  if (at.depthLeft < 0)
-    throw new TensorwireError("LIMIT", "the value nests more deeply than the limit maxDepth");
+  if (at.depth > at.maxDepth)
+    throw new TensorwireError(
+      "LIMIT",
+      `the value nests more deeply than the limit maxDepth of ${at.maxDepth}`,
+    );
   const { spec } = at;
-  if (spec && !Array.isArray(spec.shape)) throw misfit(at, "its spec has no shape");
+  if (spec !== undefined) checkSpec(spec, ["the spec", ...at.path].join("."));
   const wantsList = spec ? at.rank < spec.shape.length : items.some(isList);
   const wantsStruct = spec
     ? "fields" in spec
@@ -135,7 +150,7 @@ export function treeOfValue(
   spec: StructuredSpec | undefined,
   maxDepth: number,
 ): CoreArray {
-  return build([value], { path: [], rank: 0, depthLeft: maxDepth, spec });
+  return build([value], { path: [], rank: 0, depth: 0, maxDepth, spec });
 }
 
 export function isBatch(value: unknown): value is Batch {

@@ -2,6 +2,7 @@ import { checkObject } from "../check.js";
 import { type CoreArray, isValid, stringsOf } from "../engine/array.js";
 import { invalid } from "../errors.js";
 import { coreLimits, type Limits } from "../limits.js";
+import { checkBatch } from "../read/check-columns.js";
 import { elementsOf, type JSValue, type ToJSOptions } from "../tensor/to-js.js";
 import type { RaggedTensor, Tensor } from "../tensor/types.js";
 import { isBatch, type StructuredSpec, treeOfBatch, treeOfValue } from "./build.js";
@@ -89,7 +90,7 @@ export class StructuredTensor {
     if (spec !== undefined) checkObject(checkObject(spec, "the spec").fields, "the spec's fields");
     return new StructuredTensor(
       spec === undefined && isBatch(value)
-        ? treeOfBatch(value)
+        ? treeOfBatch(checkBatch(value))
         : treeOfValue(value, spec, coreLimits(limits).maxDepth),
     );
   }

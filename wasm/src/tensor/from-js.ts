@@ -1,6 +1,6 @@
 // Tensors from nested arrays.
 
-import { isBytes, typeTag } from "../check.js";
+import { checkBytes, isBytes, isNumbers, typeTag } from "../check.js";
 import { type DType, DTYPE_NAMES, DTYPES, type TypedArray } from "../dtype.js";
 import { call } from "../engine/runtime.js";
 import { invalid, mustBe } from "../errors.js";
@@ -31,7 +31,7 @@ export function toInteger(value: unknown, dtype: DType, what: string): number | 
 }
 
 export function toInt64s(values: ArrayLike<number | bigint>, what: string): BigInt64Array {
-  if (!Array.isArray(values) && !typeTag(values))
+  if (!Array.isArray(values) && !isNumbers(values))
     throw mustBe(what, "an array of integers", values);
   return BigInt64Array.from(
     values,
@@ -41,7 +41,7 @@ export function toInt64s(values: ArrayLike<number | bigint>, what: string): BigI
 
 function toBytes(value: unknown, what: string): Uint8Array {
   if (typeof value === "string") return encodeText(value, what);
-  if (isBytes(value)) return value;
+  if (isBytes(value)) return checkBytes(value, what);
   throw mustBe(what, "a string or a Uint8Array", value);
 }
 
@@ -107,7 +107,7 @@ export function tensor<D extends DType = DType>(nested: Nested, dtype?: D): Tens
   dtypeCode(dtype);
   const isList = (value: unknown): value is ArrayLike<unknown> =>
     Array.isArray(value) ||
-    (typeTag(value) !== undefined && !(isBytes(value) && (dtype ?? "string") === "string"));
+    (isNumbers(value) && !(isBytes(value) && (dtype ?? "string") === "string"));
 
   const shape: number[] = [];
   let ownType: DType | undefined;

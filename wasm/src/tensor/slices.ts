@@ -1,6 +1,7 @@
 import { checkBytes, checkObject } from "../check.js";
 import type { DType } from "../dtype.js";
 import { call } from "../engine/runtime.js";
+import { mustBe } from "../errors.js";
 import { partsOf, type SlicesOut, sparseIn, sparseOut } from "./bindings.js";
 import type { SparseTensor, Tensor } from "./types.js";
 
@@ -78,8 +79,10 @@ export function sparseSlices<D extends DType>(
 ): SparseSlices<D> {
   const slices = call((core) => core.sparseSlices(sparseIn(sparse)));
   const all = sparseOut(slices.entries);
-  const iterator = (parentPrefix = "Iterator"): SparseSliceIterator<D> =>
-    iterate(slices, all, parentPrefix) as SparseSliceIterator<D>;
+  const iterator = (parentPrefix = "Iterator"): SparseSliceIterator<D> => {
+    if (typeof parentPrefix !== "string") throw mustBe("the prefix", "a string", parentPrefix);
+    return iterate(slices, all, parentPrefix) as SparseSliceIterator<D>;
+  };
   return {
     cardinality: Number(slices.cardinality),
     dtypes: ["int64", sparse.values.dtype, "int64"],

@@ -3,7 +3,7 @@
 import { checkChoice, isObject } from "../check.js";
 import { DTYPES } from "../dtype.js";
 import { call } from "../engine/runtime.js";
-import { invalid, TensorwireError } from "../errors.js";
+import { invalid, mustBe, TensorwireError } from "../errors.js";
 import { coreLimits, type Limits } from "../limits.js";
 import { tryDecodeText } from "../text.js";
 import { partsOf, tensorIn } from "./bindings.js";
@@ -58,8 +58,11 @@ function denseToJS(tensor: Tensor, options: ToJSOptions): JSValue {
 }
 
 function raggedToJS({ values, rowSplits }: RaggedTensor, options: ToJSOptions): JSValue {
-  return rowSplits.reduceRight(
+  if (!Array.isArray(rowSplits)) throw mustBe("rowSplits", "an array of tensors", rowSplits);
+  return [...rowSplits].reduceRight(
     (rows, splits) => {
+      tensorIn(splits, "each of rowSplits");
+      checkChoice(splits.dtype, "the dtype of rowSplits", ["int32", "int64"]);
       const at = Array.from<number | bigint, number>(splits.values, Number);
       if (
         at[0] !== 0 ||

@@ -11,6 +11,8 @@ export interface Reader<T, Options extends ReadOptions = ReadOptions> {
   name: string;
   /** The time that a byte takes, where checking its CRC takes 1. */
   cost: number;
+  /** It gives one small result however much it reads, so its ranges may be large. */
+  reduces?: true;
   read(inputs: Input[], options: Options): AsyncIterable<T>;
 }
 

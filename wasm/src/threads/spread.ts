@@ -35,6 +35,7 @@ export interface Piece<T> {
 /** In bytes times a reader's cost: about a quarter of a second, and of a range, a few hundredths. */
 const WORTH_THREADS = 2 ** 30;
 const WORTH_A_TASK = 2 ** 26;
+const TASKS_A_THREAD = 16;
 const DECOMPRESSING_COST = 32;
 
 async function isWorthIt(inputs: Input[], cost: number, options: ReadOptions): Promise<boolean> {
@@ -99,8 +100,12 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
 
   private async *tasks(): AsyncGenerator<{ file: number; split: Split; guessed: boolean }> {
     const { options } = this;
+    const { cost, reduces } = this.reader;
+    const share = reduces
+      ? Math.min(this.totalBytes / options.threads! / TASKS_A_THREAD, 2 ** 28)
+      : 0;
     const splitBytes =
-      options.splitBytes ?? Math.max(Math.ceil(WORTH_A_TASK / this.reader.cost), 2 ** 20);
+      options.splitBytes ?? Math.ceil(Math.max(WORTH_A_TASK / cost, share, 2 ** 20));
     for (const [file, input] of this.inputs.entries()) {
       if (input.size! <= splitBytes || !(await isPlain(input, options))) {
         yield {

@@ -1,6 +1,6 @@
 // JavaScript values onto a tape for the core to encode (core/example/tape_encoder.h).
 
-import { checkAttached, checkChoice, checkObject, isBytes, isObject, typeTag } from "../check.js";
+import { checkChoice, checkObject, isBytes, isNumbers, isObject, typeTag } from "../check.js";
 import type { TypedArray } from "../dtype.js";
 import { type Handle, KINDS, type Result } from "../engine/bindings.js";
 import { mustBe, TensorwireError } from "../errors.js";
@@ -55,10 +55,7 @@ interface Name {
 function toList(value: unknown): ArrayLike<unknown> {
   if (Array.isArray(value)) return value as unknown[];
   if (typeof value !== "object" || isBytes(value)) return [value];
-  if (typeTag(value)) {
-    checkAttached(value as TypedArray, "the array");
-    return value as TypedArray;
-  }
+  if (isNumbers(value)) return value as TypedArray;
   if (isObject(value) && "denseShape" in value)
     return serializeSparse(value as unknown as SparseTensor).values;
   if (isObject(value) && "dtype" in value) return [serializeTensor(value as unknown as Tensor)];

@@ -1,4 +1,4 @@
-import { checkBytes, checkChoice, checkCount, isBytes, isObject } from "../check.js";
+import { checkBytes, checkChoice, checkCount, checkSignal, isBytes, isObject } from "../check.js";
 import { COMPRESSIONS } from "../engine/bindings.js";
 import { Resources } from "../engine/resources.js";
 import { callOn, currentCore } from "../engine/runtime.js";
@@ -96,6 +96,7 @@ export function createWriter(destination?: Destination, options: WriterOptions =
   for (const name of Object.keys(options))
     checkChoice(name, "each option", [...OPTIONS, ...Object.keys(tape.limits)]);
   const { schema, signal, compression = compressionOf(destination) } = options;
+  checkSignal(signal);
   const settings = {
     ...shardPlan(options.shards),
     compression: checkChoice(compression, "compression", COMPRESSIONS),

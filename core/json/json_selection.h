@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "tensorwire/example/json_values.h"
 #include "tensorwire/example/name_table.h"
+#include "tensorwire/json/json_values.h"
 #include "tensorwire/structured/key.h"
 
 namespace tensorwire {

@@ -1,10 +1,10 @@
-#include "tensorwire/example/json_lines.h"
+#include "tensorwire/json/json_lines.h"
 
 #include <algorithm>
 
 #include "tensorwire/base/wire.h"
-#include "tensorwire/example/json_selection.h"
-#include "tensorwire/example/json_tensors.h"
+#include "tensorwire/json/json_selection.h"
+#include "tensorwire/json/json_tensors.h"
 
 namespace tensorwire {
 

@@ -4,8 +4,8 @@
 
 #include "tensorwire/base/sort.h"
 #include "tensorwire/base/wire.h"
-#include "tensorwire/example/json_values.h"
 #include "tensorwire/example/payload.h"
+#include "tensorwire/json/json_values.h"
 
 namespace tensorwire {
 namespace {

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "tensorwire/example/json_values.h"
 #include "tensorwire/example/payload.h"
 #include "tensorwire/example/stored_tensor.h"
+#include "tensorwire/json/json_values.h"
 #include "tensorwire/structured/key.h"
 
 namespace tensorwire {

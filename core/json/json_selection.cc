@@ -1,4 +1,4 @@
-#include "tensorwire/example/json_selection.h"
+#include "tensorwire/json/json_selection.h"
 
 #include "tensorwire/structured/get_item.h"
 

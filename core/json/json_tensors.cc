@@ -1,4 +1,4 @@
-#include "tensorwire/example/json_tensors.h"
+#include "tensorwire/json/json_tensors.h"
 
 #include "tensorwire/tensor/half.h"
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "tensorwire/example/json_values.h"
 #include "tensorwire/example/stored_tensor.h"
+#include "tensorwire/json/json_values.h"
 
 namespace tensorwire {
 

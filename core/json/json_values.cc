@@ -1,4 +1,4 @@
-#include "tensorwire/example/json_values.h"
+#include "tensorwire/json/json_values.h"
 
 namespace tensorwire {
 

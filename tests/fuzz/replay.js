@@ -1,0 +1,120 @@
+// Puts each fuzzer's corpus through the WebAssembly build, where sizes have 32 bits. Any error but a
+// TensorwireError fails it, and so does running out of memory. Usage: node replay.js FOLDER
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as tw from "tensorwire";
+import { collect, frames, inChunks, text } from "../package/support.js";
+
+const LIMITS = { maxImpliedElements: 2 ** 16 };
+const SKIPPING = { ...LIMITS, onDamage() {} };
+
+const piecesOf = (input) =>
+  input
+    .toString("latin1")
+    .split("~~~~")
+    .map((piece) => new Uint8Array(Buffer.from(piece, "latin1")));
+
+/** Undefined if it is refused. */
+async function attempt(call) {
+  try {
+    return await call();
+  } catch (error) {
+    if (!(error instanceof tw.TensorwireError) || error.code === "OUT_OF_MEMORY") throw error;
+  }
+}
+
+async function file(input) {
+  const records = await collect(tw.readRecords(input, SKIPPING));
+  assert.deepEqual(await collect(tw.readRecords(inChunks(input, 61), SKIPPING)), records);
+  const indexed = await tw.openRecords(input, SKIPPING);
+  assert.equal(indexed.length, records.length);
+  if (records.length > 0) assert.deepEqual(await indexed.get(records.length - 1), records.at(-1));
+  await indexed.close();
+}
+
+async function records(input) {
+  const pieces = piecesOf(input);
+  const data = frames(pieces);
+  await attempt(() => collect(tw.readBatches(data, SKIPPING)));
+  await attempt(() => tw.inferSchema(data, SKIPPING));
+  for (const options of [{ tensors: true }, { format: "proto-json" }, { payload: "protobuf" }]) {
+    const chunks = await attempt(() =>
+      collect(tw.readJsonLines(data, { ...SKIPPING, ...options })),
+    );
+    for (const line of (chunks ?? []).map(text).join("").split("\n").slice(0, -1)) JSON.parse(line);
+  }
+  for (const piece of pieces) {
+    tw.protobufFields(piece);
+    await attempt(() => tw.findTensors(piece, LIMITS));
+    const example = await attempt(() => tw.decodeExample(piece));
+    if (!example) continue;
+    const kinds = Object.entries(example).filter(([, values]) => Array.isArray(values));
+    const options = { kinds: Object.fromEntries(kinds.map(([name]) => [name, "bytes"])) };
+    assert.deepEqual(tw.decodeExample(tw.encodeExample(example, options)), example);
+  }
+}
+
+const REPLAYS = {
+  frames: file,
+  inflate: file,
+  example: records,
+  payload: records,
+  async tensor(input) {
+    const tensor = await attempt(() => tw.parseTensor(input, undefined, LIMITS));
+    if (tensor) assert.deepEqual(tw.parseTensor(tw.serializeTensor(tensor)).shape, tensor.shape);
+  },
+  async sparse(input) {
+    const values = piecesOf(input);
+    values.length -= values.length % 3;
+    for (const shape of [[values.length / 3, 3], [3]]) {
+      const sparse = await attempt(() =>
+        tw.deserializeSparse({ dtype: "string", shape, values }, undefined, LIMITS),
+      );
+      const operations = [
+        tw.findSparseFaults,
+        tw.reorderSparse,
+        tw.sparseToDense,
+        tw.sparseToCsr,
+        tw.serializeManySparse,
+      ];
+      for (const operation of sparse ? operations : [])
+        await attempt(() => operation(sparse, LIMITS));
+      if (sparse) await attempt(() => tw.sparseSlices(sparse).iterator().next());
+    }
+  },
+  checkpoint: (input) =>
+    attempt(() =>
+      tw
+        .sparseSlices(tw.sparseTensor([[0]], [1], [2]))
+        .iterator()
+        .restore(input),
+    ),
+  async key(input) {
+    const [key, ...rest] = piecesOf(input);
+    await attempt(() =>
+      collect(tw.readJsonLines(frames(rest), { ...SKIPPING, select: text(key) })),
+    );
+    for (const batch of (await attempt(() => collect(tw.readBatches(frames(rest), SKIPPING)))) ??
+      [])
+      await attempt(() => tw.toJS(tw.StructuredTensor.from(batch).get(tw.parseKey(text(key)))));
+  },
+  schema(input) {
+    const [ddl, ...rest] = piecesOf(input);
+    return attempt(() => collect(tw.readRows(frames(rest), text(ddl), SKIPPING)));
+  },
+};
+
+let replayed = 0;
+for (const name of readdirSync(process.argv[2])) {
+  for (const entry of readdirSync(join(process.argv[2], name))) {
+    const path = join(process.argv[2], name, entry);
+    await REPLAYS[name](readFileSync(path)).catch((cause) => {
+      throw new Error(`${path} fails`, { cause });
+    });
+    replayed++;
+  }
+}
+assert.ok(replayed > 0);
+console.log(`replayed ${replayed} inputs through the WebAssembly build`);

@@ -1,0 +1,133 @@
+// All that programs can depend on, as lines of text. `node surface.js` prints them.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import ts from "typescript";
+import { ABC, cli, flip, folder, ROOT, sample } from "./support.js";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+const squeezed = (text) => text.replace(/\s+/g, " ").trim();
+
+/** Each signature, each member of an interface or class, and each alternative of a union. */
+function library() {
+  const entries = { tensorwire: "index.d.ts", "tensorwire/arrow": "arrow/index.d.ts" };
+  const paths = Object.values(entries).map((entry) => join(ROOT, "dist/types/esm", entry));
+  const program = ts.createProgram(paths, {
+    strict: true,
+    types: [],
+    target: ts.ScriptTarget.ES2022,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    module: ts.ModuleKind.ESNext,
+  });
+  const checker = program.getTypeChecker();
+  const printer = ts.createPrinter({ removeComments: true });
+  const print = (node) =>
+    squeezed(printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile())).replace(
+      /^export (declare )?/,
+      "",
+    );
+  const membersOf = (symbol) =>
+    checker
+      .getPropertiesOfType(checker.getDeclaredTypeOfSymbol(symbol))
+      .concat([...(symbol.exports?.values() ?? [])])
+      .flatMap((member) => member.declarations ?? [])
+      .filter((node) => !program.isSourceFileDefaultLibrary(node.getSourceFile()))
+      .map(print)
+      .filter((text) => !/^(private|#)/.test(text));
+  return Object.keys(entries).flatMap((entry, i) =>
+    checker
+      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(paths[i])))
+      .flatMap((alias) => {
+        const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
+        const parts = symbol.declarations.flatMap((node) => {
+          if (ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node))
+            return membersOf(symbol);
+          return ts.isTypeAliasDeclaration(node) && ts.isUnionTypeNode(node.type)
+            ? node.type.types.map(print)
+            : [print(node)];
+        });
+        return parts.map((part) => `${entry} ${alias.name}: ${part}`);
+      }),
+  );
+}
+
+function flags() {
+  const commands = [...cli(["--help"]).stdout.matchAll(/^ {2}(\w+) \[options\] (\S+( <\S+)?)/gm)];
+  return commands.flatMap(([, name, operands]) => {
+    const help = cli([name, "--help"])
+      .stdout.split(/^Options:\n/m)[1]
+      .split("\n\n")[0];
+    const options = help.split(/\n(?= {2}-)/).map((option) => {
+      const choices = /\(choices: [^)]*\)/.exec(squeezed(option)) ?? [];
+      return [option.trim().split(/ {2,}/)[0], ...choices].join(" ");
+    });
+    return [operands, ...options].map((part) => `command ${name}: ${part}`);
+  });
+}
+
+function shapeOf(value, path) {
+  if (value === null) return [];
+  if (typeof value !== "object") return [`${path} ${typeof value}`];
+  return Object.entries(value).flatMap(([key, part]) =>
+    shapeOf(part, Array.isArray(value) ? `${path}[]` : `${path}.${key}`),
+  );
+}
+
+function reports() {
+  const cwd = folder({ damaged: flip(ABC, 32) });
+  return [
+    ["count", "--json", sample("walks")],
+    ["verify", "--json", "damaged"],
+    ["schema", "--json", sample("walks"), sample("sparse")],
+    ["schema", "--spark", sample("weather")],
+    ["repair", "--json", "damaged", "repaired"],
+    ["diff", "--json", sample("weather"), sample("sparse")],
+    ["split", "--split-bytes=20000", sample("weather")],
+  ].flatMap((call) => {
+    const { stdout } = cli(call, { cwd });
+    const parts = shapeOf(JSON.parse(call[0] === "split" ? stdout.split("\n")[0] : stdout), "");
+    return parts.map((part) => `report ${call[0]} ${call[1].split("=")[0]}: ${part}`);
+  });
+}
+
+/** The public declarations of the headers that docs/architecture.md lists as stable. */
+function headers() {
+  const section = read("docs/architecture.md").split("## The C++ library")[1];
+  return [...section.matchAll(/`(\w+\/\w+\.h)`/g)].flatMap(([, header]) => {
+    const code = read(`core/${header}`)
+      .replace(/\/\/.*|^#(.*\\\n)*.*|^namespace.*|\[\[[\w:]+\]\] /gm, "")
+      .replace(/^( *) (private|protected):$.*?^\1\};/gms, "};");
+    let rest = squeezed(code);
+    // Bodies of functions, from the inside out.
+    for (let last; rest !== last;)
+      [last, rest] = [
+        rest,
+        rest.replace(
+          /(\)( const| override| noexcept| &&)*|\belse) \{([^{}]|\{[^{}]*\})*\}(?!;)/g,
+          "$1;",
+        ),
+      ];
+    const parts = rest.split(/;| public:/).map((part) =>
+      squeezed(part)
+        .replace(/^[} ]+/, "")
+        .replace(/\) : .*/, ")"),
+    );
+    return parts.filter(Boolean).map((part) => `header ${header}: ${part}`);
+  });
+}
+
+function entryPoints() {
+  const { exports, bin } = JSON.parse(read("package.json"));
+  const source = read("integrations/spark/pyspark_tensorwire/options.py");
+  const options = [...source.matchAll(/(?:choice|number|options\.get)\("(\w+)"|"(max\w+)"/g)];
+  return [
+    ...Object.keys({ ...exports, ...bin }).map((name) => `package: ${name}`),
+    ...options.map((match) => `spark option: ${(match[1] ?? match[2]).toLowerCase()}`),
+  ];
+}
+
+export const surface = () =>
+  [...new Set([library, flags, reports, headers, entryPoints].flatMap((list) => list()))].sort();
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(surface().join("\n"));

@@ -1,0 +1,6 @@
+/** An object with no prototype, since "__proto__" and "constructor" are names like any other. */
+export function recordOf<T>(entries: Iterable<readonly [string, T]>): Record<string, T> {
+  const record = Object.create(null) as Record<string, T>;
+  for (const [name, value] of entries) record[name] = value;
+  return record;
+}
