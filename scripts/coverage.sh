@@ -10,5 +10,5 @@ cmake -S . -B $build -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=--coverage \
 cmake --build $build --target core_tests --parallel "$cores" >/dev/null
 find $build -name '*.gcda' -delete
 $build/tests/core/core_tests --gtest_brief=1
-"$gcovr" $build/core $build/tests --filter core/ --exclude-noncode-lines --merge-lines \
+"$gcovr" $build/core $build/tests --filter core/ --exclude-noncode-lines \
   --fail-under-line 90 --txt -

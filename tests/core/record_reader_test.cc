@@ -154,6 +154,13 @@ TEST(RecordReader, NoCutOrFlipOfACompressedFileLosesARecordSilently) {
   }
 }
 
+TEST(RecordReader, ASearchInCompressedDataCountsOnlyIfTheStreamIsSound) {
+  const std::string file = Compress(Frames({"a"}) + "this is not a header" + Frames(kAbc), true);
+  EXPECT_EQ(Salvage(file).records, (Strings{"a", "aaaa", "bbbb", "cccc"}));
+  EXPECT_TRUE((Salvage(Flip(file, file.size() - 8)) ==
+               Outcome{{"a"}, {"#1 17-97 the gzip stream is damaged (incorrect data check)"}}));
+}
+
 TEST(RecordReader, RefusesARecordOverTheLimitFromItsHeader) {
   ReadOptions options = {.limits = {.max_record_bytes = 4}};
   const std::string file = Frames({"four", "five!", "c"});

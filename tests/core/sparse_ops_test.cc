@@ -15,6 +15,12 @@ TEST(SparseOps, ValidationNamesTheFirstWrongEntry) {
             "indices[0] = [-1] is out of bounds: need 0 <= index < [2]");
 }
 
+TEST(SparseOps, EveryFaultIsFoundEvenARepeatFarFromItsTwin) {
+  using enum EntryFault;
+  EXPECT_EQ(Must(FindFaults(Sparse({2, 1, 2, 9, 9}, Int32s({1, 2, 3, 4, 5}), {3}))),
+            (std::vector{kNone, kOutOfOrder, kRepeated, kOutOfBounds, kOutOfBounds}));
+}
+
 TEST(SparseOps, ReorderingIsStable) {
   EXPECT_EQ(Show(Must(ReorderSparse(Sparse({2, 1, 2, 1}, Texts({"a", "b", "c", "d"}), {3})))),
             Show(Sparse({1, 1, 2, 2}, Texts({"b", "d", "a", "c"}), {3})));

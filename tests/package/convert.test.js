@@ -241,3 +241,65 @@ test("diff is blind to key order and compression, and to nothing else", () => {
       'record 0, "x"\n- int64 [1]\n+ float [1]\ndifferences in 1 record\na has 1 record, and other has 2\n',
   });
 });
+
+test("Arrow carries raw records, and rows of a schema, through pipes", () => {
+  const pipe = (input, ...flags) =>
+    cli(["convert", "-", "-", ...flags], { input, encoding: "buffer" });
+  const raw = pipe(ABC, "--to=arrow", "--payload=bytes").stdout;
+  assert.deepEqual(bytes(pipe(raw, "--from=arrow", "--payload=bytes").stdout), ABC);
+
+  const rows = frames([
+    example({ a: ints(1), b: strings("x") }),
+    example({ a: ints(2 ** 40), b: strings("y") }),
+  ]);
+  const table = pipe(rows, "--to=arrow", "--schema=a LONG, b STRING").stdout;
+  const encode = (input, schema) =>
+    pipe(input, "--from=arrow", "--payload=Example", `--schema=${schema}`);
+  assert.deepEqual(
+    bytes(encode(table, "b STRING").stdout),
+    frames(["x", "y"].map((b) => example({ b: strings(b) }))),
+  );
+  assert.match(String(encode(table, "a INT").stderr), /standard input: row 1: .* range of int32/);
+  assert.match(
+    String(pipe(rows, "--to=arrow", "--schema=a INT").stderr),
+    /record 1 .* out of range/,
+  );
+  assert.equal(encode(table.subarray(0, -20), "b STRING").status, 1);
+});
+
+test("Arrow streams that were joined are all read, and raw records take no features", () => {
+  const stream = cli(["convert", sample("walks"), "-", "--to=arrow"], {
+    encoding: "buffer",
+  }).stdout;
+  const cwd = folder({ "twice.arrows": bytes(stream, stream) });
+  assert.equal(
+    cli(["convert", "twice.arrows", "out"], { cwd }).stderr,
+    "wrote 60 records to out\n",
+  );
+  assert.equal(
+    cli(["convert", "out", "raw.arrow", "--payload=bytes", "-f", "walk"], { cwd }).status,
+    2,
+  );
+});
+
+test("a fault is placed in the input, never in a temporary copy of it", () => {
+  const good = example({ a: ints(1) });
+  const input = frames([good, good, good, hex("0aff")]);
+  const cwd = folder({ in: input, "foreign.tfrecord": "a,b\n1,2\n" });
+  const said = (...args) => cli(["convert", ...args], { cwd, input }).stderr;
+  assert.match(said("-", "out.csv"), /^error: standard input: record 3 at offset 90: /);
+  assert.match(
+    said("in", "out.csv", "--sample=4"),
+    /^error: in: record 3 of those that were kept: /,
+  );
+  assert.match(
+    said("in", "out.csv", "--skip-damage"),
+    /^warning: in: record 3 at offset 90: .*\nwrote 3 records/,
+  );
+  for (const output of ["x.jsonl", "x.csv"])
+    assert.match(
+      said("foreign.tfrecord", output, "--skip-damage"),
+      /error: foreign.tfrecord: not a TFRecord file/,
+    );
+  assert.deepEqual(readdirSync(cwd), ["foreign.tfrecord", "in", "out.csv"]);
+});

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import {
   decodeExample,
   inferSchema,
+  protobufFields,
   readBatches,
   readExamples,
   readSequenceExamples,
@@ -215,3 +216,20 @@ test(
     }
   },
 );
+
+test("any message's fields are listed with their places", () => {
+  assert.deepEqual(protobufFields(hex("089601 1202 6869 1d 0000803f 2202 0801")), [
+    { number: 1, begin: 0, end: 3, wireType: "varint", value: 150n },
+    { number: 2, begin: 3, end: 7, wireType: "delimited", value: bytes("hi"), content: "text" },
+    { number: 3, begin: 7, end: 12, wireType: "fixed32", value: 0x3f800000n },
+    {
+      number: 4,
+      begin: 12,
+      end: 16,
+      wireType: "delimited",
+      value: hex("0801"),
+      content: "protobuf",
+    },
+  ]);
+  assert.equal(protobufFields(hex("1205 00")), null);
+});

@@ -17,7 +17,8 @@ function project() {
   symlinkSync(ROOT, join(cwd, "node_modules/tensorwire"));
   symlinkSync(join(ROOT, "node_modules/apache-arrow"), join(cwd, "node_modules/apache-arrow"));
   symlinkSync(join(ROOT, "examples"), join(cwd, "examples"));
-  symlinkSync(CLI, join(cwd, "node_modules/tensorwire-command"));
+  mkdirSync(join(cwd, "node_modules/.bin"));
+  symlinkSync(CLI, join(cwd, "node_modules/.bin/tensorwire"));
   return cwd;
 }
 
@@ -37,7 +38,7 @@ for (const page of [
         continue;
       }
       for (const [, command, output] of code.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
-        const script = `tensorwire() { node_modules/tensorwire-command "$@"; }; exec 2>&1; ${command}`;
+        const script = `PATH=$PWD/node_modules/.bin:$PATH; exec 2>&1; ${command}`;
         assert.equal(
           spawnSync("bash", ["-c", script], { cwd, encoding: "utf8" }).stdout,
           output,

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { countRecords, openRecords, readRecords } from "tensorwire";
 import { serveFile } from "./remote.js";
-import { CLI, collect, frames, text, untilError } from "./support.js";
+import { CLI, collect, file, frames, text, untilError } from "./support.js";
 
 const PAYLOADS = Array.from({ length: 300 }, (_, i) => `${i}`.padEnd(984, "."));
 const DATA = frames(PAYLOADS);
@@ -100,4 +100,21 @@ test("the command resumes too, and names its flag when it gives up", async (t) =
     code: 1,
     stderr: /limit --max-retries of 0/,
   });
+});
+
+test("no command prints a link's secret", async (t) => {
+  const link = `${(await serveFile(t, DATA)).url}?signature=secret`;
+  const other = file(frames(["x"]));
+  for (const args of [
+    ["diff", link, other],
+    ["convert", other, link],
+    ["count", ` ${link}`],
+    ["count", link.replace(/:\d+/, ":x")],
+  ]) {
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, [CLI, ...args]).catch(
+      (error) => error,
+    );
+    assert.match(stdout + stderr, /\/data[: ]/);
+    assert.doesNotMatch(stdout + stderr, /secret/);
+  }
 });

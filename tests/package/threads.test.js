@@ -202,3 +202,13 @@ test("the commands print the same with threads, and read what split prints", () 
     2000,
   );
 });
+
+test("a module that yields what cannot cross threads is told so", async () => {
+  const module = pathToFileURL(
+    file("export default async function* () { yield () => 1; }", "reader.mjs"),
+  );
+  await assert.rejects(collect(readInThreads(file(ABC), module, THREADS)), {
+    code: "INVALID_ARGUMENT",
+    message: /plain data/,
+  });
+});

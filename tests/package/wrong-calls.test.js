@@ -1,6 +1,7 @@
 // Takes a right call of every function, and spoils each part of its arguments in each way.
 
 import assert from "node:assert/strict";
+import { setMaxListeners } from "node:events";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
@@ -24,6 +25,7 @@ const READ = {
   signal: new AbortController().signal,
   maxRetries: 1,
 };
+setMaxListeners(0, READ.signal); // Writers that are never closed listen to it.
 const DECODE = { ...READ, features: ["a"], payload: "Example", threads: 1 };
 const DENSE = tw.tensor([[1, 0]]);
 const SPARSE = tw.sparseTensor([[0, 1]], [1.5], [2, 2]);

@@ -206,3 +206,15 @@ test("a sequence is shown by step", async (t) => {
   await rows(page, "Steps").nth(2).click();
   await shows(detail(page), /Step 2 move bytes west position float × 2 -0.5 -1$/);
 });
+
+test("a feature that no row in view has can be filtered by, and a new filter is what is exported", async (t) => {
+  const rare = example({ rare: ints(7) });
+  const page = await openFiles(t, { table: frames([...RECORDS, rare, rare]) });
+  await shows(rows(page).nth(1), /hen 1/);
+  await grid(page).press("Shift+ArrowDown");
+  await filter(page, "rare", "=", "banana");
+  await shows(page.getByRole("status"), /"banana" is not one/);
+  await filter(page, "rare", "=", "7");
+  await shows(page.getByRole("status"), /^2 records where/);
+  assert.deepEqual((await download(page, "TFRecord")).data, frames([rare, rare]));
+});

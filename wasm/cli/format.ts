@@ -26,7 +26,7 @@ export function size(bytes: number): string {
 }
 
 export function fileName(file: string | undefined): string {
-  return printable(file ?? "standard input");
+  return printable(withoutQueries(file ?? "standard input"));
 }
 
 export function describeDamage({ file, record, begin, end, reason }: Damage): string {
@@ -64,3 +64,7 @@ export function json(value: unknown, indent = ""): string {
     ? `${open}${close}`
     : `${open}\n${items.join(",\n")}\n${indent}${close}`;
 }
+
+/** A signed link keeps its secret in the query, which must not reach a log. */
+export const withoutQueries = (text: string): string =>
+  text.replace(/(https?:\/[^\s?"]*)\?[^\s"]*?(?=:?(\s|"|$))/gi, "$1");

@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { constants } from "node:os";
 import { type Progress, TensorwireError } from "tensorwire";
-import { plural, printable, size } from "./format.js";
+import { plural, printable, size, withoutQueries } from "./format.js";
 
 export const EXIT_BAD_DATA = 1;
 export const EXIT_WRONG_CALL = 2;
@@ -37,7 +37,7 @@ export function showProgress({ bytes, totalBytes, records }: Progress): void {
 /** One line that is not a result. */
 export function note(message: string): void {
   clearBar();
-  process.stderr.write(`${printable(message)}\n`);
+  process.stderr.write(`${printable(withoutQueries(message))}\n`);
 }
 
 export async function print(output: string | Uint8Array): Promise<void> {

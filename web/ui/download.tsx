@@ -14,6 +14,7 @@ export function Download(props: {
   format: ExportFormat;
   /** The file's name, without an ending. */
   name: string;
+  disabled?: boolean;
   children: ComponentChildren;
 }): JSX.Element {
   const reader = useReader();
@@ -45,7 +46,9 @@ export function Download(props: {
     );
   return (
     <>
-      <button onClick={() => void save()}>{props.children}</button>
+      <button disabled={props.disabled} onClick={() => void save()}>
+        {props.children}
+      </button>
       <Failure error={state.error} />
     </>
   );

@@ -8,7 +8,7 @@ import { Failure, Progress } from "./controls.js";
 import { DetailPane } from "./detail-pane.js";
 import { Download, stemOf } from "./download.js";
 import { useJob, useLoaded, useReader } from "./hooks.js";
-import { MOST_COLUMNS, RowTable } from "./row-table.js";
+import { isFound, MOST_COLUMNS, RowTable } from "./row-table.js";
 import { FilterForm, GoTo, QueryForm } from "./toolbar.js";
 import { only, rangeOf } from "./virtual-grid.js";
 
@@ -55,7 +55,10 @@ export function RecordsView({
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState<Filter>();
   const [select, setSelect] = useState("");
-  const isLone = status.indexing !== "running" && status.rows === 1;
+  const [scope, setScope] = useState("all");
+  const isIndexed = status.indexing !== "running";
+  const others = useLoaded(async () => (isIndexed ? reader.keys() : []), [isIndexed]).value ?? [];
+  const isLone = isIndexed && status.rows === 1;
   const [wide = isLone, setWide] = useState<boolean>();
 
   // The table follows the worker's filter only once the worker has taken it up.
@@ -76,26 +79,33 @@ export function RecordsView({
     [selection.cursor, applied, total > 0],
   );
 
-  const show = (row: number, wanted?: Filter): void => {
-    setFilter(wanted);
+  const show = (row: number, next?: Filter): void => {
+    setFilter(next);
     setSelect("");
+    setScope("all");
     setSelection(only(row));
   };
   useLayoutEffect(() => show(target.row), [target]);
 
   const [begin, end] = rangeOf(selection);
-  const [scope, setScope] = useState("all");
+
   const range: [number, number] | undefined =
     scope === "selected" ? [begin, end] : applied && [0, total];
+  const isSearching = filter !== applied || (filter !== undefined && filtering.loading);
+  const wanted = keys.filter((key) => isFound(key, search)).length;
   const name = `${stemOf(status.names)}.${range ? "selection" : "all"}`;
 
-  if (status.indexing !== "running" && status.rows === 0)
-    return <p class="empty">There are no records here.</p>;
+  if (isIndexed && status.rows === 0) return <p class="empty">There are no records here.</p>;
   return (
     <div class="records">
       <div class="toolbar">
         {!isLone && <GoTo rows={status.rows} onGo={show} />}
-        {!isLone && <FilterForm keys={keys} onFilter={(wanted) => show(0, wanted)} />}
+        {!isLone && (
+          <FilterForm
+            keys={[...new Set([...keys, ...others])]}
+            onFilter={(next) => show(0, next)}
+          />
+        )}
         {status.payload.endsWith("Example") && <QueryForm keys={keys} onQuery={setSelect} />}
         {keys.length > FEW_COLUMNS && !isLone && (
           <input
@@ -114,15 +124,15 @@ export function RecordsView({
             <option value="all">Export {applied ? `${count(total)} matching` : "all"}</option>
             <option value="selected">Export {count(end - begin)} selected</option>
           </select>
-          <Download range={range} format="jsonl" name={name}>
+          <Download disabled={isSearching} range={range} format="jsonl" name={name}>
             JSON Lines
           </Download>
-          <Download range={range} format="tfrecord" name={name}>
+          <Download disabled={isSearching} range={range} format="tfrecord" name={name}>
             TFRecord
           </Download>
         </div>
       </div>
-      {filter && (
+      {filter && !select && (
         <div class="notice plain" role="status">
           <span>
             {plural(total, "record")} where{" "}
@@ -139,9 +149,9 @@ export function RecordsView({
           </button>
         </div>
       )}
-      {keys.length > MOST_COLUMNS && !search && (
+      {wanted > MOST_COLUMNS && (
         <div class="notice plain">
-          The table shows {MOST_COLUMNS} of {count(keys.length)} columns. Find others by name.
+          The table shows {MOST_COLUMNS} of {count(wanted)} columns. Find others by name.
         </div>
       )}
       {select && <QueryResult select={select} onClose={() => setSelect("")} />}

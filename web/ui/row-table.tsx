@@ -13,6 +13,9 @@ export const MOST_COLUMNS = 80;
 const PAGE = 8;
 const MOST_KEPT = 512;
 
+export const isFound = (key: string, search: string): boolean =>
+  nameOf(key).toLowerCase().includes(search.toLowerCase());
+
 interface Column {
   /** In characters. */
   width: number;
@@ -124,9 +127,7 @@ export function RowTable({
   }, [store.columns.size]);
   useEffect(() => onColumns?.(keys), [keys]);
 
-  const shown = keys
-    .filter((key) => nameOf(key).toLowerCase().includes(search.toLowerCase()))
-    .slice(0, MOST_COLUMNS);
+  const shown = keys.filter((key) => isFound(key, search)).slice(0, MOST_COLUMNS);
   const columns = shown.map((key) => {
     const { width, numeric } = store.columns.get(key)!;
     const least = `calc(${clamp(width, 4, 46)}ch + 24px)`;

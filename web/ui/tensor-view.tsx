@@ -151,7 +151,8 @@ export function StoredTensorView(props: {
   const { address, feature } = props;
   const reader = useReader();
   const [wantedMember, setMember] = useState(0);
-  const [stacked, setStacked] = useState(false);
+  const [wantsStack, setStacked] = useState(false);
+  const stacked = wantsStack && feature.sparse;
   const [rows, setRows] = useState(8);
   const member = Math.min(wantedMember, feature.count - 1);
   const { value, error } = useLoaded(

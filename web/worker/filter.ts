@@ -27,7 +27,7 @@ function testOf({ operator, value: typed }: Filter): (steps: Feature[]) => boole
   const passes = (step: Feature): boolean => {
     if (step === null) return false;
     if (Array.isArray(step)) return step.some((bytes) => compare(decoder.decode(bytes), typed));
-    if (Number.isNaN(number) && !/nan/i.test(typed) && step.length > 0)
+    if (Number.isNaN(number) && !/^\s*nan\s*$/i.test(typed) && step.length > 0)
       throw new Error(`This feature holds numbers, and "${typed}" is not one.`);
     if (!(step instanceof Float32Array)) return step.some((value) => compare(value, integer));
     const wanted = Math.fround(number);

@@ -10,7 +10,7 @@ import {
   type SourceOptions,
   type SparseTensor,
 } from "tensorwire";
-import { clipped, damageText, size } from "../shared/format.js";
+import { clipped, damageText, featureKey, listKey, size } from "../shared/format.js";
 import type {
   Address,
   Content,
@@ -39,6 +39,7 @@ export type Job = "filter" | "overview" | "query" | "export";
 export type OnProgress = (share: number | undefined, found: number) => void;
 
 const QUERY = { lines: 200, lineLength: 4000 };
+const NAMED_BYTES = 2 ** 27;
 const SNIPPET_RECORDS = 100_000;
 
 class Inspection {
@@ -158,6 +159,17 @@ class Inspection {
       }
     }
     return { lines, more: false };
+  }
+
+  /** The keys of the columns of the first records, shown or not. */
+  async keys(): Promise<string[]> {
+    const { sources, status } = this.dataset;
+    const limit = Math.ceil((NAMED_BYTES * status.records) / Math.max(status.bytes, 1));
+    const { features, featureLists } = await inferSchema(sources, { ...SKIPPING, limit });
+    return [
+      ...features.map(({ name }) => featureKey(name)),
+      ...featureLists.map(({ name }) => listKey(name)),
+    ];
   }
 
   async snippet(language: "js" | "python"): Promise<{ code: string; records: number }> {

@@ -7,6 +7,7 @@ import {
   findTensors,
   type Payload,
   type StoredTensor,
+  TensorwireError,
 } from "tensorwire";
 import { featureKey, listKey, messageOf } from "../shared/format.js";
 
@@ -15,6 +16,8 @@ export const LIMITS = { maxImpliedElements: 2 ** 22 };
 
 /** The name under which a record that is not an Example is shown. */
 export const WHOLE = "record";
+
+const NOT_AN_EXAMPLE = "It is not an Example.";
 
 export interface Decoded {
   features: Example;
@@ -38,7 +41,7 @@ export function decodeRecord(bytes: Uint8Array, payload: Payload): Decoded {
       const { context, featureLists } = decodeSequenceExample(bytes);
       const isEmpty = Object.keys(context).length + Object.keys(featureLists).length === 0;
       // An empty Example takes at most the four bytes of two empty maps.
-      if (isEmpty && bytes.length > 4) record.problems.push("It is not an Example.");
+      if (isEmpty && bytes.length > 4) record.problems.push(NOT_AN_EXAMPLE);
       else [record.features, record.lists] = [context, featureLists];
     }
     for (const stored of findTensors(hasFeatures(payload) ? bytes : [bytes], LIMITS)) {
@@ -46,7 +49,8 @@ export function decodeRecord(bytes: Uint8Array, payload: Payload): Decoded {
       record.tensors.set((stored.inFeatureLists ? listKey : featureKey)(name), stored);
     }
   } catch (error) {
-    record.problems.push(messageOf(error));
+    const isMalformed = error instanceof TensorwireError && error.code === "MALFORMED";
+    record.problems.push(isMalformed ? NOT_AN_EXAMPLE : messageOf(error));
   }
   return record;
 }
@@ -85,5 +89,6 @@ export function sibling(features: Example, name: string, ...words: string[]): nu
   const names = [`${name}/`, `${name}_`, `${stem}/`, `${stem}_`, ""].flatMap((prefix) =>
     words.map((word) => prefix + word),
   );
-  return numbersOf(features[names.find((one) => Object.hasOwn(features, one)) ?? name + "\0"]);
+  const found = names.find((one) => Object.hasOwn(features, one));
+  return found === undefined ? [] : numbersOf(features[found]);
 }

@@ -70,6 +70,8 @@ export function addConvert(program: Command): void {
     "maxRecordBytes",
     "maxRetries",
     "maxFeatureNames",
+    "maxImpliedElements",
+    "maxDepth",
   )
     .addHelpText(
       "after",

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { readJsonLines } from "tensorwire";
-import { json, plural, printable } from "../format.js";
+import { fileName, json, plural, printable } from "../format.js";
 import { resolveInputs } from "../inputs.js";
 import { addOptions, count, examples, type ReadFlags, withReporting } from "../options.js";
 import { EXIT_BAD_DATA, printLines, wrongCall } from "../terminal.js";
@@ -135,7 +135,9 @@ async function diff(
   ]);
   if (differingRecords > 0) lines.push(`differences in ${plural(differingRecords, "record")}`);
   if (leftRecords !== rightRecords)
-    lines.push(`${left} has ${plural(leftRecords, "record")}, and ${right} has ${rightRecords}`);
+    lines.push(
+      `${fileName(left)} has ${plural(leftRecords, "record")}, and ${fileName(right)} has ${rightRecords}`,
+    );
   await printLines(lines.map(printable));
 }
 
@@ -152,6 +154,7 @@ export function addDiff(program: Command): void {
     "features",
     "limit",
     "payload",
+    "compression",
     "maxRecordBytes",
     "maxRetries",
     "maxFeatureNames",

@@ -10,7 +10,7 @@ async function inspect(inputs: string[], flags: { open: boolean; port?: number }
   const isServable = (source: unknown): source is string =>
     typeof source === "string" && (/^https?:\/\//i.test(source) || statSync(source).isFile());
   if (!sources.every(isServable))
-    throw wrongCall("the inspector goes back and forth in its input, so that cannot be a pipe");
+    throw wrongCall("the inspector opens whole files and addresses, not pipes or splits");
   const { serveInspector } = await import("../inspector-server.js");
   const address = await serveInspector(join(__dirname, "../web"), sources, flags.port ?? 0).catch(
     (error: Error) => {

@@ -30,7 +30,7 @@ function plain(value: unknown, type: arrow.DataType): unknown {
 /** A failure has the row's position in the batch as its record. */
 export function encodeBatch(
   batch: arrow.RecordBatch,
-  { schema, payload, maxRecordBytes }: ConvertFlags,
+  { schema, payload, maxRecordBytes, maxImpliedElements }: ConvertFlags,
 ): Uint8Array[] {
   const cellsOf = (vector: arrow.Vector): unknown[] => plain(vector, new arrow.Null()) as unknown[];
   if (payload === "bytes") {
@@ -51,7 +51,7 @@ export function encodeBatch(
   const rows = Array.from({ length: batch.numRows }, (_, row) =>
     columns.map((cells) => cells[row]),
   );
-  return encodeRows(rows, schema, { recordType: payload, maxRecordBytes });
+  return encodeRows(rows, schema, { recordType: payload, maxRecordBytes, maxImpliedElements });
 }
 
 export async function* rawBatches(

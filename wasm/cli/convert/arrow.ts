@@ -33,15 +33,16 @@ async function* batchesOf(
   try {
     // The file format is read by position, and the stream format in order.
     const start = await handle?.read(Buffer.alloc(6), 0, 6, 0);
-    const reader = await RecordBatchReader.from(
-      (stream ??
-        (start!.buffer.toString() === "ARROW1"
-          ? handle
-          : createReadStream(path))) as AsyncIterable<Uint8Array>,
-    );
-    if (!(await reader.open()).schema) throw new Error("it is not an Arrow IPC file");
-    for await (const batch of reader)
-      yield batch.select(batch.schema.names.filter((column) => isWanted(flags, String(column))));
+    const input =
+      stream ?? (start!.buffer.toString() === "ARROW1" ? handle : createReadStream(path));
+    let streams = 0;
+    for await (const reader of RecordBatchReader.readAll(input as AsyncIterable<Uint8Array>)) {
+      streams++;
+      for await (const batch of reader)
+        yield batch.select(batch.schema.names.filter((column) => isWanted(flags, String(column))));
+      if (reader.isFile()) break;
+    }
+    if (streams === 0) throw new Error("it is not an Arrow IPC file");
   } catch (error) {
     const compressed = error instanceof Error && /codec|compress/i.test(error.message);
     if (error instanceof TypeError)

@@ -14,10 +14,12 @@ import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import * as tensorwire from "tensorwire";
+import { withoutQueries } from "../format.js";
 import { wrongCall } from "../terminal.js";
 import { type ConvertFlags, type Exporter, type File, type Format, formatOf } from "./formats.js";
 import {
   copyRecords,
+  ForeignWatch,
   importRecords,
   type Records,
   sampleRecords,
@@ -58,7 +60,7 @@ async function toFile(source: tensorwire.SingleSource, isReadOnce: boolean): Pro
   if (isFile(source)) return { path: source, name: source };
   if (source !== process.stdin)
     throw wrongCall(
-      `${nameOf(source).replace(/\?.*/s, "")}: only TFRecord can be read from an address or a pipe; use - for standard input`,
+      `${nameOf(source)}: only TFRecord can be read from an address or a pipe; use - for standard input`,
     );
   if (isReadOnce) return { path: "", name: nameOf(source), stream: process.stdin };
   const path = temporaryPath();
@@ -72,9 +74,7 @@ function checkCall(
   flags: ConvertFlags,
 ): [from: Format, to: Format] {
   const formats = new Set(
-    sources.map(
-      (source) => flags.from ?? formatOf(nameOf(source).replace(/^(https?:[^?]*).*/is, "$1")),
-    ),
+    sources.map((source) => flags.from ?? formatOf(withoutQueries(nameOf(source)))),
   );
   const [from = "tfrecord", to] = [[...formats][0], flags.to ?? formatOf(output)];
   const sharded = (flags.shards ?? flags.shardRecords ?? flags.shardBytes) !== undefined;
@@ -89,6 +89,10 @@ function checkCall(
   if (from === to && (flags.features ?? flags.schema))
     throw wrongCall(
       "TFRecord to TFRecord copies records untouched, so it takes no --features or --schema",
+    );
+  if (flags.features && (isRawArrow(to, flags) || (from === "arrow" && flags.payload)))
+    throw wrongCall(
+      "with --payload, Arrow takes no --features; a --schema chooses the fields of rows",
     );
   if (to === "jsonl" && flags.schema)
     throw wrongCall("JSON output takes --features, but no --schema");
@@ -108,7 +112,10 @@ function checkCall(
 }
 
 async function inferColumns(sources: Sources, flags: ConvertFlags): Promise<tensorwire.StructType> {
-  const schema = await tensorwire.inferRowSchema(sources, flags as tensorwire.ExampleOptions);
+  const watch = new ForeignWatch({ onDamage: flags.onDamage && ((): void => undefined) }); // The export reports it.
+  const options = { ...flags, onDamage: watch.onDamage } as tensorwire.ExampleOptions;
+  const schema = await tensorwire.inferRowSchema(sources, options);
+  watch.check(schema.fields.length);
   const names = schema.fields.map(({ name }) => name);
   const refuse = (reason: string): Error =>
     new tensorwire.TensorwireError("MISMATCH", reason, { file: nameOf(sources[0]) });
@@ -134,7 +141,8 @@ async function exportTo(
     records = progress.records;
     flags.onProgress?.(progress);
   };
-  const options = { ...flags, onProgress };
+  const watch = new ForeignWatch(flags);
+  const options = { ...flags, onProgress, onDamage: watch.onDamage };
   let chunks: AsyncIterable<Uint8Array | string> = tensorwire.readJsonLines(sources, options);
   if (to !== "jsonl") {
     const schema =
@@ -143,6 +151,7 @@ async function exportTo(
   }
   if (output === "-") {
     await pipeline(chunks, process.stdout, { end: false });
+    watch.check(records);
     return records;
   }
   const file = tensorwire.createAtomicFile(output).getWriter();
@@ -152,6 +161,7 @@ async function exportTo(
   };
   try {
     await (/\.gz$/i.test(output) ? pipeline(chunks, createGzip(), save) : save(chunks));
+    watch.check(records);
   } catch (error) {
     await file.abort().catch(() => undefined);
     throw error;
@@ -160,11 +170,33 @@ async function exportTo(
   return records;
 }
 
+type Converted = { records: number; files: string[] };
+
 export async function convert(
   sources: Sources,
   output: string,
   flags: ConvertFlags,
-): Promise<{ records: number; files: string[] }> {
+): Promise<Converted> {
+  try {
+    return await run(sources, output, flags);
+  } catch (error) {
+    if (!(error instanceof tensorwire.TensorwireError) || error.code === "IO") throw error;
+    if (scratch === undefined || !error.file?.startsWith(scratch)) throw error;
+    // A temporary copy has the input's numbers only if it has all its records and no others.
+    const isSame = sources.length === 1 && !flags.skip && !flags.sample && !flags.onDamage;
+    const file = sources.length === 1 ? nameOf(sources[0]) : "the inputs";
+    const among =
+      error.record === undefined ? "" : `record ${error.record} of those that were kept: `;
+    const { code, reason, record, offset } = error;
+    throw new tensorwire.TensorwireError(
+      code,
+      isSame ? reason : among + reason,
+      isSame ? { file, record, offset } : { file },
+    );
+  }
+}
+
+async function run(sources: Sources, output: string, flags: ConvertFlags): Promise<Converted> {
   const [from, to] = checkCall(sources, output, flags);
   if (flags.schema !== undefined && existsSync(flags.schema))
     flags = { ...flags, schema: new TextDecoder().decode(readFileSync(flags.schema)) };
@@ -209,8 +241,8 @@ export async function convert(
     repeatable = false;
   }
   if (to !== "tfrecord") {
-    // Columns that need no inferring take one pass.
-    if (flags.sample !== undefined || !(flags.schema ?? isRawArrow(to, flags)))
+    const takesOnePass = to === "jsonl" || flags.schema !== undefined || isRawArrow(to, flags);
+    if (flags.sample !== undefined || !(takesOnePass || sources.map(nameOf).every(isFile)))
       await makeRepeatable();
     return { records: await exportTo(to, sources, output, flags), files: [output] };
   }

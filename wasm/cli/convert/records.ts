@@ -84,26 +84,38 @@ export async function importRecords(
   return { kinds, records: window() };
 }
 
-/** Payloads, untouched. Input that is nothing but another kind of file is an error even if damage is skipped. */
+/** Input that is nothing but another kind of file is an error even if damage is skipped. */
+export class ForeignWatch {
+  readonly onDamage: ConvertFlags["onDamage"];
+  private foreign: TensorwireError | undefined;
+
+  constructor({ onDamage }: Pick<ConvertFlags, "onDamage">) {
+    this.onDamage =
+      onDamage &&
+      ((damage): void => {
+        const { code, reason, file } = damage;
+        if (code === "NOT_TFRECORD") this.foreign ??= new TensorwireError(code, reason, { file });
+        onDamage(damage);
+      });
+  }
+
+  check(found: number): void {
+    if (this.foreign && found === 0) throw this.foreign;
+  }
+}
+
+/** Payloads, untouched. */
 export async function* copyRecords(
   sources: SingleSource[],
   flags: ConvertFlags,
 ): AsyncGenerator<Uint8Array> {
-  let foreign: TensorwireError | undefined;
-  let found = false;
-  const onDamage: ConvertFlags["onDamage"] = (damage) => {
-    if (damage.code === "NOT_TFRECORD")
-      foreign ??= new TensorwireError(damage.code, damage.reason, { file: damage.file });
-    flags.onDamage?.(damage);
-  };
-  for await (const record of readRecords(sources, {
-    ...flags,
-    onDamage: flags.onDamage && onDamage,
-  })) {
-    found = true;
+  const watch = new ForeignWatch(flags);
+  let found = 0;
+  for await (const record of readRecords(sources, { ...flags, onDamage: watch.onDamage })) {
+    found++;
     yield record;
   }
-  if (foreign && !found) throw foreign;
+  watch.check(found);
 }
 
 /** Exactly `wanted` of `total` records, each choice as likely as any other, in their order. */

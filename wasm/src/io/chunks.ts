@@ -46,7 +46,7 @@ export function bytesInput(bytes: Uint8Array, name?: string): Input {
 }
 
 /** Into one buffer again and again, which in Chromium is four times as fast as a new one each time. */
-async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
+async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void> {
   if (blob.size <= CHUNK_SIZE || typeof ReadableByteStreamController === "undefined")
     return yield new Uint8Array(await blob.arrayBuffer());
   const reader = blob.stream().getReader({ mode: "byob" });

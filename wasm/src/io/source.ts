@@ -72,7 +72,7 @@ function addressInput(address: string | URL): Input {
   try {
     url = new URL(address, (globalThis as { location?: Location }).location?.href);
   } catch {
-    throw invalid(`${String(address)} is not a valid URL`);
+    throw invalid(`${String(address).split("?")[0]} is not a valid URL`);
   }
   return urlInput(url);
 }

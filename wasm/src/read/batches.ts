@@ -5,6 +5,7 @@ import { invalid } from "../errors.js";
 import { type Source, toInputs } from "../io/source.js";
 import { coreLimits } from "../limits.js";
 import { parseSchema, type RowSchema } from "../row/schema.js";
+import { pack, unpack } from "../threads/packing.js";
 import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
 import { type Batch, toBatch } from "./columns.js";
@@ -40,6 +41,7 @@ export function batchSizeOf({ batchSize, maxBatchBytes }: BatchSizeOptions): Bat
 export const BATCHES: Reader<[CoreArray, CoreArray], BatchOptions> = {
   name: "batches",
   cost: 12,
+  packing: { pack, unpack },
   read: (inputs, options) =>
     pumpBatches(() => inputs, options, {
       sink(core) {
@@ -73,7 +75,7 @@ async function* afterRows(
   rows: number,
   source: Source,
   options: BatchOptions,
-): AsyncGenerator<Batch> {
+): AsyncGenerator<Batch, void> {
   const quiet = {
     ...options,
     threads: 1,

@@ -13,6 +13,8 @@ export interface Reader<T, Options extends ReadOptions = ReadOptions> {
   cost: number;
   /** It gives one small result however much it reads, so its ranges may be large. */
   reduces?: true;
+  /** For output that is quicker to send in another form. */
+  packing?: { pack(value: T): unknown; unpack(packed: unknown): unknown };
   read(inputs: Input[], options: Options): AsyncIterable<T>;
 }
 

@@ -32,17 +32,23 @@ export interface Piece<T> {
   record: number;
 }
 
-/** In bytes times a reader's cost: about a quarter of a second, and of a range, a few hundredths. */
-const WORTH_THREADS = 2 ** 30;
+/** In bytes times a reader's cost: about a tenth of a second, and a hundredth. */
+const WORTH_A_THREAD = 2 ** 29;
 const WORTH_A_TASK = 2 ** 26;
 const TASKS_A_THREAD = 16;
 const DECOMPRESSING_COST = 32;
 
-async function isWorthIt(inputs: Input[], cost: number, options: ReadOptions): Promise<boolean> {
-  const bytes = inputs.reduce((sum, { size }) => sum + size!, 0);
-  if (bytes * (cost + DECOMPRESSING_COST) < WORTH_THREADS) return false;
+/** How many threads would have enough to do. */
+async function threadsWorthStarting(
+  inputs: Input[],
+  cost: number,
+  options: ReadOptions,
+): Promise<number> {
+  const shares = inputs.reduce((sum, { size }) => sum + size!, 0) / WORTH_A_THREAD;
+  const ifCompressed = Math.min(shares * (cost + DECOMPRESSING_COST), inputs.length);
+  if (Math.max(shares * cost, ifCompressed) < 2) return 1;
   const largest = inputs.reduce((a, b) => (b.size! > a.size! ? b : a));
-  return (await isPlain(largest, options)) ? bytes * cost >= WORTH_THREADS : inputs.length > 1;
+  return Math.floor((await isPlain(largest, options)) ? shares * cost : ifCompressed);
 }
 
 class Spread<T, Options extends ReadOptions & ThreadOptions> {
@@ -79,7 +85,8 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
       if (task.file <= this.takenOver) continue;
       const file = this.enter(task.file);
       if (event.type === "output") {
-        yield { value: event.value as T, file: file.number, record: file.records };
+        const value = (this.reader.packing?.unpack(event.value) ?? event.value) as T;
+        yield { value, file: file.number, record: file.records };
       } else if (event.type === "damage") {
         options.onDamage!(event.damage);
       } else if (event.type === "progress") {
@@ -174,11 +181,15 @@ export function spread<T, Options extends ReadOptions & ThreadOptions>(
       inputs.length > 0 &&
       inputs.every(({ path }) => path !== undefined);
     try {
-      if (
-        isPossible &&
-        (splitBytes !== undefined || (await isWorthIt(inputs, reader.cost, options)))
-      ) {
-        yield* new Spread(reader, inputs, options).pieces(resources);
+      const worth = !isPossible
+        ? 1
+        : splitBytes
+          ? threads
+          : await threadsWorthStarting(inputs, reader.cost, options);
+      if (worth > 1) {
+        yield* new Spread(reader, inputs, { ...options, threads: Math.min(threads, worth) }).pieces(
+          resources,
+        );
       } else {
         for await (const value of reader.read(inputs, options)) yield { value, file: 0, record: 0 };
       }

@@ -2,7 +2,7 @@
 
 import { parentPort, workerData } from "node:worker_threads";
 import "../node.js";
-import type { TensorwireError } from "../errors.js";
+import { invalid, type TensorwireError } from "../errors.js";
 import { toInputs } from "../io/source.js";
 import { BATCHES } from "../read/batches.js";
 import { JSON_LINES } from "../read/json-lines.js";
@@ -23,7 +23,7 @@ const setup = workerData as Setup;
 const own = [BATCHES, JSON_LINES, RECORD_BATCHES, SCAN, SUMMARY].find(
   ({ name }) => name === setup.reader,
 );
-const reader = (own ?? moduleReader(setup.reader)) as Reader<unknown>;
+const reader: Reader<unknown> = own ?? moduleReader(setup.reader);
 const settings: PayloadOptions & ThreadOptions = { ...setup.options, threads: 1 };
 
 let unusedBytes = 0;
@@ -59,9 +59,17 @@ async function run(task: Task): Promise<void> {
   let events: Event[] = [];
   const buffers = new Set<ArrayBuffer>();
   const send = (): void => {
-    for (const event of events) if (event.type === "output") unusedBytes += event.bytes;
+    const bytes = events.reduce(
+      (sum, event) => sum + (event.type === "output" ? event.bytes : 0),
+      0,
+    );
     // A user's module may still need its buffers.
-    port.postMessage({ id: task.id, events: events.splice(0) }, own ? [...buffers] : []);
+    try {
+      port.postMessage({ id: task.id, events: events.splice(0) }, own ? [...buffers] : []);
+    } catch (cause) {
+      throw invalid(`a reader in a thread must yield plain data: ${(cause as Error).message}`);
+    }
+    unusedBytes += bytes;
     buffers.clear();
   };
   const note = (event: Event): void => {
@@ -80,11 +88,13 @@ async function run(task: Task): Promise<void> {
   try {
     if (task.guessed && !(await isLikeItsFile(task))) throw new Error("another payload");
     const source = task.guessed ? task.split : task.split.file;
-    for await (const value of reader.read(toInputs(source), options)) {
+    for await (const output of reader.read(toInputs(source), options)) {
+      const value = reader.packing?.pack(output) ?? output;
       await room();
       note({ type: "output", value, bytes: weigh(value, buffers) });
     }
     events.push({ type: "done" });
+    send();
   } catch (cause) {
     // A user's module has a copy of the library, and of the error's class, of its own.
     const { name, code, reason, file, record, offset, feature } = Object(cause) as TensorwireError;
@@ -92,8 +102,9 @@ async function run(task: Task): Promise<void> {
     const error =
       name === "TensorwireError" ? { code, reason, file, record, offset, feature } : other;
     events = [{ type: "failed", error }];
+    buffers.clear();
+    send();
   }
-  send();
 }
 
 let queue = Promise.resolve();
