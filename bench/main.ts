@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { type Comparison, stopTensorflow } from "./measure.js";
-import { CONVERT_MEMORY, MEMORY } from "./memory.js";
+import { CONVERT_MEMORY, MEMORY, NOISE_SCALING } from "./memory.js";
 import { READING } from "./reading.js";
 import { INSPECTOR } from "./inspector.js";
 import { SHAPES } from "./shapes.js";
@@ -50,6 +50,7 @@ if (group !== undefined) {
     ...MEMORY,
     ...WRITING_MEMORY,
     ...SPARSE_SCALING,
+    NOISE_SCALING,
     ...INSPECTOR,
     ...SPARK,
     ...CONVERT_MEMORY,

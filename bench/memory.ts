@@ -1,8 +1,10 @@
 // Peak memory and time of a fresh process, on a file and on one ten times its size.
 
 import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
-import { type Reading, workload } from "./measure.js";
+import { verify } from "tensorwire";
+import { best, type Reading, workload } from "./measure.js";
 
 /** Runs a module's text, in which `tensorwire` is the library and `path` is the given one. */
 export function inFreshProcess(code: string, path: string): string {
@@ -62,3 +64,13 @@ export const CONVERT_MEMORY: Reading[] = ["jsonl", "csv", "arrow", "parquet"].ma
       }
     }),
 }));
+
+export const NOISE_SCALING: Reading = {
+  job: "scaling/noise",
+  async take() {
+    const noise = randomBytes(1e8);
+    const tenth = await best(() => verify(noise.subarray(0, 1e7)));
+    const whole = await best(() => verify(noise));
+    return `searching 100 MB takes ${whole.toFixed(2)} s, ${(whole / tenth).toFixed(1)} times as long as 10 MB`;
+  },
+};

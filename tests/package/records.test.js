@@ -246,3 +246,8 @@ test("a background index grows, and what it reached stays readable after an abor
   assert.deepEqual([lengths, records.length, records.compression], [[4], 4, "mixed"]);
   assert.deepEqual([text(await records.get(3)), text(await records.get(2))], ["aaaa", "cccc"]);
 });
+
+test("a Blob of many slices and parts is read whole", async () => {
+  const part = frames(Array(100).fill("x".repeat(9999)));
+  assert.equal(await countRecords(new Blob(Array(40).fill(part))), 4000);
+});

@@ -111,6 +111,8 @@ def test_save_modes(spark, tmp_path):
     assert ids(spark, tmp_path) == [1, 2]
     save(one(5), tmp_path, "overwrite")
     assert ids(spark, tmp_path) == [5]
+    save(one(6).where("id < 0").repartition(1), tmp_path, "overwrite")
+    assert ids(spark, tmp_path) == []
 
 
 def test_a_column_that_cannot_be_stored_is_named(spark, tmp_path):

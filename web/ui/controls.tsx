@@ -160,3 +160,24 @@ export function Some<T>(props: {
     </>
   );
 }
+
+export function Form(props: {
+  label: string;
+  class?: string;
+  onSubmit: (field: (name: string) => string) => void;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <form
+      aria-label={props.label}
+      class={props.class}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const data = new FormData(event.currentTarget);
+        props.onSubmit((name) => (data.get(name) as string | null) ?? "");
+      }}
+    >
+      {props.children}
+    </form>
+  );
+}

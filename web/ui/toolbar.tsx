@@ -1,30 +1,10 @@
 // The forms above the table. Each applies what was typed when it is submitted.
 
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { count, isListKey, nameOf } from "../shared/format.js";
 import { type Filter, OPERATORS } from "../shared/model.js";
-
-export function Form(props: {
-  label: string;
-  class?: string;
-  onSubmit: (field: (name: string) => string) => void;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    <form
-      aria-label={props.label}
-      class={props.class}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const data = new FormData(event.currentTarget);
-        props.onSubmit((name) => (data.get(name) as string | null) ?? "");
-      }}
-    >
-      {props.children}
-    </form>
-  );
-}
+import { Form } from "./controls.js";
 
 export function GoTo({ rows, onGo }: { rows: number; onGo: (row: number) => void }): JSX.Element {
   return (

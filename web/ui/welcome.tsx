@@ -1,7 +1,7 @@
 // The ways to open something.
 
 import type { JSX } from "preact";
-import { Form } from "./toolbar.js";
+import { Form } from "./controls.js";
 
 export type Request = (File | string)[] | { pasted: string };
 

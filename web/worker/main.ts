@@ -24,6 +24,7 @@ import type {
 } from "../shared/model.js";
 import { contentOf } from "./content.js";
 import { Dataset, type Origin, SKIPPING } from "./dataset.js";
+import { detailOf } from "./detail.js";
 import { type ExportFormat, exportRecords } from "./export.js";
 import { findRows } from "./filter.js";
 import { imageOfPixels } from "./images.js";
@@ -31,7 +32,7 @@ import { pastedFile } from "./loose-bytes.js";
 import { tensorTreeOf, treeOf } from "./outline.js";
 import { overviewOf } from "./overview.js";
 import { type Decoded, decodeRecord, stepCount, stepOf } from "./record.js";
-import { detailOf, rowOf } from "./rows.js";
+import { rowOf } from "./rows.js";
 import { modelOf, rawTensor, stackedModel, storedModel } from "./tensors.js";
 
 export type Job = "filter" | "overview" | "query" | "export";

@@ -48,12 +48,17 @@ class Writer(DataSourceArrowWriter):  # type: ignore[misc,unused-ignore]
         return [path for path in self.folder.glob("*") if not path.name.startswith(STAGING)]
 
     def write(self, iterator: Iterator[pa.RecordBatch]) -> Written:
+        options, task = self.options, TaskContext.get()
+        assert task is not None
         first = next(iterator, None)
-        if first is None or self.ignored:
+        if self.ignored or (first is None and task.partitionId() > 0):
             return Written()
-        options = self.options
         self.staging.mkdir(parents=True, exist_ok=True)
         staged = self.staging / uuid.uuid4().hex
+        name = f"part-{task.partitionId():05}-{self.job}.tfrecord"
+        if first is None:  # So that a data set with no rows can still be read.
+            staged.touch()
+            return Written(staged.name, name)
         flags = [f"--payload={options.payload}", f"--compress={options.compression}"]
         arguments = ["convert", "--from=arrow", *flags, *options.limit_flags, "-", str(staged)]
         schema = None if options.payload == "bytes" else self.schema
@@ -63,10 +68,7 @@ class Writer(DataSourceArrowWriter):  # type: ignore[misc,unused-ignore]
         ):
             for batch in itertools.chain([first], iterator):
                 stream.write_batch(batch)
-        task = TaskContext.get()
-        assert task is not None
-        ending = ENDINGS[options.compression]
-        return Written(staged.name, f"part-{task.partitionId():05}-{self.job}.tfrecord{ending}")
+        return Written(staged.name, name + ENDINGS[options.compression])
 
     def commit(self, messages: Sequence[WriterCommitMessage | None]) -> None:
         if self.ignored:

@@ -45,11 +45,22 @@ export function bytesInput(bytes: Uint8Array, name?: string): Input {
   };
 }
 
-/** Into one buffer again and again, which in Chromium is four times as fast as a new one each time. */
+/** Undefined in hosts whose Blobs do not give byte streams. */
+function byteReader(blob: Blob): ReadableStreamBYOBReader | undefined {
+  try {
+    return blob.stream().getReader({ mode: "byob" });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Into one buffer again and again, which in Chromium is four times as fast as a new one each time.
+ * It counts bytes, since a read that waits for the end of such a stream may never settle.
+ */
 async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void> {
-  if (blob.size <= CHUNK_SIZE || typeof ReadableByteStreamController === "undefined")
-    return yield new Uint8Array(await blob.arrayBuffer());
-  const reader = blob.stream().getReader({ mode: "byob" });
+  const reader = blob.size > CHUNK_SIZE && byteReader(blob);
+  if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
   try {
     for (let left = blob.size, buffer = new ArrayBuffer(CHUNK_SIZE); left > 0;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
