@@ -21,7 +21,7 @@ export async function withPage<T>(
   };
   try {
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-    page.setDefaultTimeout(300_000);
+    page.setDefaultTimeout(60_000);
     await page.goto(server.url + path);
     return await use(page, peak);
   } finally {

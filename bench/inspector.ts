@@ -21,7 +21,7 @@ const until = (page: Page, selector: string, text: RegExp): Promise<unknown> =>
 function browse(path: string): Promise<string> {
   return withPage("/web/", async (page, peak) => {
     const shown = (row: number): Promise<unknown> =>
-      until(page, ".table .number", new RegExp(`^${row.toLocaleString("en-US")}$`));
+      until(page, ".table .number", new RegExp(`^!?${row.toLocaleString("en-US")}$`));
     const first = await seconds(() =>
       page.setInputFiles("input[type=file]", path).then(() => shown(7)),
     );

@@ -95,40 +95,51 @@ function palette(stops: Colour[]): Uint32Array {
   return new Uint32Array(pixels.buffer);
 }
 
-/** `owners` has, for each pixel, one more than the entry that it shows. */
-export function draw(
-  plane: Plane,
+/** For each pixel, one more than the entry that it shows, or 0. */
+function ownersOf(
+  { tensor, entries, axes }: Plane,
   { x, y, cellWidth, cellHeight }: View,
   width: number,
   height: number,
-): { image: ImageData; owners: Uint32Array } {
-  const { tensor, entries } = plane;
-  const { coordinates, numbers, faults } = tensor;
-  const [[down, across], rank] = [plane.axes, tensor.shape.length];
+): Uint32Array {
+  const { coordinates, faults } = tensor;
+  const [[down, across], rank] = [axes, tensor.shape.length];
   const smallest = entries.length * 100 < width * height ? 3 : 1; // Few dots must not get lost.
   const gap = Math.min(cellWidth, cellHeight) >= 6 ? 1 : 0;
-  const [w, h] = [cellWidth, cellHeight].map((side) => Math.max(Math.ceil(side) - gap, smallest));
+  const dotWidth = Math.max(Math.ceil(cellWidth) - gap, smallest);
+  const dotHeight = Math.max(Math.ceil(cellHeight) - gap, smallest);
 
   const owners = new Uint32Array(width * height);
   for (let i = 0; i < entries.length; i++) {
     const entry = entries[i]!;
-    const left = Math.floor(
-      ((across < 0 ? 0 : coordinates[entry * rank + across]!) - x) * cellWidth,
-    );
-    const top = Math.floor(((down < 0 ? 0 : coordinates[entry * rank + down]!) - y) * cellHeight);
-    const [right, bottom] = [Math.min(left + w!, width), Math.min(top + h!, height)];
-    const first = Math.max(left, 0);
-    if (first >= right) continue;
+    const exactTop = ((down < 0 ? 0 : coordinates[entry * rank + down]!) - y) * cellHeight;
+    if (exactTop >= height || exactTop <= -dotHeight) continue;
+    const exactLeft = ((across < 0 ? 0 : coordinates[entry * rank + across]!) - x) * cellWidth;
+    if (exactLeft >= width || exactLeft <= -dotWidth) continue;
+    const top = Math.floor(exactTop) | 0;
+    const left = Math.floor(exactLeft) | 0;
+    const bottom = Math.min(top + dotHeight, height) | 0;
+    const right = Math.min(left + dotWidth, width) | 0;
+    // Where entries crowd a pixel it stays with the first, unless a later one has a fault.
+    const isFaulty = faults[entry] !== 0;
     for (let row = Math.max(top, 0); row < bottom; row++) {
       const end = row * width + right;
-      let at = row * width + first;
-      // Where entries crowd a pixel it stays with the first, unless a later one has a fault.
-      if (owners[at] && owners[end - 1] && owners[(bottom - 1) * width + first] && !faults[entry])
-        break;
-      for (; at < end; at++) if (!owners[at] || faults[entry]) owners[at] = entry + 1;
+      for (let at = row * width + Math.max(left, 0); at < end; at++)
+        if (isFaulty || owners[at] === 0) owners[at] = entry + 1;
     }
   }
+  return owners;
+}
 
+export function draw(
+  plane: Plane,
+  view: View,
+  width: number,
+  height: number,
+): { image: ImageData; owners: Uint32Array } {
+  const { tensor } = plane;
+  const { numbers, faults } = tensor;
+  const owners = ownersOf(plane, view, width, height);
   const [stops, low, high] = scaleOf(tensor);
   const colours = palette(stops);
   const image = new ImageData(width, height);

@@ -71,7 +71,7 @@ class Inspection {
       const found = await this.dataset.at(number);
       rows.push(
         found instanceof Uint8Array
-          ? await rowOf(number, decodeRecord(found, this.dataset.status.payload))
+          ? await rowOf(number, this.decode(number, found))
           : { number, cells: new Map(), problems: [], fault: damageText(found) },
       );
     }
@@ -210,13 +210,17 @@ class Inspection {
   }
 
   private async decoded({ row, step }: Address): Promise<Decoded> {
-    let { last } = this;
-    if (last?.row !== row) {
-      const found = await this.dataset.at(row);
-      if (!(found instanceof Uint8Array)) throw new Error(`Record ${row} is damaged.`);
-      this.last = last = { row, record: decodeRecord(found, this.dataset.status.payload) };
-    }
-    return step === undefined ? last.record : stepOf(last.record, step);
+    const found = await this.dataset.at(row);
+    if (!(found instanceof Uint8Array)) throw new Error(`Record ${row} is damaged.`);
+    const record = this.decode(row, found);
+    return step === undefined ? record : stepOf(record, step);
+  }
+
+  /** The table, the detail pane and its parts ask for the same record one after another. */
+  private decode(row: number, bytes: Uint8Array): Decoded {
+    if (this.last?.row !== row)
+      this.last = { row, record: decodeRecord(bytes, this.dataset.status.payload) };
+    return this.last.record;
   }
 
   /** Ends the last job of its kind. */

@@ -33,9 +33,15 @@ function numbersOf(values: Tensor): Float64Array {
   return numbers;
 }
 
+const knownFaults = new WeakMap<SparseTensor, number[][]>();
+
+/** The entries that have each of FAULTS. */
 export function faultsOf(sparse: SparseTensor): number[][] {
-  const { outOfBounds, outOfOrder, repeated } = findSparseFaults(sparse);
-  return [outOfBounds, outOfOrder, repeated];
+  if (!knownFaults.has(sparse)) {
+    const { outOfBounds, outOfOrder, repeated } = findSparseFaults(sparse);
+    knownFaults.set(sparse, [outOfBounds, outOfOrder, repeated]);
+  }
+  return knownFaults.get(sparse)!;
 }
 
 export function modelOf(source: SparseTensor | Tensor): TensorModel {
@@ -46,7 +52,9 @@ export function modelOf(source: SparseTensor | Tensor): TensorModel {
   const numbers = numbersOf(sparse.values);
   let [min, max] = [Infinity, -Infinity];
   for (const number of numbers) {
-    if (Number.isFinite(number)) [min, max] = [Math.min(min, number), Math.max(max, number)];
+    if (!Number.isFinite(number)) continue;
+    min = Math.min(min, number);
+    max = Math.max(max, number);
   }
   const faults = new Uint8Array(numbers.length);
   faultsOf(sparse).forEach((entries, i) => entries.forEach((entry) => (faults[entry] = i + 1)));
