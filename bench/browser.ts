@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { launchChromium, serve } from "../scripts/browser.js";
 
 /** Opens a path of dist/. `peak` gives the most memory that a tab's process has had, in MB (Linux). */
 export async function withPage<T>(
   path: string,
   use: (page: Page, peak: () => Promise<number>) => Promise<T>,
 ): Promise<T> {
+  // Only now, since its size would slow the collector in jobs that do not use it.
+  const { launchChromium, serve } = await import("../scripts/browser.js");
   const server = await serve("dist", { "/bench.html": "<!doctype html><input type=file>" });
   const browser = await launchChromium();
   const peak = async (): Promise<number> => {

@@ -23,5 +23,5 @@ if node -e 'process.exit(+!RegExp(process.argv[1]).test("spark"))' -- "${1:-}"; 
 
 # Bundled, so that "tensorwire" is the built package and no loader sits between it and the clock.
 npx esbuild bench/main.ts --bundle --platform=node --format=esm --packages=external \
-  --tsconfig-raw={} --log-level=warning --outfile=build/bench/main.js
+  --splitting --tsconfig-raw={} --log-level=warning --outdir=build/bench
 node --expose-gc build/bench/main.js "$@"
