@@ -10,6 +10,8 @@ const SHARD = /^(.*)-(\d{5,})-of-(\d{5,})(.*)$/s;
 const SHARD_SET = /^(.*)@(\d+)([^/\\]*)$/s;
 const MISSING_SHARDS_NAMED = 5;
 
+export const isAddress = (input: string): boolean => /^https?:\/\//i.test(input);
+
 /** Hidden files, and markers such as _SUCCESS, which Hadoop and Spark also pass over. */
 const isHidden = (name: string): boolean => /^[._]/.test(name);
 
@@ -93,7 +95,7 @@ export async function resolveInputs(inputs: string[]): Promise<SingleSource[]> {
   for (const input of inputs) {
     if (input === "-") {
       sources.push(Object.assign(process.stdin, { path: "standard input" }));
-    } else if (/^https?:\/\//i.test(input)) {
+    } else if (isAddress(input)) {
       sources.push(input);
     } else if (input.startsWith('{"file"') && !existsSync(input)) {
       sources.push(parseSplit(input));

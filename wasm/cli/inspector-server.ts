@@ -8,6 +8,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, join, resolve, sep } from "node:path";
 import send from "send";
+import { isAddress } from "./inputs.js";
 
 const HEADERS = new Map([
   ["cache-control", "no-store"],
@@ -44,7 +45,7 @@ export async function serveInspector(
   for (const name of readdirSync(page, { recursive: true, encoding: "utf8" }))
     routes.set(root + name.replaceAll(sep, "/"), join(page, name));
   const addresses = sources.map((source, i) => {
-    if (/^https?:\/\//i.test(source)) return source;
+    if (isAddress(source)) return source;
     const address = `files/${i}/${encodeURIComponent(basename(source))}`;
     routes.set(root + address, resolve(source));
     return address;

@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { resolveInputs } from "../inputs.js";
+import { isAddress, resolveInputs } from "../inputs.js";
 import { count, examples } from "../options.js";
 import { note, printLines, wrongCall } from "../terminal.js";
 
 async function inspect(inputs: string[], flags: { open: boolean; port?: number }): Promise<void> {
   const sources = await resolveInputs(inputs);
   const isServable = (source: unknown): source is string =>
-    typeof source === "string" && (/^https?:\/\//i.test(source) || statSync(source).isFile());
+    typeof source === "string" && (isAddress(source) || statSync(source).isFile());
   if (!sources.every(isServable))
     throw wrongCall("the inspector opens whole files and addresses, not pipes or splits");
   const { serveInspector } = await import("../inspector-server.js");

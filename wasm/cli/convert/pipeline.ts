@@ -70,8 +70,9 @@ async function run(sources: Sources, output: string, flags: ConvertFlags): Promi
       flags,
     );
   }
+  const areFiles = sources.map(nameOf).every(isFile);
   // Whether `sources` and `flags` give the stream's records again, with no damage to report twice.
-  let repeatable = from === "tfrecord" && sources.map(nameOf).every(isFile) && !flags.onDamage;
+  let repeatable = from === "tfrecord" && areFiles && !flags.onDamage;
   const makeRepeatable = async (): Promise<void> => {
     if (repeatable) return;
     sources = (await writeRecords(stream, temporaryPath(), limits)).files;
@@ -101,8 +102,7 @@ async function run(sources: Sources, output: string, flags: ConvertFlags): Promi
   }
   if (to !== "tfrecord") {
     const takesOnePass = to === "jsonl" || flags.schema !== undefined || isRawArrow(to, flags);
-    if (flags.sample !== undefined || !(takesOnePass || sources.map(nameOf).every(isFile)))
-      await makeRepeatable();
+    if (flags.sample !== undefined || !(takesOnePass || areFiles)) await makeRepeatable();
     return { records: await exportTo(to, sources, output, flags), files: [output] };
   }
   const { shardRecords: records, shardBytes: bytes } = flags;

@@ -89,8 +89,8 @@ async function firstFrameFrom(input: Input, begin: number, options: ReadOptions)
 }
 
 /**
- * Ranges of a plain file, each from the first thing after a multiple of `splitBytes` that looks like
- * a frame. One that begins at a record and reads with no fault proves that the next begins at one
+ * Ranges of a plain file, each ending at the first thing past `splitBytes` that looks like a frame.
+ * One that begins at a record and reads with no fault proves that the next begins at one
  * too, since a frame inside a payload would leave the record around it cut. Nothing from a range
  * may be used until all before it have been read so. Records are numbered from 0 in each.
  */
