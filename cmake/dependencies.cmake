@@ -1,4 +1,5 @@
-# Protobuf-lite, zlib, xxHash and fast_float, built from pinned sources for both targets, and a matching protoc.
+# Protobuf-lite, zlib, yyjson, xxHash and fast_float, built from pinned sources for both targets, and a
+# matching protoc.
 
 include(${CMAKE_CURRENT_LIST_DIR}/fetch.cmake)
 
@@ -17,6 +18,22 @@ target_compile_options(tensorwire_zlib PRIVATE -w)
 tensorwire_tune(${sources})
 set_source_files_properties(${zlib_SOURCE_DIR}/inflate.c PROPERTIES COMPILE_DEFINITIONS
                             z_crc32=TensorwireGzipCrc)
+
+tensorwire_fetch(yyjson
+  DEBIAN y/yyjson/yyjson_0.10.0+ds.orig.tar.xz
+    ae6fde69a193e10afab426ef13f113d6903446405f9db9ee98bfb572bd6c961a
+  UPSTREAM https://github.com/ibireme/yyjson/archive/refs/tags/0.10.0.tar.gz
+    0d901cb2c45c5586e3f3a4245e58c2252d6b24bf4b402723f6179523d389b165)
+add_library(tensorwire_yyjson STATIC ${yyjson_SOURCE_DIR}/src/yyjson.c)
+target_include_directories(tensorwire_yyjson SYSTEM PUBLIC $<BUILD_INTERFACE:${yyjson_SOURCE_DIR}/src>)
+# We only read, check UTF-8 beforehand, and parse numbers ourselves.
+target_compile_definitions(tensorwire_yyjson PRIVATE YYJSON_DISABLE_WRITER=1 YYJSON_DISABLE_UTILS=1
+                           YYJSON_DISABLE_UTF8_VALIDATION=1)
+target_compile_options(tensorwire_yyjson PRIVATE -w)
+if(EMSCRIPTEN)
+  # Left to itself it repeats its reader of strings eleven times.
+  target_compile_definitions(tensorwire_yyjson PRIVATE yyjson_inline=inline)
+endif()
 
 # These two are used as headers only.
 set(xxhash_sha256 3bb6b7d6f30c591dd65aaaff1c8b7a5b94d81687998ca9400082c739a690436c)

@@ -1,11 +1,11 @@
 // Builds dist/ from the TypeScript and wasm/prebuilt. It needs npm packages and no compiler.
 
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -76,10 +76,10 @@ await Promise.all([
     entryPoints: ["wasm/cli/main.ts"],
     outfile: "dist/cli/main.cjs",
   }),
-  // Some of its libraries are ES modules only, and no other command should wait for them to load.
+  // In pieces, so that a conversion loads only the libraries that its formats need.
   build({
     ...common,
-    entryPoints: ["wasm/src/convert/index.ts"],
+    entryPoints: ["wasm/src/convert/index.ts", "wasm/src/convert/worker.ts"],
     platform: "node",
     format: "esm",
     splitting: true,
@@ -108,6 +108,16 @@ writeFileSync(
     .join(""),
 );
 cpSync("wasm/prebuilt/tensorwire.wasm", "dist/tensorwire.wasm");
+
+// The package has its 5 MB module three times, so we ship one copy in place of depending on it. Its
+// loader becomes a function, for wasm/src/convert/parquet-library.ts.
+const parquet = "node_modules/parquet-wasm/node/parquet_wasm";
+cpSync(`${parquet}_bg.wasm`, "dist/convert/parquet_wasm_bg.wasm");
+const { code } = await transform(readFileSync(`${parquet}.js`, "utf8"), { minifyWhitespace: true });
+writeFileSync(
+  "dist/convert/parquet_wasm.cjs",
+  `module.exports = (queueMicrotask) => {\nconst exports = {};\n${code}\nreturn exports;\n};\n`,
+);
 
 await build({
   entryPoints: { page: "web/page.tsx", worker: "web/worker/main.ts", style: "web/style.css" },

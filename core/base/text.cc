@@ -1,6 +1,7 @@
 #include "tensorwire/base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -8,6 +9,7 @@ namespace tensorwire {
 namespace {
 
 constexpr char32_t kNotUtf8 = 0xFFFFFFFF;
+constexpr char kBase64Digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 // Reads one code point at `at` and moves past it.
 char32_t NextCodePoint(Bytes bytes, size_t& at) {
@@ -110,17 +112,38 @@ void AppendFloat(float value, ByteBuffer& out, Style style) { AppendShortest(val
 void AppendFloat(double value, ByteBuffer& out, Style style) { AppendShortest(value, out, style); }
 
 void AppendBase64(Bytes bytes, ByteBuffer& out) {
-  constexpr char kDigits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   uint8_t* to = out.Extend((bytes.size() + 2) / 3 * 4);
   for (size_t i = 0; i < bytes.size(); i += 3, to += 4) {
     const size_t left = bytes.size() - i;
     const uint32_t group =
         bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0);
-    to[0] = kDigits[group >> 18];
-    to[1] = kDigits[group >> 12 & 63];
-    to[2] = left > 1 ? kDigits[group >> 6 & 63] : '=';
-    to[3] = left > 2 ? kDigits[group & 63] : '=';
+    to[0] = kBase64Digits[group >> 18];
+    to[1] = kBase64Digits[group >> 12 & 63];
+    to[2] = left > 1 ? kBase64Digits[group >> 6 & 63] : '=';
+    to[3] = left > 2 ? kBase64Digits[group & 63] : '=';
   }
+}
+
+bool AppendFromBase64(std::string_view text, ByteBuffer& out) {
+  static constexpr std::array<int8_t, 256> kValues = [] {
+    std::array<int8_t, 256> values{};
+    values.fill(-1);
+    for (int8_t i = 0; i < 64; ++i) values[kBase64Digits[i]] = i;
+    values['-'] = values['+'];
+    values['_'] = values['/'];
+    return values;
+  }();
+  for (int i = 0; i < 2 && text.ends_with('='); ++i) text.remove_suffix(1);
+  uint8_t* to = out.Extend(text.size() / 4 * 3 + text.size() % 4 * 3 / 4);
+  uint32_t group = 0;
+  int8_t all = 0;
+  int bits = 0;
+  for (const uint8_t digit : AsBytes(text)) {
+    all = static_cast<int8_t>(all | kValues[digit]);
+    group = group << 6 | (kValues[digit] & 63);
+    if ((bits += 6) >= 8) *to++ = group >> (bits -= 8);
+  }
+  return all >= 0;
 }
 
 void AppendJsonString(std::string_view text, ByteBuffer& out, Style style) {

@@ -48,6 +48,8 @@ enum class Style : uint8_t { kOwn, kJavaScript };
 void AppendFloat(float value, ByteBuffer& out, Style style = Style::kOwn);
 void AppendFloat(double value, ByteBuffer& out, Style style = Style::kOwn);
 void AppendBase64(Bytes bytes, ByteBuffer& out);
+// Takes either alphabet, with or without padding. False if the text is not base64.
+bool AppendFromBase64(std::string_view text, ByteBuffer& out);
 // A JSON string of valid UTF-8. In our own style, whatever a terminal might act on is escaped.
 void AppendJsonString(std::string_view text, ByteBuffer& out, Style style = Style::kOwn);
 // The same, for naming a feature in a message.

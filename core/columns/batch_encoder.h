@@ -11,5 +11,7 @@ namespace tensorwire {
 // out, but a null step has no kind. Feature lists need Message::kSequenceExample. The fields may be
 // in any order, and their values must be int64, float32, binary or null.
 Result<Array> EncodeBatch(const Batch& batch, Message message);
+// The same, a record at a time. A failure of `emit` ends it, and gets the row as its record.
+Status EncodeBatch(const Batch& batch, Message message, const EmitRecord& emit);
 
 }  // namespace tensorwire

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <functional>
+
 #include "tensorwire/base/status.h"
 #include "tensorwire/example/example_scanner.h"
 
@@ -15,11 +17,16 @@ struct FeatureValues {
   size_t count = 0;
 };
 
+// Takes an encoded record, which is borrowed for the length of the call.
+using EmitRecord = std::function<Status(Bytes)>;
+
 // Entries are written in the order in which they are added. Callers add them in the byte order of
 // their names, each name once, so that equal records are equal bytes.
 class ExampleEncoder {
  public:
   void AddFeature(std::string_view name, const FeatureValues& values);
+  // The same, but faster for short features, since a Buffer may be read past its end.
+  void AddFeature(const Buffer& name, const FeatureValues& values);
   void AddStep(const FeatureValues& values);
   // Of the steps since the last call.
   void AddFeatureList(std::string_view name);
@@ -28,8 +35,8 @@ class ExampleEncoder {
   Bytes Finish(Message message);
 
  private:
-  // Writes the values, if need be into scratch_, and returns them with the size of their Feature.
-  std::pair<Bytes, size_t> Pack(const FeatureValues& values);
+  // The values in their wire form, which may be in scratch_.
+  PaddedBytes Pack(const FeatureValues& values);
 
   ByteBuffer features_;
   ByteBuffer lists_;

@@ -6,7 +6,7 @@
 
 namespace tensorwire {
 
-Status TapeEncoder::Encode(const Tape& tape, const std::function<Status(Bytes)>& emit) {
+Status TapeEncoder::Encode(const Tape& tape, const EmitRecord& emit) {
   LearnNames(tape.new_names);
   FeatureValues& strings = next_[static_cast<int>(Kind::kBytes)] = {Kind::kBytes, &tape.strings};
   next_[static_cast<int>(Kind::kFloat)] = {Kind::kFloat, &tape.floats};
@@ -28,9 +28,9 @@ Status TapeEncoder::Encode(const Tape& tape, const std::function<Status(Bytes)>&
 
 void TapeEncoder::LearnNames(const Array& names) {
   if (names.length == 0) return;
-  for (size_t i = 0; i < names.length; ++i) names_.emplace_back(AsText(names.BytesAt(i)));
+  for (size_t i = 0; i < names.length; ++i) names_.push_back(Buffer::CopyOf(names.BytesAt(i)));
   const std::vector<uint32_t> order =
-      SortedOrder(names_.size(), [&](uint32_t a, uint32_t b) { return names_[a] < names_[b]; });
+      SortedOrder(names_.size(), [&](uint32_t a, uint32_t b) { return AsText(names_[a].bytes()) < AsText(names_[b].bytes()); });
   ranks_.resize(order.size());
   for (uint32_t rank = 0; rank < order.size(); ++rank) ranks_[order[rank]] = rank;
 }
@@ -58,7 +58,7 @@ void TapeEncoder::EncodeMap(bool of_lists) {
   for (const uint64_t key : order_) {
     const auto [name, first, count] = entries_[static_cast<uint32_t>(key)];
     for (uint32_t i = 0; of_lists && i < count; ++i) encoder_.AddStep(values_[first + i]);
-    of_lists ? encoder_.AddFeatureList(names_[name])
+    of_lists ? encoder_.AddFeatureList(AsText(names_[name].bytes()))
              : encoder_.AddFeature(names_[name], values_[first]);
   }
 }

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <functional>
-
 #include "tensorwire/example/example_encoder.h"
 #include "tensorwire/example/example_tape.h"
 
@@ -15,7 +13,7 @@ enum class TapeRecord : uint8_t { kExample, kSequenceExample, kPayload };
 class TapeEncoder {
  public:
   // Calls `emit` with each record, until that fails. The tape is trusted.
-  Status Encode(const Tape& tape, const std::function<Status(Bytes)>& emit);
+  Status Encode(const Tape& tape, const EmitRecord& emit);
 
  private:
   struct Entry {
@@ -28,7 +26,7 @@ class TapeEncoder {
   FeatureValues ReadFeature();
   void EncodeMap(bool of_lists);
 
-  std::vector<std::string> names_;
+  std::vector<Buffer> names_;
   std::vector<uint32_t> ranks_;  // Each name's place in byte order.
   const uint32_t* word_ = nullptr;
   FeatureValues next_[4];  // By Kind: where its next values are.

@@ -91,6 +91,12 @@ std::optional<Number> ParseNumber(std::string_view text) {
   return number;
 }
 
+double ParseDouble(std::string_view text) {
+  double value = 0;
+  Read(text, value);
+  return value;
+}
+
 std::partial_ordering Compare(const Number& a, const Number& b) {
   if (std::isnan(a.wide) || std::isnan(b.wide)) return std::partial_ordering::unordered;
   if (a.beyond != b.beyond) return a.beyond <=> b.beyond;

@@ -26,6 +26,9 @@ struct Number {
 // Reads such text as "-12", "+1.5e3", ".5", "nan" or "Infinity", with any spaces around it.
 std::optional<Number> ParseNumber(std::string_view text);
 
+// Only the `wide` of such a number, for text that is known to be one with no spaces and no plus.
+double ParseDouble(std::string_view text);
+
 // Exact if either is an int64, and else in 64 bits.
 std::partial_ordering Compare(const Number& a, const Number& b);
 

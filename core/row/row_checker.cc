@@ -15,6 +15,12 @@ void RowChecker::Select(ParseOptions& options) const {
   for (const RowField& field : schema_) options.features->push_back(field.name);
 }
 
+ParseOptions RowChecker::Selecting(const Limits& limits) const {
+  ParseOptions options = {.limits = limits};
+  Select(options);
+  return options;
+}
+
 Status RowChecker::Check(const ExampleView& view) {
   present_.assign(schema_.size(), 0);
   for (const FeatureView& feature : view.features) {

@@ -14,6 +14,7 @@ class RowChecker {
   const RowSchema& schema() const { return schema_; }
   // Selects the fields, so that a field's position is its NameId.
   void Select(ParseOptions& options) const;
+  ParseOptions Selecting(const Limits& limits) const;
   // A feature that is absent or has no kind is null. Every value must fit its field's type.
   Status Check(const ExampleView& view);
 

@@ -1,18 +1,9 @@
 #include "tensorwire/row/row_decoder.h"
 
 namespace tensorwire {
-namespace {
-
-ParseOptions OptionsFor(const RowChecker& checker, const Limits& limits) {
-  ParseOptions options = {.limits = limits};
-  checker.Select(options);
-  return options;
-}
-
-}  // namespace
 
 RowDecoder::RowDecoder(RowSchema schema, const Limits& limits, BatchSize size)
-    : checker_(std::move(schema)), columns_(OptionsFor(checker_, limits), size) {}
+    : checker_(std::move(schema)), columns_(checker_.Selecting(limits), size) {}
 
 Status RowDecoder::Add(const Record& record) {
   TW_TRY(columns_.parser().Parse(record.payload));

@@ -6,33 +6,13 @@
 namespace tensorwire {
 namespace {
 
-// A spreadsheet's own word for a missing value. It keeps a record with none from being an empty
-// row.
-constexpr std::string_view kNoValues = "#N/A";
-
 NameTable NamesOf(const RowSchema& schema) {
   NameTable names;
   for (const RowField& field : schema) static_cast<void>(names.Intern(field.name));
   return names;
 }
 
-// Also such text behind apostrophes, so that an importer can always take one off.
-bool LooksLikeFormula(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
-  return text == kNoValues ||
-         (!text.empty() && std::string_view("=+-@\t\r").find(text[0]) != text.npos);
-}
-
-// Whether it is too long for a value, or has a letter that no number and no word such as "null"
-// has.
-bool IsSurelyText(std::string_view cell) {
-  constexpr size_t kLongestDoubtful = 64 << 10;
-  const std::string_view start =
-      cell.substr(std::min(cell.find_first_not_of(" \t\r\n"), cell.size()));
-  return cell.size() > kLongestDoubtful ||
-         (!start.starts_with('[') && !start.starts_with('{') &&
-          cell.find_first_of("bcdghjkmpqvwxzBCDGHJKMPQVWXZ") != cell.npos);
-}
+constexpr uint8_t BitOf(CellForm form) { return 1 << static_cast<int>(form); }
 
 }  // namespace
 
@@ -41,7 +21,7 @@ CsvPrinter::CsvPrinter(RowSchema schema, char delimiter, size_t batch_bytes)
       finder_(NamesOf(checker_.schema())),
       delimiter_(delimiter),
       batch_bytes_(batch_bytes),
-      is_surely_text_(checker_.schema().size()) {}
+      forms_(checker_.schema().size()) {}
 
 Parsing CsvPrinter::Prepare(ParseOptions& options) const {
   checker_.Select(options);
@@ -53,7 +33,7 @@ void CsvPrinter::AddHeader() {
     if (&field != checker_.schema().data()) out_.Push(delimiter_);
     const size_t begin = out_.size();
     WriteText(field.name);
-    QuoteFrom(begin);
+    QuoteFrom(begin, true);
   }
   out_.Push('\n');
 }
@@ -80,7 +60,7 @@ void CsvPrinter::WriteCell(uint32_t field, const Found& found) {
   if (column.is_scalar()) {
     WriteValue(ValueCursor(found.features).Next(), column.type, false);
     if (column.kind() != Kind::kBytes) return;  // A number needs no quotes.
-    if (column.type == RowType::kString && is_surely_text_[field] == 0) NoteDoubt(field, begin);
+    if (column.type == RowType::kString) NoteForm(field, begin);
   } else if (!found.is_list) {
     WriteList(found.features[0], column.type);
   } else {
@@ -91,7 +71,7 @@ void CsvPrinter::WriteCell(uint32_t field, const Found& found) {
     }
     out_.Push(']');
   }
-  QuoteFrom(begin);
+  QuoteFrom(begin, false);
 }
 
 void CsvPrinter::WriteList(const FeatureView& feature, RowType type) {
@@ -129,25 +109,26 @@ void CsvPrinter::WriteText(std::string_view text) {
   out_.Append(text);
 }
 
-void CsvPrinter::NoteDoubt(uint32_t field, size_t cell_begin) {
-  const Bytes cell = out_.bytes().subspan(cell_begin);
-  if (cell.empty()) return;
-  is_surely_text_[field] = IsSurelyText(AsText(cell)) ? 1 : 0;
-  doubtful_cells_.AddString(is_surely_text_[field] != 0 ? Bytes() : cell);
-  doubtful_fields_.Push(field);
+void CsvPrinter::NoteForm(uint32_t field, size_t cell_begin) {
+  if ((forms_[field] & (BitOf(CellForm::kText) | BitOf(CellForm::kCode))) != 0) return;
+  forms_[field] |= BitOf(cells_.FormOf(Trim(AsText(out_.bytes().subspan(cell_begin)))));
 }
 
-// A spreadsheet may split at a semicolon or a tab too, and find a formula after it.
-void CsvPrinter::QuoteFrom(size_t cell_begin) {
-  const size_t size = out_.size() - cell_begin;
+// A spreadsheet may split at a semicolon or a tab too, and find a formula after it. An import takes
+// spaces off a name and skips a row of spaces, unless they are quoted; and it could mistake a comma
+// or a bar for the delimiter, if they are in the header or there is only one column.
+void CsvPrinter::QuoteFrom(size_t cell_begin, bool is_name) {
+  const std::string_view text = AsText(out_.bytes().subspan(cell_begin));
+  const size_t size = text.size();
   size_t quotes = 0;
-  bool has_separator = false;
-  for (const uint8_t byte : out_.bytes().subspan(cell_begin)) {
+  bool needs_quotes = is_name ? Trim(text).size() < size : Trim(text).empty();
+  for (const char byte : text) {
     quotes += byte == '"' ? 1 : 0;
-    has_separator |= (byte == static_cast<uint8_t>(delimiter_)) | (byte == ';') | (byte == '\t') |
-                     (byte == '\n') | (byte == '\r');
+    needs_quotes |=
+        (byte == delimiter_) | (byte == ';') | (byte == '\t') | (byte == '\n') | (byte == '\r');
   }
-  if (size > 0 && quotes == 0 && !has_separator) return;
+  if (is_name || forms_.size() == 1) needs_quotes |= text.find_first_of(",|") != text.npos;
+  if (quotes == 0 && !needs_quotes) return;
   out_.Extend(quotes + 2);
   uint8_t* const cell = out_.data() + cell_begin;
   cell[size + quotes + 1] = '"';
@@ -160,9 +141,6 @@ void CsvPrinter::QuoteFrom(size_t cell_begin) {
   cell[0] = '"';
 }
 
-CsvLines CsvPrinter::Finish() {
-  return {out_.Finish(), doubtful_cells_.Finish(DType::kString),
-          Array::Primitive(DType::kUint32, doubtful_fields_.Finish())};
-}
+CsvLines CsvPrinter::Finish() { return {out_.Finish(), Buffer::CopyOf(forms_)}; }
 
 }  // namespace tensorwire

@@ -7,15 +7,15 @@
 #include "tensorwire/query/name_finder.h"
 #include "tensorwire/query/values.h"
 #include "tensorwire/row/row_checker.h"
+#include "tensorwire/text/csv_cell.h"
 
 namespace tensorwire {
 
 struct CsvLines {
   Buffer text;
-  // The cells of text columns that an importer might take for numbers or lists, and the field of
-  // each. A column's last is empty if a cell has shown that it is text.
-  Array doubtful_cells;
-  Array doubtful_fields;
+  // For each field of strings, a bit for each CellForm that an import would find in its cells. Once
+  // there is text among them, no more are looked at.
+  Buffer forms;
 };
 
 class CsvPrinter : public Sink {
@@ -34,17 +34,16 @@ class CsvPrinter : public Sink {
   void WriteList(const FeatureView& feature, RowType type);
   void WriteValue(const Value& value, RowType type, bool in_list);
   void WriteText(std::string_view text);
-  void NoteDoubt(uint32_t field, size_t cell_begin);
-  void QuoteFrom(size_t cell_begin);
+  void NoteForm(uint32_t field, size_t cell_begin);
+  void QuoteFrom(size_t cell_begin, bool is_name);
 
   RowChecker checker_;
   NameFinder finder_;
   char delimiter_;
   size_t batch_bytes_;
   ByteBuffer out_;
-  std::vector<uint8_t> is_surely_text_;
-  ValuesBuilder doubtful_cells_;
-  ByteBuffer doubtful_fields_;
+  CellReader cells_;
+  std::vector<uint8_t> forms_;
 };
 
 }  // namespace tensorwire

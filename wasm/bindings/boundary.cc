@@ -81,10 +81,14 @@ Limits LimitsFrom(const val& limits) {
           CountAt(limits, "maxFeatureNames"), CountAt(limits, "maxDepth")};
 }
 
-Buffer BufferFrom(const val& view) {
-  ByteBuffer bytes;
+void AppendFrom(const val& view, ByteBuffer& bytes) {
   const uint64_t size = std::min<uint64_t>(CountAt(view, "byteLength"), SIZE_MAX);
   Host().call<void>("write", view, Address(bytes.Extend(size)));
+}
+
+Buffer BufferFrom(const val& view) {
+  ByteBuffer bytes;
+  AppendFrom(view, bytes);
   return bytes.Finish();
 }
 

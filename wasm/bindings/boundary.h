@@ -72,6 +72,7 @@ auto VectorFrom(const val& list, Convert convert) {
 Limits LimitsFrom(const val& limits);
 // The bytes of any typed array.
 Buffer BufferFrom(const val& view);
+void AppendFrom(const val& view, ByteBuffer& bytes);
 // A binary array from an array of Uint8Arrays.
 Array StringsFrom(const val& list);
 std::vector<std::string> NamesFrom(const val& list);

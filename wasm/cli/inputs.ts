@@ -1,6 +1,6 @@
 // From the command line's inputs to a source for the library, which knows what their names mean.
 
-import { asSource, type Input, refuseStandardOutputAmong, streamInput, toInputs } from "#internal";
+import { asSource, type Input, type Listing, refuseStandardOutputAmong, streamInput, toInputs } from "#internal";
 import { type Source, TensorwireError, type Warning } from "tensorwire";
 import { wrongCall } from "./terminal.js";
 
@@ -8,12 +8,13 @@ import { wrongCall } from "./terminal.js";
 export async function findInputs(
   names: string[],
   onWarning: (warning: Warning) => void,
+  listing?: Listing,
 ): Promise<readonly Input[]> {
   // Here "-" is standard input even beside a file of that name.
   const sources = names.map((name) =>
     name === "-" ? asSource([streamInput(process.stdin, "standard input")]) : name,
   );
-  const inputs = await toInputs(sources as Source, onWarning).catch((error: unknown) => {
+  const inputs = await toInputs(sources as Source, onWarning, listing).catch((error: unknown) => {
     if (!(error instanceof TensorwireError) || error.code !== "IO") throw error;
     throw wrongCall(error.message.replace(/no such file or directory$/, "no such file or folder"));
   });
@@ -21,7 +22,7 @@ export async function findInputs(
   return inputs;
 }
 
-export async function resolveInputs(names: string[]): Promise<Source> {
+export async function resolveInputs(names: string[], listing?: Listing): Promise<Source> {
   const warnings: Warning[] = [];
-  return asSource(await findInputs(names, (warning) => warnings.push(warning)), warnings);
+  return asSource(await findInputs(names, (warning) => warnings.push(warning), listing), warnings);
 }

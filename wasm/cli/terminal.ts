@@ -39,7 +39,8 @@ export function note(message: string): void {
   process.stderr.write(`${printable(withoutQueries(message))}\n`);
 }
 
-export const showWarning = ({ message }: Warning): void => note(`warning: ${message}`);
+export const showWarning = ({ code, message }: Warning): void =>
+  note(`${code === "NOTE" ? "note" : "warning"}: ${message}`);
 
 export async function print(output: string | Uint8Array): Promise<void> {
   if (process.stdout.isTTY) {

@@ -2,14 +2,19 @@
 // as "#internal", which no other package can, so it may change freely. This much also runs in browsers.
 
 export { checkChoice, checkCount, checkOptions, isObject } from "./base/check.js";
-export { CHANGED, invalid, ioError, mustBe } from "./base/errors.js";
+export { CHANGED, invalid, ioError, mustBe, SHORTER } from "./base/errors.js";
 export { namesIn, pairsIn, parseSize } from "./base/flag-text.js";
 export { nearestName, unknownFeature } from "./base/nearest.js";
 export { fractionOf, Xoshiro128 } from "./base/random.js";
 export { isFault, refusingUnknown, warningListener } from "./base/warnings.js";
 export { grouped, plural, withoutQueries } from "./base/words.js";
-export { stringsOf } from "./engine/array.js";
-export { type CoreEdits, type FrameOptions, type Frames, KINDS } from "./engine/bindings.js";
+export { coreLimits } from "./base/limits.js";
+export { decodeText } from "./base/text.js";
+export { batchIn, fromColumn, type NamedColumn } from "./batch/columns.js";
+export { arrayIn, type CoreArray, isValid, leafArray, makeArray, stringsOf } from "./engine/array.js";
+export * from "./engine/import-bindings.js";
+export { call, callOn, currentCore } from "./engine/runtime.js";
+export { type CoreEdits, type FrameOptions, type Frames, KINDS, type Media } from "./engine/bindings.js";
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
 export { streamInput } from "./io/chunks.js";
@@ -19,12 +24,14 @@ export { asSource, isUrl, toInputs } from "./io/source.js";
 export { maxRetriesOf, namesInExpression, pumpOptions } from "./pipeline/options.js";
 export { csvHeader, readCsvLines } from "./read/csv-lines.js";
 export { readFrames } from "./read/frames.js";
+export { parseSchema } from "./row/schema.js";
 export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./sort/chunk.js";
 export { foldIdentities, Sorter } from "./sort/sorter.js";
 export { Spill } from "./sort/spill.js";
 export { Tally } from "./sort/tally.js";
 export { Workspace } from "./sort/workspace.js";
 export { faultsOfRecord } from "./stats/record.js";
-export type { Input, Output } from "./types/io.js";
+export { runInThreads } from "./threads/jobs.js";
+export type { FileVersion, Input, Listing, Output } from "./types/io.js";
 export { FrameWriter } from "./write/frame-writer.js";
 export { compressionOf } from "./write/writer.js";

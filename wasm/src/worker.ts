@@ -1,4 +1,4 @@
-// A worker thread: it reads the splits that it is given, one after another.
+// A worker thread: it reads the splits that it is given, or does the jobs, one after another.
 
 import { parentPort, workerData } from "node:worker_threads";
 import "./node.js";
@@ -16,7 +16,7 @@ import { SCAN } from "./read/scan.js";
 import { inferSchema, SUMMARY } from "./read/schema.js";
 import { PROFILE } from "./stats/profile.js";
 import { moduleReader } from "./threads/module-reader.js";
-import type { Event, Order, Reader, Setup, Task } from "./threads/protocol.js";
+import type { Event, JobTask, Order, RangeTask, Reader, Setup, Task } from "./threads/protocol.js";
 import type { ThreadOptions } from "./threads/spread.js";
 import type { Input } from "./types/io.js";
 
@@ -57,7 +57,21 @@ async function isLikeItsFile(range: Input, whole: Input): Promise<boolean> {
   return (await payloadOf(range)) === head.payload;
 }
 
+async function* readRange({ split, version, guessed }: RangeTask, options: PayloadOptions): AsyncGenerator<unknown> {
+  const whole = fileInput(split.file, version);
+  const input = Object.assign(splitInput(whole, split), { source: guessed ? split : split.file });
+  if (guessed && !(await isLikeItsFile(input, whole))) throw new Error("another payload");
+  yield* reader.read([input], options);
+}
+
+async function* doJob({ job }: JobTask): AsyncGenerator<unknown> {
+  const module = (await import(setup.reader)) as { default(job: unknown): AsyncIterable<unknown> };
+  yield* module.default(job);
+}
+
 async function run(task: Task): Promise<void> {
+  const isJob = "job" in task;
+  const guessed = !isJob && task.guessed;
   let events: Event[] = [];
   const buffers = new Set<ArrayBuffer>();
   const send = (): void => {
@@ -67,7 +81,7 @@ async function run(task: Task): Promise<void> {
     );
     // A user's module may still need its buffers.
     try {
-      port.postMessage({ id: task.id, events: events.splice(0) }, own ? [...buffers] : []);
+      port.postMessage({ id: task.id, events: events.splice(0) }, own || isJob ? [...buffers] : []);
     } catch (cause) {
       throw invalid(`a reader in a thread must yield plain data: ${(cause as Error).message}`);
     }
@@ -76,7 +90,7 @@ async function run(task: Task): Promise<void> {
   };
   const note = (event: Event): void => {
     events.push(event);
-    if (!task.guessed) send();
+    if (!guessed) send();
   };
   const room = async (): Promise<void> => {
     while (unusedBytes > MOST_UNUSED_BYTES) await new Promise<void>((resolve) => (wake = resolve));
@@ -91,14 +105,10 @@ async function run(task: Task): Promise<void> {
     ...{ [PART]: part },
     onProgress: (progress) => note({ type: "progress", progress }),
     onDamage:
-      setup.skipDamage && !task.guessed ? (damage) => note({ type: "damage", damage }) : undefined,
+      setup.skipDamage && !guessed ? (damage) => note({ type: "damage", damage }) : undefined,
   };
   try {
-    const { split, guessed } = task;
-    const whole = fileInput(split.file, task.version);
-    const input = Object.assign(splitInput(whole, split), { source: guessed ? split : split.file });
-    if (guessed && !(await isLikeItsFile(input, whole))) throw new Error("another payload");
-    for await (const value of reader.read([input], options)) {
+    for await (const value of isJob ? doJob(task) : readRange(task, options)) {
       await room();
       note({ type: "output", value, bytes: weigh(value, buffers), position });
     }

@@ -14,7 +14,7 @@ import {
 } from "../options.js";
 import { note, wrongCall } from "../terminal.js";
 
-const FORMATS = ["tfrecord", "jsonl", "csv", "arrow", "parquet"];
+const FORMATS = ["tfrecord", "jsonl", "csv", "arrow", "parquet", "files"];
 
 /** For a flag that takes pairs with commas between, and may be repeated. */
 const pairs = (text: string, earlier?: string): string =>
@@ -28,7 +28,7 @@ async function run(paths: string[], flags: ReadFlags & ConvertOptions): Promise<
   if (paths.length < 2) throw wrongCall("convert needs one or more inputs, and then an output");
   const { convert } = await import("tensorwire/convert");
   const report = await convert(
-    await resolveInputs(paths.slice(0, -1)),
+    await resolveInputs(paths.slice(0, -1), flags.from === "files" ? "media" : "data"),
     paths.at(-1)!,
     withReporting(flags),
   );
@@ -42,7 +42,7 @@ export function addConvert(program: Command): void {
   const command = program
     .command("convert")
     .description(
-      "convert between TFRecord and JSON Lines, CSV, Arrow or Parquet; filter, deduplicate, shuffle, split, edit and shard",
+      "convert between TFRecord, JSON Lines, CSV, Arrow, Parquet and folders of images or sounds; filter, deduplicate, shuffle, split, edit and shard",
     )
     .argument("<paths...>", "the inputs, then the output; each name's ending gives its format")
     .usage("[options] <inputs...> <output>");
@@ -70,7 +70,7 @@ export function addConvert(program: Command): void {
     .option("--drop <names>", "leave out these features", names)
     .option("--rename <pairs>", "as in old=new", pairs)
     .option("--cast <pairs>", "to int64, float or bytes, as in label=int64", pairs)
-    .addOption(choice("--from <format>", "of the inputs, in place of their names", FORMATS))
+    .addOption(choice("--from <format>", "of the inputs, in place of their names", [...FORMATS, "coco"]))
     .addOption(choice("--to <format>", "of the output, in place of its name", FORMATS))
     .addOption(
       choice("--format <form>", "of the JSON; proto-json loses nothing", ["json", "proto-json"]),
@@ -96,7 +96,11 @@ export function addConvert(program: Command): void {
     .option("--delimiter <character>", "of CSV input, in place of detection")
     .option("--header-line <number>", "of CSV input that has a title above its header", count)
     .option("--decimal-comma", "read 1,5 in CSV input as one and a half")
-    .option("--encoding <name>", "of CSV or JSON input (default: utf-8)");
+    .option("--encoding <name>", "of CSV or JSON input (default: utf-8)")
+    .option("--no-quoting", "take quotes in CSV input for ordinary characters")
+    .option("--fill-null", 'write 0, NaN or "" for a null inside a list')
+    .option("--name <pattern>", "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number")
+    .option("--images <folder>", "with --from coco, where the images are");
   addOptions(
     command,
     "skipDamage",
@@ -119,6 +123,8 @@ export function addConvert(program: Command): void {
       examples(
         "convert train@8 train.parquet",
         "convert table.csv train.tfrecord.gz",
+        "convert --from files photos/ photos.tfrecord",
+        "convert photos.tfrecord out --to files",
         "convert data/ small --sample 0.01 --shards 4",
         `convert raw/ 'out/{split}' --where 'lang = "en"' --unique --shuffle --split train=0.9,val=0.1`,
       ),

@@ -1,4 +1,4 @@
-import type { Input, Output, Scratch } from "../types/io.js";
+import type { Input, Listing, Output, Scratch } from "../types/io.js";
 import type { Destination } from "../types/source.js";
 import type { WorkerHandle } from "../types/threads.js";
 import type { OnWarning } from "../types/warning.js";
@@ -6,7 +6,7 @@ import type { OnWarning } from "../types/warning.js";
 /** The file system, where there is one. */
 export interface Files {
   /** Opens what a name stands for: a file, a folder, a glob, a shard set or "-". */
-  inputs(name: string | URL): Promise<Input[]>;
+  inputs(name: string | URL, listing: Listing): Promise<Input[]>;
   /** Opens one file. */
   input(path: string | URL): Input;
   /** The identity of the file behind a stream, if there is one. */

@@ -68,7 +68,7 @@ export function rowOf(column: Column | FeatureListColumn, row: number): Feature 
   return column.values && column.values.subarray(begin, end);
 }
 
-function fromColumn(column: Column | FeatureListColumn): CoreArray {
+export function fromColumn(column: Column | FeatureListColumn): CoreArray {
   const { validity, offsets } = column;
   let child = makeArray("null", 0);
   if ("steps" in column) {
@@ -82,12 +82,21 @@ function fromColumn(column: Column | FeatureListColumn): CoreArray {
   return makeArray("list", offsets.length - 1, { validity, offsets, children: [child] });
 }
 
+export type NamedColumn = readonly [name: string, column: Column | FeatureListColumn];
+
+/** The features and the feature lists, as the module takes them. */
+export function batchIn(length: number, columns: readonly NamedColumn[]): [object, object] {
+  const structOf = (ofLists: boolean): object => {
+    const fields = columns.filter(([, column]) => "steps" in column === ofLists);
+    const names = fields.map(([name]) => checkText(name, "a column's name"));
+    const children = fields.map(([, column]) => fromColumn(column));
+    return arrayIn(makeArray("struct", length, { names, children }));
+  };
+  return [structOf(false), structOf(true)];
+}
+
 /** A record for each row of a batch that has been checked. */
 export function encodeBatch({ length, columns, featureLists }: Batch): Uint8Array[] {
-  const [features, lists] = [columns, featureLists].map((fields) => {
-    const names = Object.keys(fields).map((name) => checkText(name, "a column's name"));
-    const children = names.map((name) => fromColumn(fields[name]!));
-    return arrayIn(makeArray("struct", length, { names, children }));
-  });
-  return stringsOf(call((core) => core.encodeBatch(features!, lists!)));
+  const named = [...Object.entries(columns), ...Object.entries(featureLists)];
+  return stringsOf(call((core) => core.encodeBatch(...batchIn(length, named))));
 }

@@ -1,8 +1,8 @@
-// A conversion is a source, a list of steps and a sink. One side is always TFRecord.
+// A conversion is a source, a list of steps and a sink. What passes between them is TFRecord.
 
 import { type Input, ioError, Staging, toInputs } from "#internal";
 import type { Damage, Destination, Source } from "tensorwire";
-import { exportAll, takesOnePass } from "./formats/export.js";
+import { exportAll, takesOnePass } from "./export/export.js";
 import { Job } from "./job.js";
 import { checkConvertOptions, type Plan, planOf } from "./plan.js";
 import { exportRecords, needsSteps, writeRecords } from "./sinks.js";
@@ -36,7 +36,7 @@ async function run(
   onRepeats: (count: number) => void,
 ): Promise<number[]> {
   const isExport = plan.to !== "tfrecord";
-  if (isExport && !needsSteps(plan) && (canReread(inputs) || takesOnePass(plan)))
+  if (isExport && plan.from === "tfrecord" && !needsSteps(plan) && (canReread(inputs) || takesOnePass(plan)))
     return exportAll(
       [inputs],
       targets,
@@ -64,7 +64,7 @@ function reportOf(counts: number[], files: string[][], { parts }: Plan, job: Job
 }
 
 /**
- * Converts between TFRecord and other formats, and filters, deduplicates, shuffles, splits and edits
+ * Converts between TFRecord, tables and folders of media, and filters, deduplicates, shuffles, splits and edits
  * on the way. Files appear only when all of them are complete, and never replace an input. The same
  * records, options and seed give the same output, however the input is sharded or compressed.
  */
@@ -80,7 +80,7 @@ export async function convert(
     faults++;
     options.onDamage?.(damage);
   };
-  const opened = await toInputs(inputs, job.warn);
+  const opened = await toInputs(inputs, job.warn, options.from === "files" ? "media" : "data");
   const settings = {
     ...options,
     onDamage: options.skipDamage || options.onDamage ? onDamage : undefined,

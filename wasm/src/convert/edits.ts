@@ -17,7 +17,8 @@ function kindOf(name: string, given: unknown): number {
   return kind;
 }
 
-export function editsOf(options: ConvertOptions): CoreEdits {
+/** In a table, the name of a struct stands for its fields too. */
+export function editsOf(options: ConvertOptions, isTable: boolean): CoreEdits {
   const keep = namesIn(options.features, "features");
   const drop = namesIn(options.drop, "drop") ?? [];
   const rename = pairsIn(options.rename, "rename", "old=new").map(([from, to]) => {
@@ -33,7 +34,8 @@ export function editsOf(options: ConvertOptions): CoreEdits {
     }));
   });
   for (const name of [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)]) {
-    if (drop.includes(name) || keep?.includes(name) === false)
+    const covers = (kept: string): boolean => kept === name || (isTable && name.startsWith(`${kept}/`));
+    if (drop.includes(name) || keep?.some(covers) === false)
       throw invalid(
         `${JSON.stringify(name)} is left out by --features or --drop, which go by the input's names, so it cannot be renamed or cast`,
       );

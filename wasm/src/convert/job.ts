@@ -11,6 +11,8 @@ import type { SourceOptions, Warning } from "tensorwire";
 
 export class Job extends Workspace implements Patience {
   readonly maxRetries;
+  /** The identities of the files that the output will replace. */
+  readonly outputs = new Set<string>();
   private readonly listener;
   private readonly warned = new Set<string>();
 
@@ -26,6 +28,10 @@ export class Job extends Workspace implements Patience {
     const key = feature === undefined ? message : `${code} ${feature}`;
     if (this.warned.size < this.warned.add(key).size) this.listener(warning);
   };
+
+  note(message: string): void {
+    this.warn({ code: "NOTE", message, files: [] });
+  }
 
   /** Conversions run in Node, where it is a file. */
   override scratchFile(): ScratchFile {

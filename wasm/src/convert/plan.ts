@@ -19,7 +19,7 @@ import {
   pumpOptions,
 } from "#internal";
 import { editsOf } from "./edits.js";
-import { FORMATS, formatOf } from "./formats/names.js";
+import { FORMATS, formatOf } from "./names.js";
 import type { ConvertOptions, Format } from "./types.js";
 
 export interface Plan {
@@ -46,7 +46,7 @@ export interface Plan {
 const OPTIONS =
   `from to payload skipDamage where unique uniqueBy shuffle skip limit sample split splitBy
   features drop rename cast seed compress shards shardRecords shardBytes format schema delimiter
-  headerLine decimalComma encoding compression onDamage onProgress onWarning maxRetries signal threads
+  headerLine decimalComma encoding quoting fillNull name images compression onDamage onProgress onWarning maxRetries signal threads
   splitBytes maxRecordBytes maxImpliedElements maxFeatureNames maxDepth`.split(/\s+/);
 const MOST_PARTS = 1000;
 
@@ -58,12 +58,13 @@ export function checkConvertOptions(options: ConvertOptions): void {
     );
   }
   pumpOptions({ ...options });
-  for (const name of ["unique", "shuffle", "skipDamage", "decimalComma"] as const)
+  for (const name of ["unique", "shuffle", "skipDamage", "decimalComma", "quoting", "fillNull"] as const)
     checkChoice(options[name] ?? false, name, [true, false]);
-  for (const name of ["from", "to"] as const)
-    checkChoice(options[name] ?? "tfrecord", name, FORMATS);
-  for (const name of ["delimiter", "encoding"] as const)
+  checkChoice(options.from ?? "tfrecord", "from", FORMATS);
+  checkChoice(options.to ?? "tfrecord", "to", FORMATS.filter((format) => format !== "coco"));
+  for (const name of ["delimiter", "encoding", "name", "images"] as const)
     if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
+  if (/["\r\n]/.test(options.delimiter ?? "")) throw invalid("the delimiter cannot have a quote or a line end");
   checkCount(options.threads ?? 1, "threads", 1, 1024);
   checkChoice(options.compress ?? "none", "compress", ["none", "gzip", "zlib"]);
   checkCount(options.headerLine ?? 1, "headerLine");
@@ -124,11 +125,12 @@ function formatsOf(
   const { shards, shardRecords, shardBytes, compress, schema, features, payload } = options;
   if (formats.length > 1)
     throw invalid(`the inputs must have one format, not ${formats.join(" and ")}`);
-  if (from !== "tfrecord" && to !== "tfrecord")
-    throw invalid("the input or the output must be TFRecord");
+  if (options.name !== undefined && to !== "files") throw invalid("--name is for --to files");
+  if (options.images !== undefined && from !== "coco") throw invalid("--images is for --from coco");
+  if (from === "coco" && schema !== undefined) throw invalid("COCO takes no --schema");
   if (to !== "tfrecord" && (shards ?? shardRecords ?? shardBytes ?? compress) !== undefined)
     throw invalid("shards and --compress are for TFRecord output");
-  if (from === to && schema !== undefined)
+  if (from === "tfrecord" && to === from && schema !== undefined)
     throw invalid(
       "TFRecord to TFRecord takes no --schema; --features, --drop and --cast change records",
     );
@@ -136,7 +138,7 @@ function formatsOf(
     throw invalid(
       "with --payload, Arrow takes no --features; a --schema chooses the fields of rows",
     );
-  if (to === "jsonl" && schema) throw invalid("JSON output takes --features, but no --schema");
+  if (from === "tfrecord" && to === "jsonl" && schema) throw invalid("JSON output takes --features, but no --schema");
   return [from, to];
 }
 
@@ -175,7 +177,7 @@ export function planOf(inputs: readonly Input[], output: string, options: Conver
     sample: sampleOf(options),
     parts,
     group,
-    edits: editsOf(options),
+    edits: editsOf(options, from !== "tfrecord"),
     tested: [...namesInExpression(options), ...(identity ?? []), ...group],
     shardSize: shardSizeOf(options),
     seed: checkCount(options.seed ?? 0, "seed"),

@@ -4,7 +4,7 @@ import { FrameWriter, type Input, streamInput } from "#internal";
 import type { Damage } from "tensorwire";
 import { COPY, nameOfAll, placedInInputs } from "./copies.js";
 import { changesFeatures } from "./edits.js";
-import { exportAll, takesOnePass } from "./formats/export.js";
+import { exportAll, takesOnePass } from "./export/export.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 import { reorders } from "./source.js";
@@ -44,9 +44,12 @@ export async function exportRecords(
   { pieces }: Divided,
   inputs: readonly Input[],
   targets: Target[],
-  plan: Plan,
+  given: Plan,
   job: Job,
 ): Promise<number[]> {
+  // From another format, the schema and the payload were about the input.
+  const ofInput = { schema: undefined, payload: undefined };
+  const plan = given.from === "tfrecord" ? given : { ...given, options: { ...given.options, ...ofInput } };
   let copies: Input[];
   if (targets.length === 1 && takesOnePass(plan)) {
     const frames = async function* (): AsyncGenerator<Uint8Array> {
@@ -84,6 +87,6 @@ export async function exportRecords(
     );
   } catch (error) {
     const isWhole = !needsSteps(plan) && where === undefined && !skip && !report;
-    throw placedInInputs(error, inputs, !isWhole ? "kept" : plan.edits.keep ? "rows" : "bytes");
+    throw placedInInputs(error, inputs, !isWhole ? "kept" : plan.edits.keep || plan.from !== "tfrecord" ? "rows" : "bytes");
   }
 }

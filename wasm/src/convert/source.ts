@@ -6,6 +6,7 @@ import {
   type Chunk,
   type FrameOptions,
   type Input,
+  KEY_WORDS,
   readFrames,
   refusingUnknown,
   streamInput,
@@ -15,7 +16,7 @@ import { type PayloadOptions, type ThreadOptions, type Warning } from "tensorwir
 import { COPY, placedInInputs } from "./copies.js";
 import { changesFeatures } from "./edits.js";
 import { ForeignWatch } from "./foreign.js";
-import { importFrames } from "./formats/import.js";
+import { Import, importsWholeRecords } from "./import/import.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 import type { Flow } from "./steps/flow.js";
@@ -89,27 +90,42 @@ export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job): Flow
 
   // Where it can, the importer skips records by itself, and so does not have to encode them.
   const skipsItself = options.where === undefined && !reorders(plan);
-  const isRaw = plan.options.payload === "bytes" || plan.options.format === "proto-json";
-  const imported = importFrames(inputs, from, plan, job, skipsItself ? options : {}, onWarning);
-  const ofImported = {
-    ...options,
-    ...(skipsItself && { skip: 0, limit: Infinity }),
-    compression: "none",
-    payload: isRaw ? undefined : "SequenceExample",
-    onProgress: undefined,
-    onDamage: undefined,
-  } as const;
+  const skip = skipsItself ? (plan.options.skip ?? 0) : 0;
+  const imported = new Import(inputs, plan, job);
+  const frames = imported.frames(skip, skipsItself ? limit : Infinity, onWarning);
+  const isWhole = importsWholeRecords(plan);
+  const isDone =
+    skipsItself && group.length + edits.rename.length + edits.cast.length === 0 && !(isWhole && isEdited);
+  async function* asTheyAre(): AsyncGenerator<Chunk> {
+    for await (const { length, values, offsets } of frames)
+      yield { length, frames: values as Uint8Array, offsets, keys: new Uint32Array(length * KEY_WORDS) };
+  }
+  if (isDone) return { chunks: asTheyAre() };
+
   async function* chunks(): AsyncGenerator<Chunk> {
-    const onlyUsed = (warning: Warning): unknown =>
-      imported.has(warning.feature) || onWarning(warning);
+    // The edits wait for the first frames, by when it is known which fields each struct has.
+    const first = await frames.next();
+    async function* bytes(): AsyncGenerator<Uint8Array> {
+      if (!first.done) yield first.value.values as Uint8Array;
+      for await (const { values } of frames) yield values as Uint8Array;
+    }
+    const { selection } = imported;
+    const ofImported = {
+      ...options,
+      ...(skipsItself && { skip: 0, limit: Infinity }),
+      collect: { ...options.collect, edits: isEdited ? { ...edits, ...selection.edits } : undefined },
+      compression: "none",
+      payload: plan.options.payload === "bytes" || plan.options.format === "proto-json" ? undefined : "SequenceExample",
+      onProgress: undefined,
+      onDamage: undefined,
+      onWarning: (warning: Warning): unknown => selection.offered.has(warning.feature!) || onWarning(warning),
+    } as const;
     try {
-      yield* read(
-        [streamInput(imported.frames, COPY)],
-        { ...ofImported, onWarning: onlyUsed },
-        job,
-      );
+      yield* read([streamInput(bytes(), COPY)], ofImported, job);
     } catch (error) {
-      throw placedInInputs(error, inputs, skipsItself && options.skip ? "kept" : "rows");
+      throw placedInInputs(error, inputs, skip > 0 ? "kept" : "rows");
+    } finally {
+      void frames.return(undefined).catch(() => undefined); // Not awaited, since it may be waiting for a pipe.
     }
   }
   return { chunks: chunks(), stop };

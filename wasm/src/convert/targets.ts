@@ -15,7 +15,7 @@ import {
   toOutput,
 } from "#internal";
 import type { Compression, Destination } from "tensorwire";
-import { checkOutputName, misleadingName } from "./formats/names.js";
+import { checkOutputName, misleadingName } from "./names.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 
@@ -24,6 +24,8 @@ export interface Target {
   name: string;
   output: Output;
   compression: Compression;
+  /** For files of images or sounds, the folder to write them into. */
+  folder?: string;
 }
 
 export function nameOfDestination(destination: Destination): string {
@@ -32,6 +34,18 @@ export function nameOfDestination(destination: Destination): string {
   if (destination instanceof URL)
     return destination.protocol === "file:" ? fileURLToPath(destination) : destination.href;
   return typeof destination === "string" ? destination : "-";
+}
+
+function folderTarget(name: string, staging: Staging): Target {
+  staging.makeFoldersFor(name);
+  const { path, commit } = staging.folder(name);
+  const output: Output = {
+    name,
+    write: () => Promise.reject(invalid("a folder takes files, not bytes")),
+    commit: () => Promise.resolve(commit()).then(() => ({ files: [name] })),
+    discard: () => Promise.resolve(),
+  };
+  return { name, output, compression: "none", folder: path };
 }
 
 /** Nothing is written, and no folder is made, unless all the targets are sound. */
@@ -47,6 +61,7 @@ export function openTargets(
   const isStandardOutput = destination === process.stdout || namesStandardOutput(destination);
   if (given === "-" || isStandardOutput) {
     if (sharded) throw invalid("shards can only be written to a path");
+    if (to === "files") throw invalid("files can only be written to a folder");
     if (isStandardOutput) refuseStandardOutputAmong(protectedFiles);
     const output = isStandardOutput ? standardOutput() : toOutput(destination, false, job.warn);
     return [{ name: "-", output, compression: options.compress ?? "none" }];
@@ -63,7 +78,9 @@ export function openTargets(
   const existing = names.map(identityOf).filter((identity) => identity !== undefined);
   if (!sharded && new Set(existing).size < existing.length)
     throw invalid("two parts would be written to one file, through a link", { file: given });
+  for (const identity of existing) job.outputs.add(identity);
   return names.map((name) => {
+    if (to === "files") return folderTarget(name, staging);
     const compression = options.compress ?? compressionOf(name);
     const warning = to === "tfrecord" && !options.to && misleadingName(name, compression, sharded);
     if (warning) job.warn(warning);

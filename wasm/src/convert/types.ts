@@ -12,11 +12,11 @@ import type {
   Warning,
 } from "tensorwire";
 
-export type Format = "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet";
+export type Format = "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "files" | "coco";
 
 /** The steps run in the order in which they are listed here, from `where` to `cast`. */
 export interface ConvertOptions extends SourceOptions, ThreadOptions {
-  /** By default, as the names' endings say. */
+  /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" is only read. */
   from?: Format | undefined;
   to?: Format | undefined;
   payload?: PayloadOptions["payload"];
@@ -59,6 +59,14 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions {
   headerLine?: number | undefined;
   decimalComma?: boolean | undefined;
   encoding?: string | undefined;
+  /** False if quotes in CSV input are ordinary characters. */
+  quoting?: boolean | undefined;
+  /** Writes 0, NaN or "" for a null inside a list, which is otherwise an error. */
+  fillNull?: boolean | undefined;
+  /** With `to: "files"`, a pattern for their paths, as in "{label}/{id}". {#} is the record's number. */
+  name?: string | undefined;
+  /** With `from: "coco"`, the folder of the images. By default, that of the COCO file. */
+  images?: string | undefined;
 }
 
 export interface ConvertReport {

@@ -3,6 +3,7 @@
 import type { CoreLimits } from "../base/limits.js";
 import type { Kind } from "../types/batch.js";
 import type { CoreArray } from "./array.js";
+import type { ImportBindings } from "./import-bindings.js";
 import type { Packed } from "./packed.js";
 import type { BatchSize, Handle, Result, Sink } from "./results.js";
 import type { StatsBindings } from "./stats-bindings.js";
@@ -83,7 +84,13 @@ export interface Frames {
   changes: { feature: string; value: string }[];
 }
 
-export type CsvLines = [text: CoreArray, doubtfulCells: CoreArray, doubtfulFields: CoreArray];
+/** For each field, `forms` has a bit for each of CELL_FORMS that an import would find. */
+export type CsvLines = [text: CoreArray, forms: CoreArray];
+
+export type Media =
+  | { type: "audio"; format: string }
+  /** A size is 0 if the header does not give it. */
+  | { type: "image"; format: string; width: number; height: number };
 
 export type Tape = [
   words: CoreArray,
@@ -158,7 +165,7 @@ export interface CoreKeyPart {
 }
 
 export interface Core
-  extends TensorBindings, SpecBindings, RowBindings, WriteBindings, StatsBindings<PipelineOptions> {
+  extends TensorBindings, SpecBindings, RowBindings, WriteBindings, ImportBindings, StatsBindings<PipelineOptions> {
   HEAPU8: Uint8Array;
   Pump: new (options: PumpOptions, sink: Sink<unknown>) => Pump;
   /** With a payload, each record must parse. */
@@ -169,6 +176,7 @@ export interface Core
   frameSink(options: PipelineOptions & BatchSize & FrameOptions): Sink<Frames>;
   csvSink(ddl: string, options: PipelineOptions & { delimiter: string }): Sink<CsvLines>;
   csvHeader(ddl: string, delimiter: string): Uint8Array;
+  mediaOf(bytes: Uint8Array): Media | undefined;
   floatText(value: number): string;
   isLikelyFloat(bits: bigint, has64Bits: boolean): boolean;
   namesInExpression(options: PipelineOptions): Result<string[]>;

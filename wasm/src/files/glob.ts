@@ -7,7 +7,7 @@ import path from "node:path";
 export const isHidden = (name: string): boolean => /^\.|^_[^=]*$|\._COPYING_$/s.test(name);
 
 /** The longest leading part that exists is taken as it is, whatever characters it has. */
-function splitPattern(name: string): { folder: string; pattern: string } {
+export function splitPattern(name: string): { folder: string; pattern: string } {
   const parts = name.split(process.platform === "win32" ? /[\\/]/ : "/");
   const folderOf = (count: number): string =>
     count > 0 ? `${parts.slice(0, count).join("/")}/` : "./";

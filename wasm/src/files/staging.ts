@@ -17,7 +17,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { ioError, TensorwireError } from "../base/errors.js";
+import { invalid, ioError, TensorwireError } from "../base/errors.js";
 import { nodeStreamOutput } from "../io/output.js";
 import { baseName, copiesAmong, parseShard, shardName } from "../io/shards.js";
 import type { Output } from "../types/io.js";
@@ -121,6 +121,27 @@ export class Staging {
     };
   }
 
+  /** A hidden folder to fill. Its content appears as the folder `name`, which must be new or empty. */
+  folder(name: string): { path: string; commit: () => void } {
+    try {
+      const exists = statSync(name, { throwIfNoEntry: false }) !== undefined;
+      if (exists && readdirSync(name).length > 0)
+        throw invalid("the folder is not empty; name a new one", { file: name });
+      const target = resolve(name);
+      const path = join(exists ? target : dirname(target), `.tensorwire.${crypto.randomUUID()}.part`);
+      mkdirSync(path);
+      this.track(this.parts, path);
+      // One that exists may be a mount point or someone's working folder, so it is not replaced.
+      const commit = (): void => {
+        for (const entry of exists ? readdirSync(path) : [""])
+          this.ready.push({ from: join(path, entry), to: join(target, entry), name });
+      };
+      return { path, commit };
+    } catch (cause) {
+      throw ioError(cause, name);
+    }
+  }
+
   /** In one synchronous step, so that an abort comes before all the files or after them. */
   publish(): void {
     if (this.discarded) return;
@@ -133,7 +154,8 @@ export class Staging {
     });
     renameAll([...aside, ...this.ready]);
     unfinished.delete(this);
-    this.parts.length = this.folders.length = 0;
+    this.folders.length = 0;
+    this.removeParts(); // Only an emptied folder can be left.
     for (const { to } of aside) rmSync(to, { force: true });
     for (const warning of this.outputs.flatMap(staleCopies)) this.onWarning(warning);
   }
@@ -141,7 +163,7 @@ export class Staging {
   discard(): void {
     this.discarded = true;
     unfinished.delete(this);
-    for (const part of this.parts.splice(0)) rmSync(part, { force: true });
+    this.removeParts();
     for (const folder of this.folders.splice(0).reverse()) {
       try {
         rmdirSync(folder);
@@ -149,6 +171,10 @@ export class Staging {
         // Something else has been put in it meanwhile.
       }
     }
+  }
+
+  private removeParts(): void {
+    for (const part of this.parts.splice(0)) rmSync(part, { force: true, recursive: true });
   }
 
   private create(part: string): string {

@@ -3,7 +3,7 @@
 import { checkAttached, checkBytes, checkCount, isBytes, isObject } from "../base/check.js";
 import { invalid, mustBe, SHORTER, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Input } from "../types/io.js";
+import type { Input, Listing } from "../types/io.js";
 import type { SingleSource, Source, Split } from "../types/source.js";
 import type { OnWarning, Warning } from "../types/warning.js";
 import { blobInput, bytesInput, streamInput } from "./chunks.js";
@@ -96,26 +96,26 @@ function toInput(source: unknown): Input {
   );
 }
 
-async function inputsOf(source: unknown): Promise<readonly Input[]> {
+async function inputsOf(source: unknown, listing: Listing): Promise<readonly Input[]> {
   if (opened.has(source as object)) return opened.get(source as object)!.inputs;
   const { files } = platform;
   if (files && (typeof source === "string" || source instanceof URL) && !isUrl(source)) {
     const name = String(source);
-    if (!name.startsWith('{"file"') || files.exists(name)) return files.inputs(source);
+    if (!name.startsWith('{"file"') || files.exists(name)) return files.inputs(source, listing);
     source = parseSplit(name);
   }
   return [Object.assign(toInput(source), { source: source as SingleSource })];
 }
 
 /** Finds the source's files, without reading any, and warns of faults in their shard sets. */
-export async function toInputs(source: Source, onWarning: OnWarning): Promise<readonly Input[]> {
+export async function toInputs(source: Source, onWarning: OnWarning, listing: Listing = "data"): Promise<readonly Input[]> {
   const known = opened.get(source as object);
   known?.warnings.forEach((warning) => onWarning(warning));
   if (known) return known.inputs;
   const items: unknown[] = Array.isArray(source) ? source : [source];
   const inputs: Input[] = [];
   for (let index = 0; index < items.length; index++) {
-    for (const input of await inputsOf(items[index])) {
+    for (const input of await inputsOf(items[index], listing)) {
       // Among several, even a nameless one must be told apart in messages.
       const nameless = input.name === undefined && items.length > 1;
       inputs.push(nameless ? { ...input, name: `source ${index}` } : input);

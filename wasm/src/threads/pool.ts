@@ -1,9 +1,10 @@
 // Workers that take tasks in any order, and whose events come back in the order of the tasks.
 
+import { TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { abortable } from "../io/input.js";
 import type { WorkerHandle } from "../types/threads.js";
-import type { Event, Order, Report, Setup, Task } from "./protocol.js";
+import type { Event, JobTask, Order, RangeTask, Report, Setup } from "./protocol.js";
 
 /** One to work on and one in hand, so that a worker does not wait while the caller is busy. */
 const TASKS_EACH = 2;
@@ -13,7 +14,12 @@ interface Member {
   unfinished: number;
 }
 
-export class Pool<T extends Omit<Task, "id">> {
+export function errorOf({ error }: Event & { type: "failed" }): Error {
+  return error instanceof Error ? error : new TensorwireError(error.code, error.reason, error);
+}
+
+/** Of a task, only `work` is sent. */
+export class Pool<T extends { work: RangeTask | JobTask }> {
   private readonly members: Member[] = [];
   /** By id, in order, until their last event has been taken. */
   private readonly started = new Map<number, { task: T; member: Member; events: Event[] }>();
@@ -58,10 +64,10 @@ export class Pool<T extends Omit<Task, "id">> {
       const next = await this.tasks.next();
       if (next.done) return;
       const member = this.members.length < this.size ? this.startMember() : least();
-      const [id, { split, version, guessed }] = [this.ids++, next.value];
+      const id = this.ids++;
       this.started.set(id, { task: next.value, member, events: [] });
       member.unfinished++;
-      member.worker.postMessage({ id, split, version, guessed });
+      member.worker.postMessage({ id, ...next.value.work });
     }
   }
 

@@ -21,13 +21,19 @@ export interface Reader<T, Options extends ReadOptions = ReadOptions> {
   read(inputs: readonly Input[], options: Options): AsyncIterable<T>;
 }
 
-export interface Task {
-  id: number;
+export interface RangeTask {
   split: Split;
   version: FileVersion | undefined;
   /** The split may be wrong, so nothing is sent until all of it has been read with no fault. */
   guessed: boolean;
 }
+
+/** Plain data for the default export of the reader's module, which yields the outputs. */
+export interface JobTask {
+  job: unknown;
+}
+
+export type Task = (RangeTask | JobTask) & { id: number };
 
 export interface Setup {
   reader: string;

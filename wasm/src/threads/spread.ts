@@ -5,7 +5,6 @@
 // real damage need no telling apart, and both are reported as they are without threads.
 
 import { checkCount } from "../base/check.js";
-import { TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { Resources } from "../engine/resources.js";
 import type { Damage, Progress, ReadOptions } from "../pipeline/options.js";
@@ -14,8 +13,8 @@ import { reading } from "../pipeline/reading.js";
 import { guessSplits, isPlain } from "../split/plan.js";
 import type { FileVersion, Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
-import { Pool } from "./pool.js";
-import type { Reader, Task } from "./protocol.js";
+import { errorOf, Pool } from "./pool.js";
+import type { RangeTask, Reader } from "./protocol.js";
 
 export interface ThreadOptions {
   /**
@@ -129,16 +128,15 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
         file.read += event.position;
         file.position = 0;
         latest = { bytes: 0, records: 0 };
-      } else if (task.guessed) {
+      } else if (task.work.guessed) {
         yield* this.takeOver();
       } else {
-        const { error } = event;
-        throw error instanceof Error ? error : new TensorwireError(error.code, error.reason, error);
+        throw errorOf(event);
       }
     }
   }
 
-  private async *tasks(): AsyncGenerator<Omit<Task, "id"> & { file: number }> {
+  private async *tasks(): AsyncGenerator<{ file: number; work: RangeTask }> {
     const { options } = this;
     const { cost, reduces, tasksAThread = 16 } = this.reader;
     const share = reduces
@@ -149,17 +147,13 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
     for (const [file, input] of this.inputs.entries()) {
       const version = versionOf(input);
       if (input.size! <= splitBytes || !(await isPlain(input, options))) {
-        yield {
-          file,
-          split: { file: input.path!, begin: 0, end: null, record: 0 },
-          version,
-          guessed: false,
-        };
+        const split = { file: input.path!, begin: 0, end: null, record: 0 };
+        yield { file, work: { split, version, guessed: false } };
         continue;
       }
       for await (const split of guessSplits(input, splitBytes, options)) {
         if (file <= this.takenOver) break;
-        yield { file, split, version, guessed: true };
+        yield { file, work: { split, version, guessed: true } };
       }
     }
   }

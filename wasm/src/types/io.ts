@@ -42,6 +42,8 @@ export interface Input {
   source?: SingleSource;
   /** Whether a folder, glob or shard set led to it. */
   listed?: boolean;
+  /** If so, the folder in which the search began. */
+  root?: string;
   /** The same for every name of one file on the disk. */
   readonly identity?: string | undefined;
   /** Where another thread can open it, if it is a whole file on the disk. */
@@ -53,6 +55,9 @@ export interface Input {
   readonly probe?: (maxRetries: number, signal: AbortSignal | undefined) => Promise<void>;
   open(range?: ByteRange, maxRetries?: number): ByteStream;
 }
+
+/** What a folder is searched for. Among media, a name such as _DSC0001.jpg is not hidden. */
+export type Listing = "data" | "media";
 
 /** Where one file's bytes go, or those of numbered shards. Calls do not overlap. */
 export interface Output {

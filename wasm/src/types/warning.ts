@@ -21,6 +21,8 @@ export type WarningCode =
   /** A value was changed, or read in a way that its author may not expect. */
   | "VALUES"
   /** Statistics or checks had nothing to look at, or less than was asked for. */
-  | "NOT_EXAMINED";
+  | "NOT_EXAMINED"
+  /** Nothing is amiss: it says how something was read, or that it was skipped. */
+  | "NOTE";
 
 export type OnWarning = (warning: Warning) => void;

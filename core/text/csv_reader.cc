@@ -1,0 +1,122 @@
+#include "tensorwire/text/csv_reader.h"
+
+#include <algorithm>
+
+#include "tensorwire/base/sort.h"
+
+namespace tensorwire {
+
+[[gnu::cold]] CsvReader::CsvReader(TextTable table, CsvDialect dialect, bool decimal_comma)
+    : TableReader(std::move(table)),
+      dialect_(std::move(dialect)),
+      cells_(decimal_comma),
+      lists_(table_, evidence_, writer_) {
+  const std::vector<TextColumn>& columns = table_.columns;
+  while (width_ < columns.size() && !columns[width_].constant) ++width_;
+  order_ =
+      SortedOrder(width_, [&](uint32_t a, uint32_t b) { return columns[a].name < columns[b].name; });
+  std::erase_if(order_, [&](uint32_t i) { return columns[i].form == ColumnForm::kSkipped; });
+  number_leads_.resize(width_);
+}
+
+std::vector<int32_t> CsvReader::TakeNumberLeads() {
+  return std::exchange(number_leads_, std::vector<int32_t>(width_));
+}
+
+// Quoted spaces are a value, if the row is wide enough to have values.
+bool CsvReader::IsBlankRow() const {
+  return std::all_of(row_.cells.begin(), row_.cells.end(), [&](const CsvCell& cell) {
+    return Trim(cell.text).empty() &&
+           (!cell.is_quoted || (!cell.text.empty() && row_.cells.size() < width_));
+  });
+}
+
+Result<char*> CsvReader::NextRow(char*& at, char* end, bool is_last, uint32_t& /*state*/) {
+  while (at != end) {
+    char* const row_end = ScanCsvRow(at, end, is_last, dialect_, row_);
+    if (row_end == nullptr) break;
+    if (row_.fault != nullptr) {
+      return Fail(Code::kMalformed, row_.fault,
+                  "; if quotes are ordinary characters in this file, give --no-quoting");
+    }
+    if (IsBlankRow()) {
+      at = row_end;
+      continue;
+    }
+    const std::vector<CsvCell>& cells = row_.cells;
+    if (cells.size() >= width_ && std::all_of(cells.begin() + static_cast<ptrdiff_t>(width_), cells.end(),
+                                              [](const CsvCell& cell) { return cell.text.empty(); }))
+      return row_end;
+    return Fail(Code::kMalformed, "it has ", cells.size(), " cells, but the header names ", width_,
+                "; check the --delimiter, or if a title is above the header, give the --header-line");
+  }
+  return nullptr;
+}
+
+// A stray quote at the start of a cell runs on to the next one, and takes in the rows between.
+[[gnu::noinline]] bool CsvReader::LooksLikeSeveralRows() const {
+  size_t cells = 0;  // Of this line, were quotes ordinary characters.
+  for (const CsvCell& cell : row_.cells) {
+    ++cells;
+    for (std::string_view rest = cell.text; !rest.empty(); rest.remove_prefix(1)) {
+      if (rest[0] == dialect_.delimiter[0] && rest.starts_with(dialect_.delimiter)) ++cells;
+      const bool ends_line = rest[0] == '\n' || (rest[0] == '\r' && !rest.starts_with("\r\n"));
+      if (ends_line && std::exchange(cells, 1) != width_) return false;
+    }
+  }
+  return cells == width_ && width_ > 1;
+}
+
+Status CsvReader::Observe() {
+  if (row_.has_quoted_line_end && LooksLikeSeveralRows()) evidence_.Note(0, Sign::kSwallowedRows);
+  for (const uint32_t column : order_) {
+    const std::string_view cell = Trim(row_.cells[column].text);
+    if (CellReader::IsMissing(cell)) continue;
+    const Scalar number = cells_.Number(cell);
+    const bool is_number = number.type != Scalar::kText;
+    number_leads_[column] += is_number || IsNumberWithUnit(cell) ? 1 : -1;
+    if (evidence_.Has(column, Sign::kTextCell) || evidence_.Has(column, Sign::kCodeCell)) continue;
+    if (is_number) {
+      evidence_.Note(column, Sign::kNumberCell);
+      evidence_.NoteValue(column, number);
+    } else {
+      ObserveOther(column, cell);
+    }
+  }
+  return {};
+}
+
+[[gnu::noinline]] void CsvReader::ObserveOther(uint32_t column, std::string_view cell) {
+  const Json list = cells_.List(cell);
+  if (list != nullptr) lists_.Observe(column, list);
+  const CellForm form = list != nullptr ? CellForm::kJson : cells_.FormOfOther(cell);
+  evidence_.Note(
+      column, static_cast<Sign>(static_cast<int>(Sign::kNumberCell) + static_cast<int>(form)), cell);
+}
+
+Result<Bytes> CsvReader::Encode() {
+  for (const uint32_t column : order_) {
+    auto [cell, is_quoted] = row_.cells[column];
+    const ColumnForm form = table_.columns[column].form;
+    if (form == ColumnForm::kText) {
+      if (cell.empty() ? !is_quoted : cell[0] == kNoValues[0] && cell == kNoValues) continue;
+      if (cell.starts_with('\'') && LooksLikeFormula(cell)) cell.remove_prefix(1);
+      TW_TRY(writer_.AddValue(column, {Scalar::kText, cell}));
+    } else if (cell = Trim(cell); !CellReader::IsMissing(cell)) {
+      TW_TRY(form == ColumnForm::kNumber ? writer_.AddValue(column, cells_.Number(cell))
+                                         : WriteList(column, cell));
+    }
+  }
+  return writer_.Finish(table_.message);
+}
+
+[[gnu::noinline]] Status CsvReader::WriteList(uint32_t column, std::string_view cell) {
+  const TextColumn& type = table_.columns[column];
+  if (const Json list = cells_.List(cell)) return lists_.Write(column, list, type.is_feature_list);
+  const Scalar value = {Scalar::kText, cell};
+  if (type.kind == Kind::kBytes || type.is_feature_list)
+    return writer_.Misfit(column, value, "is not a JSON list");
+  return writer_.AddValue(column, value);
+}
+
+}  // namespace tensorwire

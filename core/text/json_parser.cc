@@ -1,0 +1,73 @@
+#include "tensorwire/text/json_parser.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tensorwire/base/text.h"
+#include "tensorwire/text/json_access.h"
+
+namespace tensorwire {
+
+ParsedJson JsonParser::Parse(char* text, size_t size) {
+  // yyjson makes one allocation, which it may enlarge. Every call gets the same memory.
+  static constexpr auto kEnlarge = [](void* context, void* /*old*/, size_t used, size_t wanted) -> void* {
+    auto& values = *static_cast<ByteBuffer*>(context);
+    values.Resize(used);
+    return values.Reserve(wanted - used) - used;
+  };
+  const yyjson_alc allocator = {
+      [](void* context, size_t wanted) { return kEnlarge(context, nullptr, 0, wanted); }, kEnlarge,
+      [](void* /*context*/, void* /*memory*/) {}, &values_};
+  yyjson_read_err error;
+  yyjson_doc* document =
+      yyjson_read_opts(text, size,
+                       YYJSON_READ_INSITU | YYJSON_READ_STOP_WHEN_DONE | YYJSON_READ_NUMBER_AS_RAW |
+                           YYJSON_READ_ALLOW_INF_AND_NAN,
+                       &allocator, &error);
+  if (document != nullptr) return {document->root, document->dat_read};
+  return {nullptr, std::min(error.pos, size), error.msg,
+          error.code == YYJSON_READ_ERROR_UNEXPECTED_END};
+}
+
+bool IsBase64Object(Json value) {
+  if (!yyjson_is_obj(value) || SizeOf(value) != 1) return false;
+  const Json key = First(value);
+  return yyjson_is_str(ValueOf(key)) && TextOf(key) == "base64";
+}
+
+Scalar ScalarOf(Json value) {
+  switch (yyjson_get_type(value)) {
+    case YYJSON_TYPE_STR:
+      return {Scalar::kText, TextOf(value)};
+    case YYJSON_TYPE_RAW: {
+      const Scalar number = ReadNumber(TextOf(value));
+      // The only text that is a number to yyjson and not to us is "-NaN".
+      return number.type == Scalar::kText ? Scalar{Scalar::kReal, number.text, 0, NAN} : number;
+    }
+    case YYJSON_TYPE_BOOL:
+      return yyjson_is_true(value) ? Scalar{Scalar::kBoolean, "true", 1, 1}
+                                   : Scalar{Scalar::kBoolean, "false"};
+    default:
+      return IsBase64Object(value) ? Scalar{Scalar::kBase64, TextOf(ValueOf(First(value)))} : Scalar{};
+  }
+}
+
+bool HasOnlyPlainValues(Json value) {
+  // All that a value holds follows it in memory.
+  ByteBuffer decoded;
+  for (const Json end = Next(value); value != end; ++value) {
+    if (yyjson_is_raw(value) && !IsDigit(TextOf(value).back())) return false;
+    if (!yyjson_is_obj(value)) continue;
+    decoded.Clear();
+    if (!IsBase64Object(value) || !AppendFromBase64(ScalarOf(value).text, decoded)) return false;
+  }
+  return true;
+}
+
+void AppendItems(Json value, std::vector<Json>& items) {
+  if (!yyjson_is_arr(value)) return items.push_back(value);
+  for (Json item = First(value), end = Next(value); item != end; item = Next(item))
+    items.push_back(item);
+}
+
+}  // namespace tensorwire

@@ -1,0 +1,103 @@
+#include "tensorwire/text/json_reader.h"
+
+#include "tensorwire/text/json_access.h"
+
+namespace tensorwire {
+
+[[gnu::cold]] JsonReader::JsonReader(TextTable table, const JsonReadOptions& options)
+    : TableReader(std::move(table)),
+      form_(options.form),
+      series_(options.member),
+      names_(options.choice),
+      values_(table_, evidence_, writer_),
+      children_(table_.columns.size()) {
+  for (const TextColumn& column : table_.columns) {
+    const uint32_t number = names_.ColumnNamed(column.name);
+    if (column.parent) children_[*column.parent].push_back(number);
+  }
+  for (const auto& [name, choice] : options.choices) names_.Choose(name, choice);
+}
+
+std::optional<uint32_t> JsonReader::ParentOf(uint32_t column) const {
+  const uint32_t parent = names_.ParentOf(column);
+  return parent == JsonNames::kRoot ? std::nullopt : std::optional(parent);
+}
+
+Result<char*> JsonReader::NextRow(char*& at, char* end, bool is_last, uint32_t& state) {
+  members_.clear();
+  TW_ASSIGN(char* const row_end, series_.Next(at, end, is_last, state));
+  if (row_end != nullptr) TW_TRY(FindShape(series_.record()));
+  return row_end;
+}
+
+Status JsonReader::Observe() {
+  const Part part = shape_ == Shape::kFlat ? Part::kFlat : Part::kContext;
+  for (const Json object : {features_, lists_}) {
+    if (object != nullptr) TW_TRY(ObserveObject(JsonNames::kRoot, object, part, 0, 1));
+  }
+  return {};
+}
+
+// `lists` is how many lists are around the object, and `depth` how many objects it is the last of.
+Status JsonReader::ObserveObject(uint32_t parent, Json object, Part part, int lists, uint64_t depth) {
+  if (depth > table_.limits.max_depth)
+    return Fail(Code::kLimit, "objects nest deeper than the limit maxDepth of ", depth - 1);
+  return ForEachMember(parent, object, [&](uint32_t column, Json value) -> Status {
+    evidence_.Note(column, Sign::kName);
+    // In protobuf's form each feature says its own kind.
+    if (!names_.IsChosen(column) || shape_ >= Shape::kProtoExample) return {};
+    return ObserveValue(column, value, part, lists, depth);
+  });
+}
+
+Status JsonReader::ObserveValue(uint32_t column, Json value, Part part, int lists, uint64_t depth) {
+  if (lists == 2 && part == Part::kFlat) evidence_.Note(column, Sign::kListOfLists);
+  if (IsObject(value)) {
+    evidence_.Note(column, Sign::kObject);
+    return ObserveObject(column, value, part, lists, depth + 1);
+  }
+  if (!yyjson_is_arr(value)) {
+    evidence_.NoteValue(column, ScalarOf(value));
+  } else if (lists == 2) {
+    evidence_.Note(column, Sign::kTooDeep);
+  } else {
+    if (lists == 1 && part == Part::kFlat) evidence_.Note(column, Sign::kListOfLists);
+    for (Json item = First(value), end = Next(value); item != end; item = Next(item)) {
+      if (yyjson_is_ctn(item)) {
+        TW_TRY(ObserveValue(column, item, part, lists + 1, depth));
+      } else {
+        evidence_.NoteValue(column, ScalarOf(item));
+      }
+    }
+  }
+  return {};
+}
+
+Result<Bytes> JsonReader::Encode() {
+  if (shape_ >= Shape::kProtoExample) return EncodeProto();
+  if (shape_ == Shape::kFlat) {
+    TW_TRY(WriteObject(JsonNames::kRoot, features_, Part::kFlat));
+    return writer_.Finish(table_.message);
+  }
+  TW_TRY(WriteObject(JsonNames::kRoot, features_, Part::kContext));
+  TW_TRY(WriteObject(JsonNames::kRoot, lists_, Part::kFeatureLists));
+  return writer_.Finish(Message::kSequenceExample);
+}
+
+Status JsonReader::WriteObject(uint32_t parent, Json object, Part part) {
+  return ForEachMember(parent, object, [&](uint32_t column, Json value) -> Status {
+    const ColumnForm form = FormOf(column);
+    // Only a record's own null is a feature with no kind. Others are left out, as in Parquet.
+    if (form == ColumnForm::kSkipped ||
+        (IsNull(value) && (form == ColumnForm::kObject || parent != JsonNames::kRoot)))
+      return {};
+    if (form != ColumnForm::kObject) return values_.Write(column, value, IsFeatureList(column, part));
+    if (yyjson_is_obj(value)) return WriteObject(column, value, part);
+    Gathered list;
+    AppendItems(value, list.items);
+    Budget budget(table_.limits);
+    return WriteGathered(column, list, part, budget);
+  });
+}
+
+}  // namespace tensorwire

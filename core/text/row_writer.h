@@ -1,0 +1,79 @@
+// Encodes the values of one row of a text table, as the kinds of their columns.
+
+#pragma once
+
+#include "tensorwire/base/limits.h"
+#include "tensorwire/example/example_encoder.h"
+#include "tensorwire/text/scalar.h"
+
+namespace tensorwire {
+
+// How a column is read.
+enum class ColumnForm : uint8_t {
+  kSkipped,
+  kText,    // CSV cells, as they are.
+  kNumber,  // CSV cells.
+  kJson,    // Values and lists of them.
+  kObject,  // JSON objects, or lists of them, whose members are other columns.
+};
+
+struct TextColumn {
+  std::string name;
+  ColumnForm form = ColumnForm::kSkipped;
+  Kind kind = Kind::kNone;
+  bool is_feature_list = false;
+  // A float column that is to be cast: a feature of whole numbers is written as int64, exactly.
+  bool keeps_integers = false;
+  std::optional<uint32_t> parent;       // The column of objects that it is a member of.
+  std::optional<std::string> constant;  // Its value in every row, from outside the file.
+};
+
+struct TextTable {
+  std::vector<TextColumn> columns;
+  Message message = Message::kExample;
+  bool fills_nulls = false;  // Otherwise a null among a list's values is an error.
+  Limits limits;
+};
+
+class RowWriter {
+ public:
+  // The table must outlive it.
+  explicit RowWriter(const TextTable& table);
+
+  // In any order, each column once. Kind::kNone with no values is a feature with no kind.
+  Status AddFeature(uint32_t column, Kind kind, std::span<const Scalar> values);
+  // The same for one value of the column's own kind, faster.
+  Status AddValue(uint32_t column, const Scalar& value);
+  Status AddStep(uint32_t column, Kind kind, std::span<const Scalar> values);
+  // Of the steps since the last call.
+  void AddFeatureList(uint32_t column);
+
+  // The record, until the next call.
+  Result<Bytes> Finish(Message message);
+  // Forgets a row that has failed.
+  void Discard();
+
+  // An error about a value in a column.
+  Status Misfit(uint32_t column, const Scalar& value, std::string_view problem) const;
+
+ private:
+  // Writes the values into packed_. It may change the kind.
+  Status Pack(uint32_t column, Kind& kind, std::span<const Scalar> values);
+  Status PackOne(uint32_t column, Kind kind, const Scalar& value);
+  void EndEntry(uint32_t column, bool is_list);
+  Status Sort();
+
+  const TextTable& table_;
+  std::vector<Buffer> names_;
+  std::vector<uint32_t> ranks_;  // Each column's place in the byte order of the names.
+  std::vector<uint32_t> constants_;
+  ByteBuffer packed_;
+  ByteBuffer steps_;
+  ByteBuffer entries_;
+  ByteBuffer ends_;  // Of each entry in entries_.
+  ByteBuffer keys_;  // Of each entry: whether it is a list, its rank, and its position.
+  size_t list_bytes_ = 0;
+  ByteBuffer record_;
+};
+
+}  // namespace tensorwire

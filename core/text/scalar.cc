@@ -1,0 +1,113 @@
+#include "tensorwire/text/scalar.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tensorwire/base/text.h"
+#include "tensorwire/query/number.h"
+
+namespace tensorwire {
+namespace {
+
+// So many digits always fit 64 bits without a sign, and so many the 53 bits of a double.
+constexpr ptrdiff_t kMostIntegerDigits = 19;
+constexpr ptrdiff_t kMostExactDigits = 15;
+constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+// Returns how many there were. Too many overflow `value`.
+ptrdiff_t ReadDigits(const char*& at, const char* end, uint64_t& value) {
+  const char* begin = at;
+  for (; at != end && IsDigit(*at); ++at) value = value * 10 + (*at - '0');
+  return at - begin;
+}
+
+[[gnu::noinline]] Scalar ReadWord(std::string_view text) {
+  const std::string_view word = text.substr(text.starts_with('-') ? 1 : 0);
+  const bool is_number = EqualsIgnoringCase(word, "inf") || EqualsIgnoringCase(word, "infinity") ||
+                         EqualsIgnoringCase(text, "nan");
+  return {is_number ? Scalar::kReal : Scalar::kText, text, 0, is_number ? ParseDouble(text) : 0};
+}
+
+bool IsExponent(const char* at, const char* end) {
+  if ((*at++ | 0x20) != 'e') return false;
+  if (at != end && (*at == '+' || *at == '-')) ++at;
+  return at != end && std::all_of(at, end, IsDigit);
+}
+
+// Whether the UTF-8 is one space character.
+bool IsSpace(std::string_view bytes) {
+  if (bytes.size() == 1) return bytes[0] == ' ' || (bytes[0] >= '\t' && bytes[0] <= '\r');
+  if (bytes.size() == 2) return bytes == "\u00A0";
+  if ((bytes[0] & 0xF0) != 0xE0) return false;
+  const int point = (bytes[0] & 0x0F) << 12 | (bytes[1] & 0x3F) << 6 | (bytes[2] & 0x3F);
+  return (point >= 0x2000 && point <= 0x200A) || point == 0x1680 || point == 0x2028 ||
+         point == 0x2029 || point == 0x202F || point == 0x205F || point == 0x3000 || point == 0xFEFF;
+}
+
+}  // namespace
+
+Scalar ReadNumber(std::string_view text) {
+  const char* end = text.data() + text.size();
+  const bool negative = text.starts_with('-');
+  const char* first = text.data() + (negative ? 1 : 0);
+  const char* at = first;
+  uint64_t digits = 0;
+  const ptrdiff_t whole_digits = ReadDigits(at, end, digits);
+  if (whole_digits > 1 && *first == '0') return {Scalar::kText, text};
+  if (at == end && whole_digits > 0) {
+    if (whole_digits > kMostIntegerDigits || digits > uint64_t{INT64_MAX} + (negative ? 1 : 0))
+      return {Scalar::kHugeInteger, text, 0, ParseDouble(text)};
+    const auto integer = static_cast<int64_t>(negative ? 0 - digits : digits);
+    return {Scalar::kInteger, text, integer, static_cast<double>(integer)};
+  }
+
+  const ptrdiff_t fraction_digits = at != end && *at == '.' ? ReadDigits(++at, end, digits) : 0;
+  if (whole_digits + fraction_digits == 0) return ReadWord(text);
+  if (at != end && !IsExponent(at, end)) return {Scalar::kText, text};
+  if (at != end || whole_digits + fraction_digits > kMostExactDigits)
+    return {Scalar::kReal, text, 0, ParseDouble(text)};
+  // Both are exact, so their quotient is correctly rounded.
+  const double real = static_cast<double>(static_cast<int64_t>(digits)) / kPowersOfTen[fraction_digits];
+  return {Scalar::kReal, text, 0, negative ? -real : real};
+}
+
+bool IsLostAsFloat(const Scalar& number) {
+  const auto stored = static_cast<float>(number.real);
+  const double size = std::abs(number.real);
+  if (size <= 0x1p24 || !std::isfinite(size)) return stored == 0 && size != 0;
+  if (std::isinf(stored) || number.type == Scalar::kHugeInteger) return stored != number.real;
+  if (number.type == Scalar::kInteger)
+    return stored >= 0x1p63F || static_cast<int64_t>(stored) != number.integer;
+  if (size >= 0x1p63 || std::abs(stored - number.real) < 1) return false;
+  // The shortest text of a float, as an export writes it, loses nothing by becoming that float.
+  ByteBuffer shortest;
+  AppendFloat(stored, shortest);
+  return ParseDouble(AsText(shortest.bytes())) != number.real;
+}
+
+bool EqualsIgnoringCase(std::string_view text, std::string_view word) {
+  return std::equal(text.begin(), text.end(), word.begin(), word.end(), [](char byte, char lower) {
+    return (byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte) == lower;
+  });
+}
+
+[[gnu::cold]] std::string_view internal::Trim(std::string_view text) {
+  for (size_t size = 1; size <= 3 && size <= text.size(); ++size) {
+    if (IsSpace(text.substr(0, size))) {
+      text.remove_prefix(std::exchange(size, 0));
+    } else if (IsSpace(text.substr(text.size() - size))) {
+      text.remove_suffix(std::exchange(size, 0));
+    }
+  }
+  return text;
+}
+
+[[gnu::cold]] std::string Excerpt(std::string_view text) {
+  size_t size = 60;
+  if (text.size() <= size) return std::string(text);
+  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
+  return StrCat(text.substr(0, size), "…");
+}
+
+}  // namespace tensorwire

@@ -1,0 +1,56 @@
+// One value of a CSV or JSON file, as it was written and before its column's kind is applied.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tensorwire/base/bytes.h"
+
+namespace tensorwire {
+
+struct Scalar {
+  enum Type : uint8_t {
+    kNull,
+    kText,
+    kBase64,
+    kBoolean,
+    kInteger,
+    kHugeInteger,  // Past 64 bits.
+    kReal,         // With a point or an exponent, or NaN or infinite.
+  };
+
+  Type type = kNull;
+  std::string_view text;  // Followed by kPadding readable bytes, unless it is empty.
+  int64_t integer = 0;    // Of a boolean or an integer.
+  double real = 0;        // Of any number.
+};
+
+// A number such as "-12", "1.", ".5e3", "NaN" or "-inf", or else kText. A leading zero or plus sign
+// marks a code, which is text.
+Scalar ReadNumber(std::string_view text);
+
+// Whether 32-bit floats would change it by more than the rounding of a fraction: into another
+// integer, into infinity or into zero.
+bool IsLostAsFloat(const Scalar& number);
+
+// `word` is in lower case.
+bool EqualsIgnoringCase(std::string_view text, std::string_view word);
+
+namespace internal {
+std::string_view Trim(std::string_view text);
+}
+
+// Without the spaces at either end: those of Unicode, line ends and the byte order mark.
+inline std::string_view Trim(std::string_view text) {
+  const auto is_visible = [](char byte) { return static_cast<int8_t>(byte) > ' '; };
+  const bool is_trim = text.empty() || (is_visible(text.front()) && is_visible(text.back()));
+  return is_trim ? text : internal::Trim(text);
+}
+
+// The start of some UTF-8, for a message.
+std::string Excerpt(std::string_view text);
+
+inline bool IsDigit(char byte) { return static_cast<uint8_t>(byte - '0') < 10; }
+
+}  // namespace tensorwire

@@ -1,0 +1,78 @@
+// What the importers of media share: reading files that the data names, and gathering their records.
+
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { arrayIn, call, type FrameRules, identityOf, ioError, leafArray } from "#internal";
+import { TensorwireError } from "tensorwire";
+import { partsWithin } from "../folder-layout.js";
+import { type Context, frameRules, type Frames } from "./common.js";
+
+const GATHERED_BYTES = 2 ** 21;
+
+/** Is refused before it is read, if it could not be in a record. */
+export function readMedia(path: string, { limits }: FrameRules): Uint8Array {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Error("it is not a file");
+  if (stats.size > limits.maxRecordBytes)
+    throw new TensorwireError("LIMIT", `it has ${stats.size} bytes, over the limit maxRecordBytes of ${limits.maxRecordBytes}`);
+  return readFileSync(path);
+}
+
+/** Reads the files that a table names. No name leads outside the folder, not even through a link. */
+export class MediaFolder {
+  private readonly real;
+  /** The identities of those that have been read. */
+  readonly used = new Set<string | undefined>();
+
+  constructor(private readonly folder: string, private readonly context: Context) {
+    try {
+      this.real = join(realpathSync(folder), sep);
+    } catch (cause) {
+      throw ioError(cause, folder);
+    }
+  }
+
+  read(name: string, rules: FrameRules): Uint8Array {
+    const refuse = (problem: string): Error => new Error(`${JSON.stringify(name)} ${problem}`);
+    const parts = partsWithin(name);
+    if (!parts) throw refuse(`is not a path inside ${this.folder}`);
+    try {
+      const path = realpathSync.native(join(this.real, ...parts));
+      if (!path.startsWith(this.real)) throw new Error("it is a link that leads out of the folder");
+      const identity = identityOf(path);
+      if (this.context.job.outputs.has(identity!)) throw new Error("it would be overwritten by the output");
+      this.used.add(identity);
+      return readMedia(path, rules);
+    } catch (cause) {
+      const { code, reason } = ioError(cause, undefined);
+      throw new TensorwireError(code, `${JSON.stringify(name)} in ${this.folder} cannot be read: ${reason}`);
+    }
+  }
+}
+
+/** Makes a record. It is called only if that is among the rows to encode. */
+export type Make = (rules: FrameRules) => Uint8Array;
+
+export async function* framesOf(
+  records: AsyncIterable<Make> | Iterable<Make>,
+  name: string,
+  context: Context,
+): AsyncGenerator<Frames> {
+  const { job, options, skip, end } = context;
+  const rules = { ...frameRules(context, false), ddl: "" };
+  const gathered: Uint8Array[] = [];
+  let [rows, bytes, taken] = [0, 0, 0];
+  const take = (): Frames => call((core) => core.frameRecords(arrayIn(leafArray("string", gathered.splice(0))), rules));
+  for await (const make of records) {
+    if (rows >= end) break;
+    if (rows++ < skip) continue;
+    gathered.push(make(rules));
+    bytes += gathered.at(-1)!.length;
+    options.onProgress?.({ file: name, bytes, totalBytes: undefined, records: rows });
+    await job.pause();
+    if (bytes - taken < GATHERED_BYTES) continue;
+    taken = bytes;
+    yield take();
+  }
+  yield take();
+}
