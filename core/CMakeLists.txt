@@ -33,7 +33,7 @@ tensorwire_tune(
   record/crc32c.cc record/frame.cc record/frame_reader.cc record/inflater.cc record/record_pump.cc
   record/record_reader.cc
   example/entries.cc example/example_encoder.cc example/example_parser.cc example/example_scanner.cc
-  example/example_tape.cc example/name_table.cc example/tape_encoder.cc
+  example/example_tape.cc example/name_order.cc example/name_table.cc example/tape_encoder.cc
   columns/batch_encoder.cc columns/column_builder.cc columns/feature_column.cc
   query/content_hash.cc query/editor.cc query/filter.cc query/values.cc
   pipeline/frame_collector.cc pipeline/pipeline.cc
@@ -41,7 +41,7 @@ tensorwire_tune(
   stats/record_faults.cc stats/summarizer.cc stats/summary.cc stats/value_counts.cc
   text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc text/evidence.cc text/json_columns.cc
   text/json_lines.cc text/json_names.cc text/json_parser.cc text/json_reader.cc text/json_values.cc
-  text/row_writer.cc text/scalar.cc
+  text/row_writer.cc text/scalar.cc row/row_checker.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc
   sparse/checkpoint.cc sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc
   sparse/sparse_tensor.cc)

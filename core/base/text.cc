@@ -27,6 +27,19 @@ char32_t NextCodePoint(Bytes bytes, size_t& at) {
   return point < kSmallest[size] || point > 0x10FFFF || surrogate ? kNotUtf8 : point;
 }
 
+// Moves past visible ASCII and spaces, other than quotes and backslashes, eight bytes at a time.
+[[gnu::always_inline]] inline size_t SkipPlain(Bytes bytes, size_t at) {
+  constexpr uint64_t kEach = 0x0101010101010101;
+  for (; bytes.size() - at >= 8; at += 8) {
+    const auto word = Load<uint64_t>(&bytes[at]);
+    // In each term, the first byte that is meant gets its top bit set.
+    const uint64_t others = (word | (word + kEach) | (word - kEach * ' ') |
+                             ((word ^ kEach * '"') - kEach) | ((word ^ kEach * '\\') - kEach)) & kEach * 0x80;
+    if (others != 0) return at + std::countr_zero(others) / 8;
+  }
+  return at;
+}
+
 bool IsControl(char32_t point) { return point < 0x20 || (point >= 0x7F && point <= 0x9F); }
 
 // Line separators, and the marks that reorder the text around them.
@@ -54,7 +67,7 @@ void AppendDigits(T value, ByteBuffer& out) {
 
 // Lays out "d.ddde+XX" without the exponent where that is from -4 to 15, or in JavaScript -6 to 20.
 void AppendScientific(std::string_view text, ByteBuffer& out, Style style) {
-  const size_t mark = text.rfind('e');
+  const size_t mark = text.size() - (text[text.size() - 4] == 'e' ? 4 : 5);
   int exponent = 0;
   for (const char digit : text.substr(mark + 2)) exponent = exponent * 10 + (digit - '0');
   if (text[mark + 1] == '-') exponent = -exponent;
@@ -64,14 +77,23 @@ void AppendScientific(std::string_view text, ByteBuffer& out, Style style) {
     return AppendDigits(std::abs(exponent), out);
   }
 
-  const std::string_view rest = mark > 1 ? text.substr(2, mark - 2) : "";
-  const auto count = static_cast<int>(rest.size());
-  if (exponent < 0) out.Append(std::string_view("0.00000", 1 - exponent));
-  out.Push(text[0]);
-  for (int i = 0; i < std::max(count, exponent + 1); ++i) {
-    if (i == exponent) out.Push('.');
-    out.Push(i < count ? rest[i] : '0');
+  // Runs of a fixed size are copied, and the end is set afterwards.
+  constexpr int kRun = 24;
+  char digits[2 * kRun];
+  const int count = std::max(static_cast<int>(mark) - 1, 1);
+  digits[0] = text[0];
+  std::memcpy(digits + 1, text.data() + 2, kRun - 1);
+  std::memset(digits + count, '0', kRun);
+  uint8_t* const to = out.Reserve(2 * kRun);
+  if (exponent < 0) {
+    std::memcpy(to, "0.000000", 8);  // NOLINT(bugprone-not-null-terminated-result)
+    std::memcpy(to + 1 - exponent, digits, kRun);
+    return out.Resize(out.size() + 1 - exponent + count);
   }
+  std::memcpy(to, digits, kRun);
+  to[exponent + 1] = '.';
+  std::memcpy(to + exponent + 2, digits + exponent + 1, kRun);
+  out.Resize(out.size() + std::max(count + 1, exponent + 3));
 }
 
 template <typename T>
@@ -79,7 +101,7 @@ void AppendShortest(T value, ByteBuffer& out, Style style) {
   if (std::isnan(value)) return out.Append("NaN");
   if (std::signbit(value)) out.Push('-');
   if (std::isinf(value)) return out.Append("Infinity");
-  char text[32];
+  char text[32] = {};
   // Asking for one notation keeps the 100 kB of tables for the other out of the module.
   const char* end =
       std::to_chars(text, text + 32, std::abs(value), std::chars_format::scientific).ptr;
@@ -150,7 +172,7 @@ void AppendJsonString(std::string_view text, ByteBuffer& out, Style style) {
   const Bytes bytes = AsBytes(text);
   out.Push('"');
   size_t written = 0;
-  for (size_t at = 0; at < bytes.size();) {
+  for (size_t at = SkipPlain(bytes, 0); at < bytes.size(); at = SkipPlain(bytes, at)) {
     const size_t begin = at;
     const char32_t point = NextCodePoint(bytes, at);
     const bool is_unsafe = style == Style::kOwn && (IsControl(point) || DisturbsLayout(point));
@@ -171,14 +193,14 @@ std::string Quoted(std::string_view text) {
 }
 
 bool IsUtf8(Bytes bytes) {
-  for (size_t at = 0; at < bytes.size();) {
+  for (size_t at = SkipPlain(bytes, 0); at < bytes.size(); at = SkipPlain(bytes, at)) {
     if (NextCodePoint(bytes, at) == kNotUtf8) return false;
   }
   return true;
 }
 
 bool IsPrintable(Bytes bytes) {
-  for (size_t at = 0; at < bytes.size();) {
+  for (size_t at = SkipPlain(bytes, 0); at < bytes.size(); at = SkipPlain(bytes, at)) {
     const char32_t point = NextCodePoint(bytes, at);
     if (point == kNotUtf8) return false;
     if (IsControl(point) && point != '\t' && point != '\n' && point != '\r') return false;

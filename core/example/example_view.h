@@ -73,12 +73,24 @@ template <typename Visit>
   }
 }
 
+// Of an int64 feature that has one value.
+[[gnu::always_inline]] inline int64_t OnlyInt64(const FeatureView& feature) {
+  const uint8_t* at = feature.data.data();
+  const size_t size = feature.data.size();
+  uint64_t value = 0;
+  if (size <= 8) {
+    value = SqueezeVarint(Load<uint64_t>(at) & UINT64_MAX >> (64 - 8 * size));
+  } else {
+    ReadVarint(at, at + size, value);
+  }
+  return static_cast<int64_t>(value);
+}
+
 // Appends an int64 feature's values.
 [[gnu::always_inline]] inline void AppendInt64s(const FeatureView& feature, ByteBuffer& out) {
   auto* to = out.Extend<int64_t>(feature.count);
-  if (const size_t size = feature.data.size(); feature.count == 1 && size <= 8) {
-    *to = static_cast<int64_t>(
-        SqueezeVarint(Load<uint64_t>(feature.data.data()) & UINT64_MAX >> (64 - 8 * size)));
+  if (feature.count == 1 && feature.data.size() <= 8) {
+    *to = OnlyInt64(feature);
   } else {
     DecodeVarints(feature.data, to);
   }

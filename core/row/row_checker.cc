@@ -4,7 +4,7 @@ namespace tensorwire {
 namespace {
 
 template <typename... Pieces>
-Status Misfit(const RowField& field, const Pieces&... problem) {
+[[gnu::cold, gnu::noinline]] Status Misfit(const RowField& field, const Pieces&... problem) {
   return Fail(Code::kMismatch, "Field ", field.name, " ", problem...).WithFeature(field.name);
 }
 
@@ -40,7 +40,7 @@ Status RowChecker::Check(const ExampleView& view) {
   return {};
 }
 
-Status RowChecker::Check(const RowField& field, const FeatureView& feature, bool is_step) {
+[[gnu::always_inline]] inline Status RowChecker::Check(const RowField& field, const FeatureView& feature, bool is_step) {
   if (is_step != field.is_feature_list()) {
     return Misfit(field, is_step ? "is a feature list, which takes an array of arrays"
                                  : "is not a feature list");

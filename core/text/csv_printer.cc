@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tensorwire/base/simd.h"
+
 namespace tensorwire {
 namespace {
 
@@ -32,7 +34,7 @@ void CsvPrinter::AddHeader() {
   for (const RowField& field : checker_.schema()) {
     if (&field != checker_.schema().data()) out_.Push(delimiter_);
     const size_t begin = out_.size();
-    WriteText(field.name);
+    WriteText(AsText(Buffer::CopyOf(AsBytes(field.name)).bytes()));
     QuoteFrom(begin, true);
   }
   out_.Push('\n');
@@ -58,8 +60,13 @@ void CsvPrinter::WriteCell(uint32_t field, const Found& found) {
   const RowField& column = checker_.schema()[field];
   const size_t begin = out_.size();
   if (column.is_scalar()) {
+    // A number needs no quotes.
+    const FeatureView& feature = found.features[0];
+    if (column.type == RowType::kLong) return AppendInteger(OnlyInt64(feature), out_);
+    if (feature.kind == Kind::kFloat)
+      return AppendFloat(Load<float>(feature.data.data()), out_, Style::kJavaScript);
     WriteValue(ValueCursor(found.features).Next(), column.type, false);
-    if (column.kind() != Kind::kBytes) return;  // A number needs no quotes.
+    if (column.kind() != Kind::kBytes) return;
     if (column.type == RowType::kString) NoteForm(field, begin);
   } else if (!found.is_list) {
     WriteList(found.features[0], column.type);
@@ -104,9 +111,10 @@ void CsvPrinter::WriteValue(const Value& value, RowType type, bool in_list) {
   }
 }
 
+// The text must be padded.
 void CsvPrinter::WriteText(std::string_view text) {
   if (LooksLikeFormula(text)) out_.Push('\'');
-  out_.Append(text);
+  out_.AppendPadded(PaddedBytes::Trust(AsBytes(text).data(), text.size()));
 }
 
 void CsvPrinter::NoteForm(uint32_t field, size_t cell_begin) {
@@ -122,10 +130,13 @@ void CsvPrinter::QuoteFrom(size_t cell_begin, bool is_name) {
   const size_t size = text.size();
   size_t quotes = 0;
   bool needs_quotes = is_name ? Trim(text).size() < size : Trim(text).empty();
-  for (const char byte : text) {
-    quotes += byte == '"' ? 1 : 0;
-    needs_quotes |=
-        (byte == delimiter_) | (byte == ';') | (byte == '\t') | (byte == '\n') | (byte == '\r');
+  for (size_t at = 0; at < size; at += simd::kWidth) {
+    const auto bytes = Load<simd::Vector>(out_.data() + cell_begin + at);
+    const uint32_t within = simd::LowBits(std::min(size - at, simd::kWidth));
+    const simd::Vector separators = (bytes == static_cast<int8_t>(delimiter_)) | (bytes == ';') |
+                                    (bytes == '\t') | (bytes == '\n') | (bytes == '\r');
+    quotes += std::popcount(simd::TopBits(bytes == '"') & within);
+    needs_quotes |= (simd::TopBits(separators) & within) != 0;
   }
   if (is_name || forms_.size() == 1) needs_quotes |= text.find_first_of(",|") != text.npos;
   if (quotes == 0 && !needs_quotes) return;

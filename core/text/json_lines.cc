@@ -98,8 +98,8 @@ void JsonLinesPrinter::WriteProtoJson(const ExampleView& view, bool sequence) {
 
 void JsonLinesPrinter::WriteFeatures(const ExampleView& view) {
   json_.Open('{');
-  for (const uint32_t i : parser().names().Order(view.features)) {
-    if (WriteAsTensor(view.features[i].name, false)) continue;
+  for (const uint32_t i : order_.Of(view.features, parser().names())) {
+    if (!tensors_.empty() && WriteAsTensor(view.features[i].name, false)) continue;
     WriteName(view.features[i].name);
     WriteFeature(view.features[i]);
     json_.Comma();
@@ -125,7 +125,7 @@ void JsonLinesPrinter::WriteLists(const ExampleView& view) {
 
 void JsonLinesPrinter::WriteFeature(const FeatureView& feature) {
   if (feature.kind == Kind::kNone) return json_.out().Append(options_.proto_json ? "{}" : "null");
-  if (!options_.proto_json) return WriteValues(feature);
+  if (!options_.proto_json) return feature.count == 1 ? WriteSingle(feature) : WriteValues(feature);
   json_.out().Append("{\"");
   json_.out().Append(KindName(feature.kind));
   json_.out().Append(feature.count > 0 ? "List\":{\"value\":" : "List\":{");
@@ -133,7 +133,19 @@ void JsonLinesPrinter::WriteFeature(const FeatureView& feature) {
   json_.out().Append("}}");
 }
 
-void JsonLinesPrinter::WriteValues(const FeatureView& feature) {
+void JsonLinesPrinter::WriteSingle(const FeatureView& feature) {
+  json_.Open('[');
+  if (feature.kind == Kind::kFloat) {
+    json_.Float(Load<float>(feature.data.data()));
+  } else if (feature.kind == Kind::kInt64) {
+    AppendInteger(OnlyInt64(feature), json_.out());
+  } else {
+    ForEachString(feature, [&](Bytes value) { json_.String(value); });
+  }
+  json_.out().Push(']');
+}
+
+[[gnu::noinline]] void JsonLinesPrinter::WriteValues(const FeatureView& feature) {
   scratch_.Clear();
   if (feature.kind == Kind::kFloat) {
     json_.List(feature.count, [&](size_t i) { json_.Float(Load<float>(&feature.data[4 * i])); });
@@ -153,12 +165,16 @@ void JsonLinesPrinter::WriteValues(const FeatureView& feature) {
   }
 }
 
-void JsonLinesPrinter::WriteName(NameId name) {
-  while (keys_.size() <= name) {
+[[gnu::cold, gnu::noinline]] void JsonLinesPrinter::MakeKeys() {
+  while (keys_.size() < parser().names().size()) {
     JsonWriter key;
     key.Key(parser().names()[keys_.size()]);
     keys_.push_back(key.out().Finish());
   }
+}
+
+void JsonLinesPrinter::WriteName(NameId name) {
+  if (name >= keys_.size()) MakeKeys();
   json_.out().AppendPadded(keys_[name].bytes());
 }
 

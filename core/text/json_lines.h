@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tensorwire/detect/stored_tensor.h"
+#include "tensorwire/example/name_order.h"
 #include "tensorwire/example/sink.h"
 #include "tensorwire/structured/key.h"
 #include "tensorwire/text/json_values.h"
@@ -35,12 +36,15 @@ class JsonLinesPrinter : public Sink {
   void WriteFeatures(const ExampleView& view);
   void WriteLists(const ExampleView& view);
   void WriteFeature(const FeatureView& feature);
+  void WriteSingle(const FeatureView& feature);
   void WriteValues(const FeatureView& feature);
   void WriteName(NameId name);
+  void MakeKeys();
 
   JsonOptions options_;
   size_t batch_bytes_;
   JsonWriter json_;
+  NameOrder order_;
   ByteBuffer scratch_;
   std::vector<StoredTensor> tensors_;  // Of the record that is being written.
   std::vector<Buffer> keys_;           // Each name as JSON, with its colon.

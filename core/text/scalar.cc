@@ -15,10 +15,22 @@ constexpr ptrdiff_t kMostExactDigits = 15;
 constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
-// Returns how many there were. Too many overflow `value`.
-ptrdiff_t ReadDigits(const char*& at, const char* end, uint64_t& value) {
+// Returns how many there were. Too many overflow `value`. It takes up to eight at a time, since a
+// loop over single digits ends at a point that the CPU cannot predict.
+[[gnu::always_inline]] inline ptrdiff_t ReadDigits(const char*& at, const char* end, uint64_t& value) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  constexpr uint32_t kScales[] = {1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
   const char* begin = at;
-  for (; at != end && IsDigit(*at); ++at) value = value * 10 + (*at - '0');
+  for (ptrdiff_t count = 8; count == 8; at += count) {
+    uint64_t word = Load<uint64_t>(reinterpret_cast<const uint8_t*>(at)) ^ kEachByte * '0';
+    const uint64_t not_digits = ((word + kEachByte * (0x80 - 10)) | word) & kEachByte * 0x80;
+    count = std::min<ptrdiff_t>(std::countr_zero(not_digits) / 8, end - at);
+    if (count == 0) break;
+    word <<= 64 - 8 * count;
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+    value = value * kScales[count] + ((word * 10'000 + (word >> 32)) & UINT32_MAX);
+  }
   return at - begin;
 }
 
@@ -48,6 +60,7 @@ bool IsSpace(std::string_view bytes) {
 }  // namespace
 
 Scalar ReadNumber(std::string_view text) {
+  if (text.empty()) return {Scalar::kText, text};
   const char* end = text.data() + text.size();
   const bool negative = text.starts_with('-');
   const char* first = text.data() + (negative ? 1 : 0);

@@ -27,7 +27,7 @@ struct Scalar {
 };
 
 // A number such as "-12", "1.", ".5e3", "NaN" or "-inf", or else kText. A leading zero or plus sign
-// marks a code, which is text.
+// marks a code, which is text. The text must be followed by kPadding readable bytes.
 Scalar ReadNumber(std::string_view text);
 
 // Whether 32-bit floats would change it by more than the rounding of a fraction: into another

@@ -41,10 +41,15 @@ export function toBitmap(present: Presence): Uint8Array | null {
   return bitmap;
 }
 
+/** Every column of single values has the same offsets. */
+let lastEven: Int32Array = new Int32Array(1);
+
+/** It may be shared, and must not be changed. */
 export function evenOffsets(count: number, step: number): Int32Array {
+  if (lastEven.length === count + 1 && lastEven[count] === count * step) return lastEven;
   const offsets = new Int32Array(count + 1);
   for (let i = 1; i <= count; i++) offsets[i] = i * step;
-  return offsets;
+  return (lastEven = offsets);
 }
 
 /** Of lists or strings: offsets from 0, and the part of the `size` items or bytes that they cut. */

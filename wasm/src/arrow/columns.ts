@@ -91,6 +91,15 @@ export class LeafValues {
     return [{ ...whole, validity: toBitmap(isWhole) }, { ...other, validity: toBitmap(isOther) }];
   }
 
+  /** For numbers that are to be cast to bytes, with all the digits that 32 bits would lose. */
+  toText(rules: Rules): Column | FeatureListColumn {
+    const { values, textAt = (i: number): string => String(values[i]) } = numbersOf(this.range);
+    const texts = Array.from({ length: values.length }, (_, i) => textAt(i));
+    const valueOffsets = new Int32Array(texts.length + 1);
+    texts.forEach(({ length }, i) => (valueOffsets[i + 1] = valueOffsets[i]! + length));
+    return this.around(this.filled({ kind: "bytes", values: new TextEncoder().encode(texts.join("")), valueOffsets }, rules));
+  }
+
   /** Undefined if a list around it is null. */
   private rowOf(i: number): number | undefined {
     for (const { offsets, present } of this.levels.toReversed()) {

@@ -7,6 +7,8 @@ export interface Numbers {
   values: ArrayLike<number> | ArrayLike<bigint>;
   /** Where `values` are rounded: the value itself if it is whole, and else undefined. */
   wholeAt?: (i: number) => bigint | undefined;
+  /** And all its digits. */
+  textAt?: (i: number) => string;
 }
 
 /** Is called with each value that does not fit. It may be one that is null. */
@@ -29,6 +31,10 @@ function decimals({ data, begin, end }: Range, bitWidth: number, scale: number):
   return {
     values: unscaled.map((value) => Number(value) / 10 ** scale),
     wholeAt: (i) => (unscaled[i]! % factor === 0n ? unscaled[i]! / factor : undefined),
+    textAt(i) {
+      const digits = String(unscaled[i]).replace("-", "").padStart(scale + 1, "0");
+      return `${unscaled[i]! < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+    },
   };
 }
 

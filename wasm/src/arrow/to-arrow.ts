@@ -82,8 +82,15 @@ function scalars(column: Column, layout: Layout): arrow.Data {
     return arrow.makeData({ ...common, valueOffsets, data: packed.values as Uint8Array } as never);
   }
   const data = layout.kind === "int64" ? new BigInt64Array(length) : new Float32Array(length);
-  for (let row = 0; row < length; row++)
-    if (isPresent(row)) data[row] = column.values![offsets[row]!]!;
+  // As words, which is faster than as BigInts.
+  const width = data.BYTES_PER_ELEMENT / 4;
+  const [from, to] = [packed.values as Float32Array, data].map(
+    ({ buffer, byteOffset, byteLength }) => new Int32Array(buffer, byteOffset, byteLength / 4),
+  ) as [Int32Array, Int32Array];
+  for (let row = 0; row < length; row++) {
+    if (!isPresent(row)) continue;
+    for (let word = 0; word < width; word++) to[row * width + word] = from[offsets[row]! * width + word]!;
+  }
   return arrow.makeData({ ...common, data } as never);
 }
 

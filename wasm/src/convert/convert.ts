@@ -3,6 +3,7 @@
 import { type Input, ioError, Staging, toInputs } from "#internal";
 import type { Damage, Destination, Source } from "tensorwire";
 import { exportAll, takesOnePass } from "./export/export.js";
+import { WrongGuess } from "./import/common.js";
 import { Job } from "./job.js";
 import { checkConvertOptions, type Plan, planOf } from "./plan.js";
 import { exportRecords, needsSteps, writeRecords } from "./sinks.js";
@@ -34,6 +35,7 @@ async function run(
   plan: Plan,
   job: Job,
   onRepeats: (count: number) => void,
+  mayGuess: boolean,
 ): Promise<number[]> {
   const isExport = plan.to !== "tfrecord";
   if (isExport && plan.from === "tfrecord" && !needsSteps(plan) && (canReread(inputs) || takesOnePass(plan)))
@@ -44,7 +46,7 @@ async function run(
       job,
     );
 
-  let flow = sourceFlow(inputs, plan, job);
+  let flow = sourceFlow(inputs, plan, job, mayGuess && targets.every(({ isStaged }) => isStaged));
   for (const step of stepsOf(plan, job, onRepeats)) flow = await step(flow);
   const parts = await divide(flow, plan, job);
   return isExport
@@ -86,11 +88,23 @@ export async function convert(
     onDamage: options.skipDamage || options.onDamage ? onDamage : undefined,
   };
   const plan = planOf(opened, nameOfDestination(output), settings);
-  const staging = new Staging(job.warn);
+  let staging = new Staging(job.warn);
   let targets: Target[] = [];
-  try {
+  const attempt = (mayGuess: boolean): Promise<number[]> => {
     targets = openTargets(output, plan, job, staging);
-    const counts = await run(opened, targets, plan, job, (count) => (duplicates += count));
+    return run(opened, targets, plan, job, (count) => (duplicates += count), mayGuess);
+  };
+  const discard = async (reason: unknown): Promise<void> => {
+    for (const target of targets) await target.output.discard(reason).catch(() => undefined);
+    staging.discard();
+  };
+  try {
+    const counts = await attempt(true).catch(async (error: unknown) => {
+      if (!(error instanceof WrongGuess)) throw error;
+      await discard(error);
+      staging = new Staging(job.warn);
+      return attempt(false);
+    });
     const files: string[][] = [];
     for (const { output: part } of targets) {
       const committed = await part
@@ -106,8 +120,7 @@ export async function convert(
       ...(options.skipDamage && { faults }),
     };
   } catch (error) {
-    for (const target of targets) await target.output.discard(error).catch(() => undefined);
-    staging.discard();
+    await discard(error);
     throw error;
   } finally {
     job.resources.release();

@@ -50,7 +50,8 @@ async function* read(
   watch.check(found);
 }
 
-export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job): Flow {
+/** With `canRestart`, it may throw a WrongGuess. */
+export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job, canRestart: boolean): Flow {
   const { identity, group, seed, edits, from } = plan;
   const onWarning = refusingUnknown([...(identity ?? []), ...group], job.warn);
   const isEdited = changesFeatures(edits) || edits.keep !== undefined;
@@ -92,10 +93,10 @@ export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job): Flow
   const skipsItself = options.where === undefined && !reorders(plan);
   const skip = skipsItself ? (plan.options.skip ?? 0) : 0;
   const imported = new Import(inputs, plan, job);
-  const frames = imported.frames(skip, skipsItself ? limit : Infinity, onWarning);
   const isWhole = importsWholeRecords(plan);
   const isDone =
     skipsItself && group.length + edits.rename.length + edits.cast.length === 0 && !(isWhole && isEdited);
+  const frames = imported.frames(skip, skipsItself ? limit : Infinity, canRestart && isDone && canReread(inputs), onWarning);
   async function* asTheyAre(): AsyncGenerator<Chunk> {
     for await (const { length, values, offsets } of frames)
       yield { length, frames: values as Uint8Array, offsets, keys: new Uint32Array(length * KEY_WORDS) };

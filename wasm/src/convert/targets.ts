@@ -1,5 +1,6 @@
 // Where a conversion writes: one output, or one for each part of a split.
 
+import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import {
   compressionOf,
@@ -24,6 +25,8 @@ export interface Target {
   name: string;
   output: Output;
   compression: Compression;
+  /** Whether nothing of it is seen before it is complete. */
+  isStaged: boolean;
   /** For files of images or sounds, the folder to write them into. */
   folder?: string;
 }
@@ -45,7 +48,7 @@ function folderTarget(name: string, staging: Staging): Target {
     commit: () => Promise.resolve(commit()).then(() => ({ files: [name] })),
     discard: () => Promise.resolve(),
   };
-  return { name, output, compression: "none", folder: path };
+  return { name, output, compression: "none", isStaged: true, folder: path };
 }
 
 /** Nothing is written, and no folder is made, unless all the targets are sound. */
@@ -64,7 +67,7 @@ export function openTargets(
     if (to === "files") throw invalid("files can only be written to a folder");
     if (isStandardOutput) refuseStandardOutputAmong(protectedFiles);
     const output = isStandardOutput ? standardOutput() : toOutput(destination, false, job.warn);
-    return [{ name: "-", output, compression: options.compress ?? "none" }];
+    return [{ name: "-", output, compression: options.compress ?? "none", isStaged: false }];
   }
 
   const names =
@@ -85,6 +88,7 @@ export function openTargets(
     const warning = to === "tfrecord" && !options.to && misleadingName(name, compression, sharded);
     if (warning) job.warn(warning);
     staging.makeFoldersFor(name);
-    return { name, output: staging.output(name, sharded), compression };
+    const output = staging.output(name, sharded);
+    return { name, output, compression, isStaged: sharded || (statSync(name, { throwIfNoEntry: false })?.isFile() ?? true) };
   });
 }

@@ -15,8 +15,10 @@ import {
   rmdirSync,
   rmSync,
   statSync,
+  write,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { invalid, ioError, TensorwireError } from "../base/errors.js";
 import { nodeStreamOutput } from "../io/output.js";
 import { baseName, copiesAmong, parseShard, shardName } from "../io/shards.js";
@@ -34,6 +36,19 @@ const unfinished = new Set<Staging>();
 /** Removes the hidden files of all writes that are under way. It runs by itself when the process exits. */
 export function discardUnfinished(): void {
   for (const staging of unfinished) staging.discard();
+}
+
+/**
+ * The file is opened anew each time, so that a thousand shards need not be a thousand open files. The
+ * write is one request, which goes on while this thread is busy.
+ */
+async function append(path: string, bytes: Uint8Array): Promise<void> {
+  const descriptor = openSync(path, APPEND);
+  try {
+    for (let at = 0; at < bytes.length; ) at += (await promisify(write)(descriptor, bytes, at)).bytesWritten;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 async function flushToDisk(path: string, mode: number | undefined): Promise<void> {
@@ -101,8 +116,7 @@ export class Staging {
       write: async (shard, bytes) => {
         if (this.discarded) return;
         parts[shard] ??= this.create(resolve(dirname(target), `${hidden}.${shard}.part`));
-        // Opened anew each time, so that a thousand shards need not be a thousand open files.
-        await (appending = fs.appendFile(parts[shard], bytes, { flag: APPEND }));
+        await (appending = append(parts[shard], bytes));
       },
       commit: async () => {
         const files = parts.map((_, i) => (sharded ? shardName(name, i, parts.length) : name));

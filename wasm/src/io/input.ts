@@ -1,6 +1,7 @@
 // Helpers for reading any input.
 
 import { ioError } from "../base/errors.js";
+import { platform } from "../base/platform.js";
 import type { ByteRange, Input } from "../types/io.js";
 
 /** Small enough to still be in the CPU's cache when it is decoded. */
@@ -34,11 +35,12 @@ export interface Patience {
   signal: AbortSignal | undefined;
 }
 
-/** The input's bytes, in chunks that are the caller's to keep. */
+/** The input's bytes, in chunks that are the caller's to keep, and are read into what `room` gives. */
 export async function* chunksOf(
   input: Input,
   { maxRetries, signal }: Patience,
   range?: ByteRange,
+  room = (size: number): Uint8Array<ArrayBuffer> => new Uint8Array(platform.allocate(size)),
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const stream = input.open(range, maxRetries);
   try {
@@ -46,7 +48,7 @@ export async function* chunksOf(
       let chunk = new Uint8Array(0);
       signal?.throwIfAborted();
       const size = await abortable(
-        stream.read((wanted) => (chunk = new Uint8Array(wanted))),
+        stream.read((wanted) => (chunk = room(wanted))),
         signal,
       );
       if (size === 0) return;

@@ -16,6 +16,9 @@ const PIECE_SIZE = 1 << 20;
 export class FrameWriter {
   private readonly core = currentCore();
   private readonly writer;
+  /** Whether the frames are the file's very bytes. */
+  private readonly isPlain;
+  private readonly mostBytes;
   private writing = Promise.resolve();
 
   constructor(
@@ -27,11 +30,15 @@ export class FrameWriter {
       compression: checkChoice(options.compression ?? "none", "compress", COMPRESSIONS),
       limits: coreLimits(options),
     };
+    this.mostBytes = settings.limits.maxRecordBytes;
+    this.isPlain = options.shards === undefined && (options.compression ?? "none") === "none";
     this.writer = this.call(() => new this.core.Writer(settings));
   }
 
-  /** Takes whole frames. Calls must not overlap. */
+  /** Takes whole frames, which must not change afterwards. Calls must not overlap. */
   async write(frames: Uint8Array): Promise<void> {
+    // No record in so few bytes can be over the limit.
+    if (this.isPlain && frames.length <= this.mostBytes) return this.send(0, frames);
     for (let at = 0; at < frames.length;) {
       at += this.call(() => this.writer.writeFramed(frames.subarray(at, at + PIECE_SIZE)));
       await this.flush(false);
@@ -48,15 +55,17 @@ export class FrameWriter {
     this.writer.delete();
   }
 
-  /** It waits only for the write before, so that the disk works while the next piece is made. */
   private async flush(last: boolean): Promise<void> {
-    for (const { shard, bytes } of this.call(() => this.writer.take(last))) {
-      await this.writing;
-      this.writing = this.output.write(shard, bytes).catch((cause: unknown) => {
-        throw ioError(cause, this.output.name);
-      });
-      this.writing.catch(() => undefined); // The next call throws it.
-    }
+    for (const { shard, bytes } of this.call(() => this.writer.take(last))) await this.send(shard, bytes);
+  }
+
+  /** It waits only for the write before, so that the disk works while the next piece is made. */
+  private async send(shard: number, bytes: Uint8Array): Promise<void> {
+    await this.writing;
+    this.writing = this.output.write(shard, bytes).catch((cause: unknown) => {
+      throw ioError(cause, this.output.name);
+    });
+    this.writing.catch(() => undefined); // The next call throws it.
   }
 
   private call<T>(action: () => Result<T>): T {

@@ -26,7 +26,12 @@ export interface Context {
   /** The rows to encode, counted through all the files. */
   skip: number;
   end: number;
+  /** Whether it may throw a WrongGuess. */
+  mayGuess: boolean;
 }
+
+/** Says that the frames so far are wrong, and that the conversion must begin again without guessing. */
+export class WrongGuess extends Error {}
 
 /** A binary array, whose values together are a TFRecord file. */
 export type Frames = Pick<CoreArray, "length" | "values" | "offsets">;
@@ -35,14 +40,12 @@ export type Frames = Pick<CoreArray, "length" | "values" | "offsets">;
 export type Importer = (files: File[], context: Context) => AsyncIterable<Frames>;
 
 export async function bytesAt({ input, patience }: Pick<File, "input" | "patience">, begin: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
-  const bytes = Buffer.allocUnsafeSlow(Math.max(Math.min(end, input.size!) - begin, 0));
+  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(Math.max(Math.min(end, input.size!) - begin, 0)).buffer);
   let size = 0;
-  for await (const chunk of chunksOf(input, patience, { begin, end: begin + bytes.length })) {
-    bytes.set(chunk, size);
-    size += chunk.length;
-  }
+  const room = (wanted: number): Uint8Array<ArrayBuffer> => bytes.subarray(size, size + wanted);
+  for await (const { length } of chunksOf(input, patience, { begin, end: begin + bytes.length }, room)) size += length;
   if (size < bytes.length) throw new TensorwireError("IO", SHORTER, { file: input.name });
-  return new Uint8Array(bytes.buffer);
+  return bytes;
 }
 
 /** A fault of an input, at a place such as "line 3". `cause` is its text, or an error that has it. */

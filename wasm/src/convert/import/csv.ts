@@ -1,12 +1,12 @@
 // CSV and its kin. A column is numbers, or JSON lists, if all its cells are; otherwise it is text.
 
-import type { CoreTextColumn } from "#internal";
 import { TensorwireError } from "tensorwire";
 import { checkNameCount, type Context, frameRules, type Importer } from "./common.js";
 import { readHeader } from "./csv-header.js";
-import { type Column, type ColumnType, constantsOf, Evidence, firstOf, kindOfValues, placesOf, Remarks, toCoreColumn } from "./evidence.js";
+import { type Column, type ColumnType, constantColumns, type Evidence, firstOf, kindOfValues, placesOf, type Remarks, toCoreColumn } from "./evidence.js";
 import { TextFile } from "./text-file.js";
-import { readText, type TextSource } from "./text-pass.js";
+import { importText, type TextTable } from "./text-import.js";
+import type { TextSource } from "./text-pass.js";
 
 async function typeOf(column: Column, context: Context, remarks: Remarks): Promise<ColumnType> {
   const { name, numberCell, jsonCell, localNumberCell: local, textCell } = column;
@@ -40,41 +40,37 @@ async function typeOf(column: Column, context: Context, remarks: Remarks): Promi
 }
 
 export const importCsv: Importer = async function* (files, context) {
-  const { options, selection, skip, end } = context;
+  const { options, selection } = context;
   const tables: (Awaited<ReturnType<typeof readHeader>> & { file: TextFile })[] = [];
   for (const file of files.map((one) => new TextFile(one, options.encoding)))
     tables.push({ file, ...(await readHeader(file, options)) });
-  const evidence = new Evidence();
-  const wanted = new Set<string>();
-  for (const { file, names } of tables) {
-    for (const name of names) if (selection.wants(evidence.column(name).name)) wanted.add(name);
-    checkNameCount(wanted.size, context, file.name);
-  }
-  const sourcesWith = (types: Map<string, ColumnType>, hasConstants: boolean): TextSource[] => {
+  const all = new Set(tables.flatMap(({ names }) => names));
+  const wanted = new Set([...all].filter((name) => selection.wants(name)));
+  checkNameCount(wanted.size, context, files[0]!.name);
+  const sourcesWith = (types: Map<string, ColumnType>, evidence?: Evidence): TextSource[] => {
     const rules = frameRules(context, [...types.values()].some((type) => type.isFeatureList));
     return tables.map(({ file, names, dialect, begin }) => {
       const own = names.map((name) => toCoreColumn(types.get(name) ?? { name, form: "skipped" }, context));
-      const columns: CoreTextColumn[] = [...own, ...(hasConstants ? constantsOf(file.file, evidence, context) : [])];
+      const columns = [...own, ...(evidence ? constantColumns(file.file, evidence, context) : [])];
       const csv = { ...dialect, decimalComma: options.decimalComma ?? false };
       return { file, begin, settings: { ...rules, columns, fillNull: options.fillNull ?? false, csv } };
     });
   };
-
-  const unknown = new Map([...wanted].map((name) => [name, { name, form: "text" } as const]));
-  for await (const { source, offset, arrays } of readText(sourcesWith(unknown, false), { observes: true, skip: 0, end: 0 }, context)) {
-    const { file, names } = tables[source]!;
-    evidence.add(file, offset, arrays);
-    (arrays[5].values as Int32Array).forEach((lead, i) => (evidence.columns.get(names[i]!)!.numberLead += lead));
-  }
-
-  const remarks = new Remarks(context);
-  const types = new Map<string, ColumnType>();
-  for (const column of evidence.columns.values()) {
-    if (column.swallowedRows)
-      remarks.add(column.swallowedRows, "a quoted cell runs over lines that look like rows of their own; if quotes are ordinary characters in this file, give --no-quoting");
-    if (wanted.has(column.name)) types.set(column.name, await typeOf(column, context, remarks));
-  }
-  await remarks.give();
-  if (end === 0) return;
-  for await (const { arrays } of readText(sourcesWith(types, true), { observes: false, skip, end }, context)) yield arrays[0];
+  const table: TextTable = {
+    untyped: sourcesWith(new Map([...wanted].map((name) => [name, { name, form: "text" }]))),
+    onBlock(evidence, { source, arrays }) {
+      const { names } = tables[source]!;
+      (arrays[5].values as Int32Array).forEach((lead, i) => (evidence.column(names[i]!).numberLead += lead));
+    },
+    async typed(evidence, remarks) {
+      const types = new Map<string, ColumnType>();
+      for (const column of [...all].map((name) => evidence.column(name))) {
+        if (column.swallowedRows)
+          remarks.add(column.swallowedRows, "a quoted cell runs over lines that look like rows of their own; if quotes are ordinary characters in this file, give --no-quoting");
+        if (wanted.has(column.name)) types.set(column.name, await typeOf(column, context, remarks));
+      }
+      return sourcesWith(types, evidence);
+    },
+  };
+  yield* importText(table, context);
 };

@@ -4,6 +4,7 @@
 import { type BlockResult, COLUMN_FORMS, type CoreTextColumn, decodeText, KINDS, SIGNS, stringsOf } from "#internal";
 import { type Kind, TensorwireError } from "tensorwire";
 import { type Context, type File, warnOfLoss } from "./common.js";
+import { constantsOf } from "./partitions.js";
 import type { TextFile } from "./text-file.js";
 
 /** The first value of some sort in a column. */
@@ -36,6 +37,11 @@ export const firstOf = (...sightings: (Sighting | undefined)[]): Sighting | unde
 export class Evidence {
   readonly columns = new Map<string, Column>();
   private sightings = 0;
+
+  /** It grows whenever something new is found. */
+  get amount(): number {
+    return this.columns.size + this.sightings;
+  }
 
   column(name: string, parent?: string): Column {
     const column = this.columns.get(name) ?? { name, parent, numberLead: 0 };
@@ -118,12 +124,9 @@ export function toCoreColumn({ name, form, kind, isFeatureList = false }: Column
   return { name, form: COLUMN_FORMS.indexOf(form), kind: KINDS.indexOf(kind ?? null), isFeatureList, keepsIntegers };
 }
 
-/** What the file's folders give it, where no file has a column of that name. */
-export function constantsOf({ partitions }: File, evidence: Evidence, context: Context): CoreTextColumn[] {
-  return partitions
-    .filter(({ name }) => !evidence.columns.has(name) && context.selection.wants(name))
-    .map(({ name, kind, value }) => ({
-      ...toCoreColumn({ name, form: "skipped", kind: context.given.get(name)?.kind ?? kind }, context),
-      constant: value,
-    }));
+export function constantColumns(file: File, { columns }: Evidence, context: Context): CoreTextColumn[] {
+  return constantsOf(file, columns, context).map(({ name, kind, value }) => ({
+    ...toCoreColumn({ name, form: "skipped", kind }, context),
+    constant: value,
+  }));
 }

@@ -99,7 +99,7 @@ async function* besideMetadata(tables: File[], others: File[], context: Context)
     const given = new Map((schema === undefined ? [] : rowFields(schema)).map((field) => [field.name, field]));
     const options = { ...context.options, schema, format: "json", onProgress: undefined, threads: 1 } as const;
     const casts = new Map([...context.casts, ["file_name", "bytes"] as const]);
-    for await (const { values } of importer(marked, { ...context, options, selection, given, casts, skip: 0, end: Infinity })) yield values as Uint8Array;
+    for await (const { values } of importer(marked, { ...context, options, selection, given, casts, skip: 0, end: Infinity, mayGuess: false })) yield values as Uint8Array;
   }
 
   const folders = tables.map(({ name }) => new MediaFolder(dirname(name), context));

@@ -45,7 +45,7 @@ export class Import {
     this.selection = new Selection(plan.edits, plan.identity?.length === 0 ? "all" : plan.tested);
   }
 
-  async *frames(skip: number, limit: number, onWarning: (warning: Warning) => void): AsyncGenerator<Frames> {
+  async *frames(skip: number, limit: number, mayGuess: boolean, onWarning: (warning: Warning) => void): AsyncGenerator<Frames> {
     const { plan, job, selection } = this;
     const { options, edits, from } = plan;
     const fields = options.schema === undefined ? [] : rowFields(options.schema);
@@ -63,6 +63,7 @@ export class Import {
       casts: new Map(casts),
       skip,
       end: skip + limit,
+      mayGuess: mayGuess && skip === 0 && limit === Infinity,
     };
     const importer: Importer = await IMPORTERS[from as keyof typeof IMPORTERS]();
     yield* importer(await toFiles(this.inputs, isEncoded, job), context);

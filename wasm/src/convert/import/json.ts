@@ -2,8 +2,9 @@
 
 import type { TextSettings } from "#internal";
 import { checkNameCount, type Context, type File, frameRules, type Frames, type Importer } from "./common.js";
-import { type Column, type ColumnType, constantsOf, Evidence, firstOf, kindOfValues, refuseMix, Remarks, toCoreColumn } from "./evidence.js";
+import { type Column, type ColumnType, constantColumns, type Evidence, firstOf, kindOfValues, refuseMix, type Remarks, toCoreColumn } from "./evidence.js";
 import { TextFile } from "./text-file.js";
+import { importText, type TextTable } from "./text-import.js";
 import { readText, type TextSource } from "./text-pass.js";
 
 const FORMS = [undefined, "json", "proto-json"];
@@ -51,7 +52,7 @@ function sourcesOf(files: TextFile[], types: ColumnType[], evidence: Evidence | 
     json: { form, member, ...selection.jsonChoices() },
   };
   return files.map((file) => {
-    const constants = evidence ? constantsOf(file.file, evidence, context) : [];
+    const constants = evidence ? constantColumns(file.file, evidence, context) : [];
     return { file, begin: 0, settings: constants.length > 0 ? { ...settings, columns: [...columns, ...constants] } : settings };
   });
 }
@@ -63,24 +64,26 @@ export async function* importMember(file: File, member: string, names: string[],
   for await (const { arrays } of readText(sources, { observes: false, skip: 0, end: Infinity }, context)) yield arrays[0];
 }
 
-export const importJson: Importer = async function* (inputs, context) {
-  const { skip, end } = context;
+export const importJson: Importer = (inputs, context) => {
   const files = inputs.map((file) => new TextFile(file, context.options.encoding));
-  const evidence = new Evidence();
+  const checked = (columns: Column[], { name }: TextFile): Column[] => {
+    checkNameCount(columns.filter(({ object }) => !object).length, context, name);
+    return columns;
+  };
   let checkedAt = 0;
-  for await (const { source, offset, arrays } of readText(sourcesOf(files, [], undefined, context), { observes: true, skip: 0, end: 0 }, context)) {
-    evidence.add(files[source]!, offset, arrays);
-    // Objects that are used as maps may bring new names without end.
-    if (evidence.columns.size <= 2 * checkedAt) continue;
-    checkedAt = evidence.columns.size;
-    checkNameCount(chosenAmong(evidence, context).filter(({ object }) => !object).length, context, files[source]!.name);
-  }
-
-  const remarks = new Remarks(context);
-  const types: ColumnType[] = [];
-  for (const column of chosenAmong(evidence, context)) types.push(await typeOf(column, context, remarks));
-  checkNameCount(types.filter(({ form }) => form !== "object").length, context, files[0]!.name);
-  await remarks.give();
-  if (end === 0) return;
-  for await (const { arrays } of readText(sourcesOf(files, types, evidence, context), { observes: false, skip, end }, context)) yield arrays[0];
+  const table: TextTable = {
+    untyped: sourcesOf(files, [], undefined, context),
+    onBlock(evidence, { source }) {
+      // Objects that are used as maps may bring new names without end.
+      if (evidence.columns.size <= 2 * checkedAt) return;
+      checkedAt = evidence.columns.size;
+      checked(chosenAmong(evidence, context), files[source]!);
+    },
+    async typed(evidence, remarks) {
+      const types: ColumnType[] = [];
+      for (const column of checked(chosenAmong(evidence, context), files[0]!)) types.push(await typeOf(column, context, remarks));
+      return sourcesOf(files, types, evidence, context);
+    },
+  };
+  return importText(table, context);
 };

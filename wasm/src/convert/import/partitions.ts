@@ -3,7 +3,7 @@
 import { unescape } from "node:querystring";
 import { type Input, relativeNames } from "#internal";
 import type { Kind } from "tensorwire";
-import type { File } from "./common.js";
+import type { Context, File } from "./common.js";
 
 const NULL = "__HIVE_DEFAULT_PARTITION__";
 /** As in CSV, a leading zero marks a code. */
@@ -15,6 +15,8 @@ function kindOf(value: string): Kind {
   return FRACTION.test(value) ? "float" : "bytes";
 }
 
+const wider = (a: Kind, b: Kind | undefined): Kind => (a === "int64" || b === "bytes" ? (b ?? a) : a);
+
 /** For each input, what the folders below the named one say. A key is a number if all its values are. */
 export function partitionsOf(inputs: readonly Input[]): File["partitions"][] {
   const kinds = new Map<string, Kind>();
@@ -24,11 +26,15 @@ export function partitionsOf(inputs: readonly Input[]): File["partitions"][] {
       const [, key, value] = /^([^=]+)=(.*)$/s.exec(folder) ?? [];
       if (key !== undefined && value !== NULL) values.set(unescape(key), unescape(value!));
     }
-    for (const [name, value] of values) {
-      const both = [kinds.get(name), kindOf(value)];
-      kinds.set(name, (["bytes", "float", "int64"] as const).find((kind) => both.includes(kind))!);
-    }
+    for (const [name, value] of values) kinds.set(name, wider(kindOf(value), kinds.get(name)));
     return [...values];
   });
   return all.map((values) => values.map(([name, value]) => ({ name, value, kind: kinds.get(name)! })));
+}
+
+/** Those of the file's that are wanted, where no file has a column of that name. A --schema may widen their kinds. */
+export function constantsOf({ partitions }: File, columns: ReadonlyMap<string, unknown>, { selection, given }: Context): File["partitions"] {
+  return partitions
+    .filter(({ name }) => !columns.has(name) && selection.wants(name))
+    .map((one) => ({ ...one, kind: wider(one.kind, given.get(one.name)?.kind) }));
 }

@@ -1,7 +1,7 @@
 // Encodes a part of an Arrow or Parquet file: a record batch or a row group. Any thread can do it.
 
 import { batchIn, call, fileInput, type FileVersion, type FrameRules, type NamedColumn } from "#internal";
-import type { RecordBatch } from "apache-arrow";
+import { type Float, Precision, type RecordBatch, Type } from "apache-arrow";
 import { type Column, type Kind, TensorwireError } from "tensorwire";
 import { evenOffsets } from "../../arrow/buffers.js";
 import { LeafValues, slicesOf } from "../../arrow/columns.js";
@@ -23,8 +23,8 @@ export type OpenTable = (file: Pick<File, "name" | "input" | "patience">) => Pro
 /** How a file's rows are encoded, as plain data. */
 export interface Encoding {
   rules: FrameRules;
-  /** Of the columns that are wanted. "whole" is for floats that are to be cast to int64. */
-  kinds: Map<string, Kind | "whole">;
+  /** Of the columns that are wanted. "whole" and "text" are for floats that are to be cast to int64 and to bytes. */
+  kinds: Map<string, Kind | "whole" | "text">;
   constants: File["partitions"];
   fillNull: boolean;
 }
@@ -54,8 +54,11 @@ function encodeSlice(batch: RecordBatch, leaves: Leaf[], begin: number, end: num
     if (!kind) continue;
     const values = new LeafValues(leaf, batch, begin, end);
     const onLoss = (value: number | bigint, row: number): unknown => losses.push({ name, value: String(value), row });
-    for (const column of kind === "whole" ? values.toWholeAndOther({ fillNull }) : [values.toColumn(kind, { fillNull, onLoss })])
-      columns.push([name, column]);
+    // The cast itself spells a float of 32 bits.
+    const isWide = leaf.type.typeId !== Type.Null && (leaf.type as Float).precision !== Precision.SINGLE;
+    if (kind === "whole") for (const column of values.toWholeAndOther({ fillNull })) columns.push([name, column]);
+    else if (kind === "text" && isWide) columns.push([name, values.toText({ fillNull })]);
+    else columns.push([name, values.toColumn(kind === "text" ? "float" : kind, { fillNull, onLoss })]);
   }
   return { rows: end - begin, frames: call((core) => core.frameBatch(...batchIn(end - begin, columns), rules)), losses };
 }

@@ -5,6 +5,7 @@ import { type Kind, TensorwireError } from "tensorwire";
 import { checkDistinct, kindOf, type Leaf, unitOf } from "../../arrow/leaves.js";
 import { threadsFor, WORKER } from "../threads.js";
 import { badInput, checkNameCount, type Context, type File, frameRules, type Frames, warnOfLoss } from "./common.js";
+import { constantsOf } from "./partitions.js";
 import { type Encoded, encodeParts, type Encoding, type OpenTable, type PartJob } from "./table-parts.js";
 
 const BYTES_WORTH_A_THREAD = 2 ** 24;
@@ -56,13 +57,10 @@ async function survey(files: File[], open: OpenTable, context: Context): Promise
   const kinds: Survey["kinds"] = new Map();
   for (const [name, { kind: own }] of found) {
     const kind = given.get(name)?.kind ?? own ?? "bytes";
-    kinds.set(name, kind === "float" && casts.get(name) === "int64" ? "whole" : kind);
+    const cast = kind === "float" && casts.get(name);
+    kinds.set(name, cast === "int64" ? "whole" : cast === "bytes" && !given.has(name) ? "text" : kind);
   }
-  const constants = files.map(({ partitions }) =>
-    partitions
-      .filter(({ name }) => !found.has(name) && selection.wants(name))
-      .map((one) => ({ ...one, kind: given.get(one.name)?.kind === "bytes" || (given.get(one.name)?.kind === "float" && one.kind === "int64") ? given.get(one.name)!.kind : one.kind })),
-  );
+  const constants = files.map((file) => constantsOf(file, found, context));
   return { kinds, isSequence: [...found.values()].some(({ isList }) => isList), parts, constants };
 }
 

@@ -23,7 +23,10 @@ export interface TextSource {
   settings: TextSettings;
 }
 
-export type Purpose = Pick<TextBlock, "observes" | "skip" | "end">;
+/** With the block's offset in its source. */
+export type TextResult = BlockResult & { source: number; offset: number };
+
+type Purpose = Pick<TextBlock, "observes" | "skip" | "end">;
 
 export interface TextJob {
   /** The same number has the same settings. */
@@ -60,7 +63,7 @@ export async function* readText(
   sources: readonly TextSource[],
   { observes, skip, end }: Purpose,
   { job, options }: Context,
-): AsyncGenerator<BlockResult & { source: number; offset: number }> {
+): AsyncGenerator<TextResult> {
   const inputs = sources.map(({ file }) => file.file.input);
   const isWhole = skip === 0 && (end === 0 || end === Infinity);
   const threads = isWhole ? threadsFor(inputs, BYTES_WORTH_A_THREAD, options) : 1;
