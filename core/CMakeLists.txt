@@ -41,7 +41,7 @@ tensorwire_tune(
   stats/record_faults.cc stats/summarizer.cc stats/summary.cc stats/value_counts.cc
   text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc text/evidence.cc text/json_columns.cc
   text/json_lines.cc text/json_names.cc text/json_parser.cc text/json_reader.cc text/json_values.cc
-  text/row_writer.cc text/scalar.cc row/row_checker.cc
+  text/row_writer.cc text/text_value.cc row/row_checker.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc
   sparse/checkpoint.cc sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc
   sparse/sparse_tensor.cc)

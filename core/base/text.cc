@@ -34,7 +34,8 @@ char32_t NextCodePoint(Bytes bytes, size_t& at) {
     const auto word = Load<uint64_t>(&bytes[at]);
     // In each term, the first byte that is meant gets its top bit set.
     const uint64_t others = (word | (word + kEach) | (word - kEach * ' ') |
-                             ((word ^ kEach * '"') - kEach) | ((word ^ kEach * '\\') - kEach)) & kEach * 0x80;
+                             ((word ^ kEach * '"') - kEach) | ((word ^ kEach * '\\') - kEach)) &
+                            kEach * 0x80;
     if (others != 0) return at + std::countr_zero(others) / 8;
   }
   return at;

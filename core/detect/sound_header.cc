@@ -14,8 +14,8 @@ std::optional<std::string_view> SoundFormatOf(Bytes bytes) {
   if (has(0, "OggS") && bytes[4] == 0) return has(28, "Opus") ? "opus" : "ogg";
   if (has(4, "ftypM4A")) return "m4a";
   // An ID3 tag, or a frame of MPEG layer 3 with a valid bit rate and sample rate.
-  const bool is_frame = bytes[0] == 0xFF && (bytes[1] & 0xE6) == 0xE2 && bytes[2] < 0xF0 &&
-                        (bytes[2] & 0x0C) != 0x0C;
+  const bool is_frame =
+      bytes[0] == 0xFF && (bytes[1] & 0xE6) == 0xE2 && bytes[2] < 0xF0 && (bytes[2] & 0x0C) != 0x0C;
   if ((has(0, "ID3") && bytes[3] < 5) || is_frame) return "mp3";
   return std::nullopt;
 }

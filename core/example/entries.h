@@ -33,12 +33,14 @@ void AppendSingleFieldEntryPlain(Bytes name, Kind kind, Bytes field, ByteBuffer&
   if (name.size() > kLongestName || size > kLongestField)
     return AppendSingleFieldEntryPlain(name, kind, field, out);
   uint8_t* to = out.Extend(name.size() + size + 10);
-  Store<uint32_t>(to, DelimitedTag(1) * 0x10001 | (name.size() + size + 8) << 8 | name.size() << 24);
+  Store<uint32_t>(to,
+                  DelimitedTag(1) * 0x10001 | (name.size() + size + 8) << 8 | name.size() << 24);
   std::memcpy(to + 4, name.data(), 16);
   if (name.size() > 16) std::memcpy(to + 20, name.data() + 16, kLongestName - 16);
   to += 4 + name.size();
-  Store<uint64_t>(to, DelimitedTag(2) | (size + 4) << 8 | DelimitedTag(static_cast<int>(kind)) << 16 |
-                          (size + 2) << 24 | uint64_t{DelimitedTag(1)} << 32 | size << 40);
+  Store<uint64_t>(to, DelimitedTag(2) | (size + 4) << 8 |
+                          DelimitedTag(static_cast<int>(kind)) << 16 | (size + 2) << 24 |
+                          uint64_t{DelimitedTag(1)} << 32 | size << 40);
   std::memcpy(to + 6, field.data(), kLongestField);
 }
 

@@ -2,7 +2,8 @@
 
 namespace tensorwire {
 
-std::span<const uint32_t> NameOrder::Of(std::span<const FeatureView> features, const NameTable& names) {
+std::span<const uint32_t> NameOrder::Of(std::span<const FeatureView> features,
+                                        const NameTable& names) {
   // Where new names keep coming, ranking them for each record would take quadratic time.
   if (ranks_.size() < names.size() && (sorted_ += features.size()) >= 2 * names.size()) {
     positions_ = names.OrderBy(names.size(), [](uint32_t name) { return name; });

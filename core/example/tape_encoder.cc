@@ -29,8 +29,9 @@ Status TapeEncoder::Encode(const Tape& tape, const EmitRecord& emit) {
 void TapeEncoder::LearnNames(const Array& names) {
   if (names.length == 0) return;
   for (size_t i = 0; i < names.length; ++i) names_.push_back(Buffer::CopyOf(names.BytesAt(i)));
-  const std::vector<uint32_t> order =
-      SortedOrder(names_.size(), [&](uint32_t a, uint32_t b) { return AsText(names_[a].bytes()) < AsText(names_[b].bytes()); });
+  const std::vector<uint32_t> order = SortedOrder(names_.size(), [&](uint32_t a, uint32_t b) {
+    return AsText(names_[a].bytes()) < AsText(names_[b].bytes());
+  });
   ranks_.resize(order.size());
   for (uint32_t rank = 0; rank < order.size(); ++rank) ranks_[order[rank]] = rank;
 }

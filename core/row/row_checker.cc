@@ -40,7 +40,8 @@ Status RowChecker::Check(const ExampleView& view) {
   return {};
 }
 
-[[gnu::always_inline]] inline Status RowChecker::Check(const RowField& field, const FeatureView& feature, bool is_step) {
+[[gnu::always_inline]] inline Status RowChecker::Check(const RowField& field,
+                                                       const FeatureView& feature, bool is_step) {
   if (is_step != field.is_feature_list()) {
     return Misfit(field, is_step ? "is a feature list, which takes an array of arrays"
                                  : "is not a feature list");

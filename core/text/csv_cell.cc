@@ -48,7 +48,8 @@ bool TakeCurrency(std::string_view& text) {
 bool IsLocalNumber(std::string_view text) {
   Take(text, "-");
   if (std::string_view rest = text; TakeThousands(rest, ",.' ") &&
-                                    (!TakeOneOf(rest, ".,") || TakeDigits(rest) > 0) && rest.empty())
+                                    (!TakeOneOf(rest, ".,") || TakeDigits(rest) > 0) &&
+                                    rest.empty())
     return true;
   if (TakeDigits(text) == 0 || !Take(text, ",") || TakeDigits(text) == 0) return false;
   if (!TakeOneOf(text, "eE")) return text.empty();
@@ -66,7 +67,9 @@ bool LooksLikeFormula(std::string_view text) {
 }
 
 bool IsNumberWithUnit(std::string_view text) {
-  const auto may_be_unit = [](char byte) { return byte == '$' || byte == '%' || (byte & 0x80) != 0; };
+  const auto may_be_unit = [](char byte) {
+    return byte == '$' || byte == '%' || (byte & 0x80) != 0;
+  };
   if (text.empty() || !(may_be_unit(text.front()) || may_be_unit(text.back()))) return false;
   const bool has_unit = TakeCurrency(text);
   if (has_unit) Take(text, " ");
@@ -85,26 +88,28 @@ bool CellReader::IsMissingWord(std::string_view cell) {
                      [&](std::string_view word) { return EqualsIgnoringCase(cell, word); });
 }
 
-Scalar CellReader::Boolean(std::string_view cell) {
-  if (cell.size() == 4 && EqualsIgnoringCase(cell, "true")) return {Scalar::kBoolean, cell, 1, 1};
+TextValue CellReader::Boolean(std::string_view cell) {
+  if (cell.size() == 4 && EqualsIgnoringCase(cell, "true"))
+    return {TextValue::kBoolean, cell, 1, 1};
   const bool is_false = cell.size() == 5 && EqualsIgnoringCase(cell, "false");
-  return {is_false ? Scalar::kBoolean : Scalar::kText, cell};
+  return {is_false ? TextValue::kBoolean : TextValue::kText, cell};
 }
 
-Scalar CellReader::NumberWithComma(std::string_view cell) {
+TextValue CellReader::NumberWithComma(std::string_view cell) {
   std::string_view rest = cell;
   Take(rest, "-");
   const bool is_grouped =
       !rest.starts_with('0') && TakeThousands(rest, ". ") && (rest.empty() || rest[0] == ',');
-  if (!is_grouped && cell.find('.') != cell.npos) return {Scalar::kText, cell};
+  if (!is_grouped && cell.find('.') != cell.npos) return {TextValue::kText, cell};
   const size_t grouped_size = is_grouped ? cell.size() - rest.size() : 0;
   copy_.Clear();
   for (size_t i = 0; i < cell.size(); ++i) {
     if (i >= grouped_size || IsDigit(cell[i]) || cell[i] == '-')
       copy_.Push(cell[i] == ',' ? '.' : cell[i]);
   }
-  const Scalar number = ReadNumber(AsText(copy_.bytes()));
-  return number.type == Scalar::kInteger || number.type == Scalar::kReal ? number : Boolean(cell);
+  const TextValue number = ReadNumber(AsText(copy_.bytes()));
+  return number.type == TextValue::kInteger || number.type == TextValue::kReal ? number
+                                                                               : Boolean(cell);
 }
 
 Json CellReader::List(std::string_view cell) {
@@ -119,7 +124,7 @@ Json CellReader::List(std::string_view cell) {
 
 CellForm CellReader::FormOfOther(std::string_view cell) const {
   if (IsLocalNumber(cell) ||
-      (decimal_comma_ && cell.find('.') != cell.npos && ReadNumber(cell).type == Scalar::kReal))
+      (decimal_comma_ && cell.find('.') != cell.npos && ReadNumber(cell).type == TextValue::kReal))
     return CellForm::kLocalNumber;
   Take(cell, "+");
   return TakeDigits(cell) > 0 && cell.empty() ? CellForm::kCode : CellForm::kText;
@@ -127,7 +132,7 @@ CellForm CellReader::FormOfOther(std::string_view cell) const {
 
 CellForm CellReader::FormOf(std::string_view cell) {
   if (IsMissing(cell)) return CellForm::kMissing;
-  if (Number(cell).type != Scalar::kText) return CellForm::kNumber;
+  if (Number(cell).type != TextValue::kText) return CellForm::kNumber;
   return List(cell) != nullptr ? CellForm::kJson : FormOfOther(cell);
 }
 

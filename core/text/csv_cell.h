@@ -31,10 +31,11 @@ class CellReader {
   explicit CellReader(bool decimal_comma = false) : decimal_comma_(decimal_comma) {}
 
   // kText if the cell is no number.
-  Scalar Number(std::string_view cell) {
+  TextValue Number(std::string_view cell) {
     if (decimal_comma_) return NumberWithComma(cell);
-    const Scalar number = ReadNumber(cell);
-    return number.type == Scalar::kInteger || number.type == Scalar::kReal ? number : Boolean(cell);
+    const TextValue number = ReadNumber(cell);
+    return number.type == TextValue::kInteger || number.type == TextValue::kReal ? number
+                                                                                 : Boolean(cell);
   }
   // Null if the cell is not kJson.
   Json List(std::string_view cell);
@@ -46,8 +47,8 @@ class CellReader {
 
  private:
   static bool IsMissingWord(std::string_view cell);
-  static Scalar Boolean(std::string_view cell);
-  Scalar NumberWithComma(std::string_view cell);
+  static TextValue Boolean(std::string_view cell);
+  TextValue NumberWithComma(std::string_view cell);
 
   bool decimal_comma_;
   ByteBuffer copy_;

@@ -13,8 +13,8 @@ namespace tensorwire {
       lists_(table_, evidence_, writer_) {
   const std::vector<TextColumn>& columns = table_.columns;
   while (width_ < columns.size() && !columns[width_].constant) ++width_;
-  order_ =
-      SortedOrder(width_, [&](uint32_t a, uint32_t b) { return columns[a].name < columns[b].name; });
+  order_ = SortedOrder(width_,
+                       [&](uint32_t a, uint32_t b) { return columns[a].name < columns[b].name; });
   std::erase_if(order_, [&](uint32_t i) { return columns[i].form == ColumnForm::kSkipped; });
   number_leads_.resize(width_);
 }
@@ -44,11 +44,13 @@ Result<char*> CsvReader::NextRow(char*& at, char* end, bool is_last, uint32_t& /
       continue;
     }
     const std::vector<CsvCell>& cells = row_.cells;
-    if (cells.size() >= width_ && std::all_of(cells.begin() + static_cast<ptrdiff_t>(width_), cells.end(),
-                                              [](const CsvCell& cell) { return cell.text.empty(); }))
+    if (cells.size() >= width_ &&
+        std::all_of(cells.begin() + static_cast<ptrdiff_t>(width_), cells.end(),
+                    [](const CsvCell& cell) { return cell.text.empty(); }))
       return row_end;
-    return Fail(Code::kMalformed, "it has ", cells.size(), " cells, but the header names ", width_,
-                "; check the --delimiter, or if a title is above the header, give the --header-line");
+    return Fail(
+        Code::kMalformed, "it has ", cells.size(), " cells, but the header names ", width_,
+        "; check the --delimiter, or if a title is above the header, give the --header-line");
   }
   return nullptr;
 }
@@ -72,8 +74,8 @@ Status CsvReader::Observe() {
   for (const uint32_t column : order_) {
     const std::string_view cell = Trim(row_.cells[column].text);
     if (CellReader::IsMissing(cell)) continue;
-    const Scalar number = cells_.Number(cell);
-    const bool is_number = number.type != Scalar::kText;
+    const TextValue number = cells_.Number(cell);
+    const bool is_number = number.type != TextValue::kText;
     number_leads_[column] += is_number || IsNumberWithUnit(cell) ? 1 : -1;
     if (evidence_.Has(column, Sign::kTextCell) || evidence_.Has(column, Sign::kCodeCell)) continue;
     if (is_number) {
@@ -90,8 +92,9 @@ Status CsvReader::Observe() {
   const Json list = cells_.List(cell);
   if (list != nullptr) lists_.Observe(column, list);
   const CellForm form = list != nullptr ? CellForm::kJson : cells_.FormOfOther(cell);
-  evidence_.Note(
-      column, static_cast<Sign>(static_cast<int>(Sign::kNumberCell) + static_cast<int>(form)), cell);
+  evidence_.Note(column,
+                 static_cast<Sign>(static_cast<int>(Sign::kNumberCell) + static_cast<int>(form)),
+                 cell);
 }
 
 Result<Bytes> CsvReader::Encode() {
@@ -101,7 +104,7 @@ Result<Bytes> CsvReader::Encode() {
     if (form == ColumnForm::kText) {
       if (cell.empty() ? !is_quoted : cell[0] == kNoValues[0] && cell == kNoValues) continue;
       if (cell.starts_with('\'') && LooksLikeFormula(cell)) cell.remove_prefix(1);
-      TW_TRY(writer_.AddValue(column, {Scalar::kText, cell}));
+      TW_TRY(writer_.AddValue(column, {TextValue::kText, cell}));
     } else if (cell = Trim(cell); !CellReader::IsMissing(cell)) {
       TW_TRY(form == ColumnForm::kNumber ? writer_.AddValue(column, cells_.Number(cell))
                                          : WriteList(column, cell));
@@ -113,7 +116,7 @@ Result<Bytes> CsvReader::Encode() {
 [[gnu::noinline]] Status CsvReader::WriteList(uint32_t column, std::string_view cell) {
   const TextColumn& type = table_.columns[column];
   if (const Json list = cells_.List(cell)) return lists_.Write(column, list, type.is_feature_list);
-  const Scalar value = {Scalar::kText, cell};
+  const TextValue value = {TextValue::kText, cell};
   if (type.kind == Kind::kBytes || type.is_feature_list)
     return writer_.Misfit(column, value, "is not a JSON list");
   return writer_.AddValue(column, value);

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tensorwire/base/simd.h"
-#include "tensorwire/text/scalar.h"
+#include "tensorwire/text/text_value.h"
 
 namespace tensorwire {
 namespace {

@@ -1,5 +1,5 @@
-// Cuts CSV into cells, as in RFC 4180. Any line ending ends a row, and a quote that does not begin a
-// cell is an ordinary character.
+// Cuts CSV into cells, as in RFC 4180. Any line ending ends a row, and a quote that does not begin
+// a cell is an ordinary character.
 
 #pragma once
 

@@ -9,16 +9,16 @@ bool IsExponentCode(std::string_view number) {
 
 }  // namespace
 
-void Evidence::NoteValue(uint32_t column, const Scalar& value) {
+void Evidence::NoteValue(uint32_t column, const TextValue& value) {
   const std::string_view text = value.text;
-  if (value.type == Scalar::kNull) return;
-  if (value.type <= Scalar::kBase64) {
+  if (value.type == TextValue::kNull) return;
+  if (value.type <= TextValue::kBase64) {
     if (Has(column, Sign::kBytes)) return;
-    const bool is_number = value.type == Scalar::kText &&
+    const bool is_number = value.type == TextValue::kText &&
                            (text == "NaN" || text == "Infinity" || text == "-Infinity");
     return Note(column, is_number ? Sign::kNotFiniteText : Sign::kBytes);
   }
-  if (value.type != Scalar::kReal) {
+  if (value.type != TextValue::kReal) {
     Note(column, Sign::kInteger);
   } else if (!Has(column, Sign::kFloat)) {
     Note(column, IsExponentCode(text) ? Sign::kExponentCode : Sign::kFloat, text);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "tensorwire/array/builder.h"
-#include "tensorwire/text/scalar.h"
+#include "tensorwire/text/text_value.h"
 
 namespace tensorwire {
 
@@ -47,7 +47,7 @@ class Evidence {
   void Note(uint32_t column, Sign sign, std::string_view text = {}) {
     if (!Has(column, sign)) Report(column, sign, text);
   }
-  void NoteValue(uint32_t column, const Scalar& value);
+  void NoteValue(uint32_t column, const TextValue& value);
 
   // Starts afresh, so that what a block of text reports does not depend on the blocks before it.
   Reports Take();

@@ -25,7 +25,7 @@ class JsonColumns {
   Status WriteStep(uint32_t column, std::span<const Json> items);
 
   // The items as values, until the next call. Fails if one is a list or an object.
-  Result<std::span<const Scalar>> ScalarsOf(uint32_t column, std::span<const Json> items);
+  Result<std::span<const TextValue>> ValuesOf(uint32_t column, std::span<const Json> items);
   // An error about a column.
   Status Misfit(uint32_t column, std::string_view problem) const;
 
@@ -35,7 +35,7 @@ class JsonColumns {
   RowWriter& writer_;
   std::vector<Json> items_;
   std::vector<Json> step_items_;
-  std::vector<Scalar> scalars_;
+  std::vector<TextValue> values_;
 };
 
 }  // namespace tensorwire

@@ -14,8 +14,9 @@ namespace {
 bool Names(Json key, std::string_view field) {
   const std::string_view text = TextOf(key);
   const size_t capital = field.find('L');
-  return text == field || (capital != field.npos && text.size() == field.size() + 1 &&
-                           text == StrCat(field.substr(0, capital), "_l", field.substr(capital + 1)));
+  return text == field ||
+         (capital != field.npos && text.size() == field.size() + 1 &&
+          text == StrCat(field.substr(0, capital), "_l", field.substr(capital + 1)));
 }
 
 // Whether a message has no other field. `value` is then that field's, or null.
@@ -50,10 +51,9 @@ Result<std::vector<Json>> RepeatedField(Json message, std::string_view field) {
   return items;
 }
 
-bool IsBeyondFloats(const Scalar& value) {
-  const double number = value.type == Scalar::kText
-                            ? ParseNumber(value.text).value_or(Number()).wide
-                            : value.real;
+bool IsBeyondFloats(const TextValue& value) {
+  const double number =
+      value.type == TextValue::kText ? ParseNumber(value.text).value_or(Number()).wide : value.real;
   return std::isinf(static_cast<float>(number)) && IsDigit(value.text.back());
 }
 
@@ -89,7 +89,8 @@ Status JsonReader::FindShape(Json record) {
     const bool may_be_proto = !is_all_null || form_ == JsonForm::kProto ||
                               (!form_ && (features != nullptr || lists != nullptr));
     shape_ = features != nullptr ? Shape::kProtoExample : Shape::kProtoSequence;
-    if (may_be_proto && HasOnlyMap(features != nullptr ? features : context, "feature", features_) &&
+    if (may_be_proto &&
+        HasOnlyMap(features != nullptr ? features : context, "feature", features_) &&
         HasOnlyMap(lists, "featureList", lists_))
       return {};
     if (yyjson_is_obj(context) && yyjson_is_obj(lists) && is_camel_case) {
@@ -115,19 +116,20 @@ Status JsonReader::WriteProtoFeature(uint32_t column, Json feature, bool is_step
                        : Names(key, "bytesList") ? Kind::kBytes
                                                  : Kind::kNone;
     if (named == Kind::kNone)
-      return values_.Misfit(column, StrCat("has ", Quoted(TextOf(key)), ", which is not a kind of feature"));
+      return values_.Misfit(
+          column, StrCat("has ", Quoted(TextOf(key)), ", which is not a kind of feature"));
     if (IsNull(ValueOf(key))) continue;
     if (std::exchange(kind, named) != Kind::kNone) return values_.Misfit(column, "has two kinds");
     list = ValueOf(key);
   }
 
   TW_ASSIGN(const std::vector<Json> items, RepeatedField(list, "value"));
-  std::vector<Scalar> values;
+  std::vector<TextValue> values;
   for (const Json item : items) {
-    Scalar& value = values.emplace_back(ScalarOf(item));
+    TextValue& value = values.emplace_back(ToTextValue(item));
     if (yyjson_is_ctn(item) || IsNull(item) || (kind == Kind::kBytes && !yyjson_is_str(item)))
       return values_.Misfit(column, StrCat("has a value that is not ", KindName(kind)));
-    if (kind == Kind::kBytes) value.type = Scalar::kBase64;
+    if (kind == Kind::kBytes) value.type = TextValue::kBase64;
     if (kind == Kind::kFloat && IsBeyondFloats(value))
       return writer_.Misfit(column, value, "is too large for a float");
   }
@@ -151,10 +153,12 @@ Result<Bytes> JsonReader::EncodeProto() {
     if (map == nullptr) continue;
     TW_TRY(ForEachMember(JsonNames::kRoot, map, [&](uint32_t column, Json value) -> Status {
       if (FormOf(column) == ColumnForm::kSkipped) return {};
-      return map == lists_ ? WriteProtoList(column, value) : WriteProtoFeature(column, value, false);
+      return map == lists_ ? WriteProtoList(column, value)
+                           : WriteProtoFeature(column, value, false);
     }));
   }
-  return writer_.Finish(shape_ == Shape::kProtoExample ? Message::kExample : Message::kSequenceExample);
+  return writer_.Finish(shape_ == Shape::kProtoExample ? Message::kExample
+                                                       : Message::kSequenceExample);
 }
 
 }  // namespace tensorwire

@@ -8,15 +8,18 @@
 
 namespace tensorwire {
 
-Status JsonReader::WriteGathered(uint32_t column, const Gathered& values, Part part, Budget& budget) {
-  if (FormOf(column) == ColumnForm::kObject) return WriteGatheredObjects(column, values, part, budget);
+Status JsonReader::WriteGathered(uint32_t column, const Gathered& values, Part part,
+                                 Budget& budget) {
+  if (FormOf(column) == ColumnForm::kObject)
+    return WriteGatheredObjects(column, values, part, budget);
   if (values.steps == nullptr)
     return values_.WriteItems(column, values.items, IsFeatureList(column, part));
   if (!IsFeatureList(column, part))
     return values_.Misfit(column, "is in a list of lists here, but not elsewhere");
   std::span<const Json> rest = values.items;
   for (const std::optional<size_t> size : *values.steps) {
-    TW_TRY(size ? values_.WriteStep(column, rest.first(*size)) : writer_.AddStep(column, Kind::kNone, {}));
+    TW_TRY(size ? values_.WriteStep(column, rest.first(*size))
+                : writer_.AddStep(column, Kind::kNone, {}));
     rest = rest.subspan(size.value_or(0));
   }
   writer_.AddFeatureList(column);
@@ -42,7 +45,8 @@ Status JsonReader::WriteGatheredObjects(uint32_t column, const Gathered& values,
   std::vector<Gathered> members(children.size(), {std::vector<Json>(items.size()), values.steps});
   for (size_t i = 0; i < items.size(); ++i) {
     if (IsNull(items[i])) continue;
-    if (!yyjson_is_obj(items[i])) return values_.Misfit(column, "has a value where an object must be");
+    if (!yyjson_is_obj(items[i]))
+      return values_.Misfit(column, "has a value where an object must be");
     TW_TRY(ForEachMember(column, items[i], [&](uint32_t child, Json value) -> Status {
       if (FormOf(child) == ColumnForm::kSkipped) return {};
       const auto found = std::lower_bound(children.begin(), children.end(), child);

@@ -10,7 +10,8 @@ namespace tensorwire {
 
 ParsedJson JsonParser::Parse(char* text, size_t size) {
   // yyjson makes one allocation, which it may enlarge. Every call gets the same memory.
-  static constexpr auto kEnlarge = [](void* context, void* /*old*/, size_t used, size_t wanted) -> void* {
+  static constexpr auto kEnlarge = [](void* context, void* /*old*/, size_t used,
+                                      size_t wanted) -> void* {
     auto& values = *static_cast<ByteBuffer*>(context);
     values.Resize(used);
     return values.Reserve(wanted - used) - used;
@@ -35,20 +36,22 @@ bool IsBase64Object(Json value) {
   return yyjson_is_str(ValueOf(key)) && TextOf(key) == "base64";
 }
 
-Scalar ScalarOf(Json value) {
+TextValue ToTextValue(Json value) {
   switch (yyjson_get_type(value)) {
     case YYJSON_TYPE_STR:
-      return {Scalar::kText, TextOf(value)};
+      return {TextValue::kText, TextOf(value)};
     case YYJSON_TYPE_RAW: {
-      const Scalar number = ReadNumber(TextOf(value));
+      const TextValue number = ReadNumber(TextOf(value));
       // The only text that is a number to yyjson and not to us is "-NaN".
-      return number.type == Scalar::kText ? Scalar{Scalar::kReal, number.text, 0, NAN} : number;
+      return number.type == TextValue::kText ? TextValue{TextValue::kReal, number.text, 0, NAN}
+                                             : number;
     }
     case YYJSON_TYPE_BOOL:
-      return yyjson_is_true(value) ? Scalar{Scalar::kBoolean, "true", 1, 1}
-                                   : Scalar{Scalar::kBoolean, "false"};
+      return yyjson_is_true(value) ? TextValue{TextValue::kBoolean, "true", 1, 1}
+                                   : TextValue{TextValue::kBoolean, "false"};
     default:
-      return IsBase64Object(value) ? Scalar{Scalar::kBase64, TextOf(ValueOf(First(value)))} : Scalar{};
+      return IsBase64Object(value) ? TextValue{TextValue::kBase64, TextOf(ValueOf(First(value)))}
+                                   : TextValue{};
   }
 }
 
@@ -59,7 +62,7 @@ bool HasOnlyPlainValues(Json value) {
     if (yyjson_is_raw(value) && !IsDigit(TextOf(value).back())) return false;
     if (!yyjson_is_obj(value)) continue;
     decoded.Clear();
-    if (!IsBase64Object(value) || !AppendFromBase64(ScalarOf(value).text, decoded)) return false;
+    if (!IsBase64Object(value) || !AppendFromBase64(ToTextValue(value).text, decoded)) return false;
   }
   return true;
 }

@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "tensorwire/base/buffer.h"
-#include "tensorwire/text/scalar.h"
+#include "tensorwire/text/text_value.h"
 
 struct yyjson_val;
 
 namespace tensorwire {
 
-// It lasts as long as its text, and until its parser is used again. Null stands for a missing value.
+// It lasts as long as its text, and until its parser is used again. Null stands for a missing
+// value.
 using Json = yyjson_val*;
 
 struct ParsedJson {
@@ -24,7 +25,8 @@ struct ParsedJson {
 
 class JsonParser {
  public:
-  // Parses the value at the start of valid UTF-8, which it changes, and which four zeros must follow.
+  // Parses the value at the start of valid UTF-8, which it changes, and which four zeros must
+  // follow.
   ParsedJson Parse(char* text, size_t size);
 
  private:
@@ -32,7 +34,7 @@ class JsonParser {
 };
 
 // What is an object only in form, {"base64": "..."}, is a kBase64. Lists and objects are kNull.
-Scalar ScalarOf(Json value);
+TextValue ToTextValue(Json value);
 bool IsBase64Object(Json value);
 // Whether it is standard JSON with no object other than those.
 bool HasOnlyPlainValues(Json value);

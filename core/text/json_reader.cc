@@ -39,7 +39,8 @@ Status JsonReader::Observe() {
 }
 
 // `lists` is how many lists are around the object, and `depth` how many objects it is the last of.
-Status JsonReader::ObserveObject(uint32_t parent, Json object, Part part, int lists, uint64_t depth) {
+Status JsonReader::ObserveObject(uint32_t parent, Json object, Part part, int lists,
+                                 uint64_t depth) {
   if (depth > table_.limits.max_depth)
     return Fail(Code::kLimit, "objects nest deeper than the limit maxDepth of ", depth - 1);
   return ForEachMember(parent, object, [&](uint32_t column, Json value) -> Status {
@@ -57,7 +58,7 @@ Status JsonReader::ObserveValue(uint32_t column, Json value, Part part, int list
     return ObserveObject(column, value, part, lists, depth + 1);
   }
   if (!yyjson_is_arr(value)) {
-    evidence_.NoteValue(column, ScalarOf(value));
+    evidence_.NoteValue(column, ToTextValue(value));
   } else if (lists == 2) {
     evidence_.Note(column, Sign::kTooDeep);
   } else {
@@ -66,7 +67,7 @@ Status JsonReader::ObserveValue(uint32_t column, Json value, Part part, int list
       if (yyjson_is_ctn(item)) {
         TW_TRY(ObserveValue(column, item, part, lists + 1, depth));
       } else {
-        evidence_.NoteValue(column, ScalarOf(item));
+        evidence_.NoteValue(column, ToTextValue(item));
       }
     }
   }
@@ -91,7 +92,8 @@ Status JsonReader::WriteObject(uint32_t parent, Json object, Part part) {
     if (form == ColumnForm::kSkipped ||
         (IsNull(value) && (form == ColumnForm::kObject || parent != JsonNames::kRoot)))
       return {};
-    if (form != ColumnForm::kObject) return values_.Write(column, value, IsFeatureList(column, part));
+    if (form != ColumnForm::kObject)
+      return values_.Write(column, value, IsFeatureList(column, part));
     if (yyjson_is_obj(value)) return WriteObject(column, value, part);
     Gathered list;
     AppendItems(value, list.items);

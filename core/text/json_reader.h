@@ -58,7 +58,8 @@ class JsonReader : public TableReader {
     return column < table_.columns.size() ? table_.columns[column].form : ColumnForm::kSkipped;
   }
   bool IsFeatureList(uint32_t column, Part part) const {
-    return part == Part::kFlat ? table_.columns[column].is_feature_list : part == Part::kFeatureLists;
+    return part == Part::kFlat ? table_.columns[column].is_feature_list
+                               : part == Part::kFeatureLists;
   }
 
   Status ObserveObject(uint32_t parent, Json object, Part part, int lists, uint64_t depth);

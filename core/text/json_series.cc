@@ -28,7 +28,8 @@ std::optional<JsonSeries::Expected> JsonSeries::After(char punctuation, Expected
 Result<char*> JsonSeries::Parse(char*& at, char* end, bool is_last) {
   // yyjson would overwrite the character after a bare number, so that is put back.
   char* after_number = at;
-  while (after_number != end && std::strchr("{[\",]} \t\r\n", *after_number) == nullptr) ++after_number;
+  while (after_number != end && std::strchr("{[\",]} \t\r\n", *after_number) == nullptr)
+    ++after_number;
   if (after_number == end && !is_last) return nullptr;
   const char following = *after_number;
   const ParsedJson parsed = parser_.Parse(at, end - at);

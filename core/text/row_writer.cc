@@ -15,8 +15,9 @@ namespace tensorwire {
     names_.push_back(Buffer::CopyOf(AsBytes(column.name)));
   }
   uint32_t rank = 0;
-  for (const uint32_t i : SortedOrder(
-           columns.size(), [&](uint32_t a, uint32_t b) { return columns[a].name < columns[b].name; }))
+  for (const uint32_t i : SortedOrder(columns.size(), [&](uint32_t a, uint32_t b) {
+         return columns[a].name < columns[b].name;
+       }))
     ranks_[i] = rank++;
 }
 
@@ -26,15 +27,16 @@ namespace tensorwire {
   ends_.Push<uint32_t>(entries_.size());
 }
 
-Status RowWriter::AddValue(uint32_t column, const Scalar& value) {
+Status RowWriter::AddValue(uint32_t column, const TextValue& value) {
   const TextColumn& type = table_.columns[column];
   uint8_t number[kMaxVarintSize + kPadding];
   PaddedBytes field;
-  if (type.kind == Kind::kBytes && value.type == Scalar::kText) {
+  if (type.kind == Kind::kBytes && value.type == TextValue::kText) {
     field = PaddedBytes::Trust(AsBytes(value.text).data(), value.text.size());
-  } else if (type.kind == Kind::kInt64 && value.type == Scalar::kInteger) {
+  } else if (type.kind == Kind::kInt64 && value.type == TextValue::kInteger) {
     field = PaddedBytes::Trust(number, WriteVarint(value.integer, number) - number);
-  } else if (type.kind == Kind::kFloat && value.type >= Scalar::kInteger && !type.keeps_integers) {
+  } else if (type.kind == Kind::kFloat && value.type >= TextValue::kInteger &&
+             !type.keeps_integers) {
     Store(number, static_cast<float>(value.real));
     field = PaddedBytes::Trust(number, sizeof(float));
   }
@@ -45,14 +47,14 @@ Status RowWriter::AddValue(uint32_t column, const Scalar& value) {
 }
 
 [[gnu::noinline]] Status RowWriter::AddFeature(uint32_t column, Kind kind,
-                                               std::span<const Scalar> values) {
+                                               std::span<const TextValue> values) {
   TW_TRY(Pack(column, kind, values));
   AppendFeatureEntry(table_.columns[column].name, kind, packed_.bytes(), entries_);
   EndEntry(column, false);
   return {};
 }
 
-Status RowWriter::AddStep(uint32_t column, Kind kind, std::span<const Scalar> values) {
+Status RowWriter::AddStep(uint32_t column, Kind kind, std::span<const TextValue> values) {
   TW_TRY(Pack(column, kind, values));
   AppendStep(kind, packed_.bytes(), steps_);
   return {};
@@ -87,7 +89,7 @@ void RowWriter::AddFeatureList(uint32_t column) {
 
 Result<Bytes> RowWriter::Finish(Message message) {
   for (const uint32_t i : constants_) {
-    const Scalar value = {Scalar::kText, *table_.columns[i].constant};
+    const TextValue value = {TextValue::kText, *table_.columns[i].constant};
     TW_TRY(AddFeature(i, table_.columns[i].kind, {&value, 1}));
   }
   const std::span<const uint64_t> keys = keys_.as<uint64_t>();

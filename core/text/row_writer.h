@@ -4,7 +4,7 @@
 
 #include "tensorwire/base/limits.h"
 #include "tensorwire/example/example_encoder.h"
-#include "tensorwire/text/scalar.h"
+#include "tensorwire/text/text_value.h"
 
 namespace tensorwire {
 
@@ -41,10 +41,10 @@ class RowWriter {
   explicit RowWriter(const TextTable& table);
 
   // In any order, each column once. Kind::kNone with no values is a feature with no kind.
-  Status AddFeature(uint32_t column, Kind kind, std::span<const Scalar> values);
+  Status AddFeature(uint32_t column, Kind kind, std::span<const TextValue> values);
   // The same for one value of the column's own kind, faster.
-  Status AddValue(uint32_t column, const Scalar& value);
-  Status AddStep(uint32_t column, Kind kind, std::span<const Scalar> values);
+  Status AddValue(uint32_t column, const TextValue& value);
+  Status AddStep(uint32_t column, Kind kind, std::span<const TextValue> values);
   // Of the steps since the last call.
   void AddFeatureList(uint32_t column);
 
@@ -54,12 +54,12 @@ class RowWriter {
   void Discard();
 
   // An error about a value in a column.
-  Status Misfit(uint32_t column, const Scalar& value, std::string_view problem) const;
+  Status Misfit(uint32_t column, const TextValue& value, std::string_view problem) const;
 
  private:
   // Writes the values into packed_. It may change the kind.
-  Status Pack(uint32_t column, Kind& kind, std::span<const Scalar> values);
-  Status PackOne(uint32_t column, Kind kind, const Scalar& value);
+  Status Pack(uint32_t column, Kind& kind, std::span<const TextValue> values);
+  Status PackOne(uint32_t column, Kind kind, const TextValue& value);
   void EndEntry(uint32_t column, bool is_list);
   Status Sort();
 

@@ -1,5 +1,5 @@
-// What the readers of CSV and JSON share. A file is read in blocks, which may go to different readers,
-// and usually twice: for the evidence of its columns' types, and then to encode its rows.
+// What the readers of CSV and JSON share. A file is read in blocks, which may go to different
+// readers, and usually twice: for the evidence of its columns' types, and then to encode its rows.
 
 #pragma once
 

@@ -16,7 +16,8 @@ std::optional<std::string> OptionalTextAt(const val& object, const char* name) {
 // The schema is empty, or one that parseRowSchema has accepted.
 RecordFramer FramerFor(const val& options) {
   const std::string ddl = TextAt(options, "ddl");
-  return {ddl.empty() ? RowSchema() : std::move(*ParseRowSchema(ddl)), LimitsFrom(options["limits"])};
+  return {ddl.empty() ? RowSchema() : std::move(*ParseRowSchema(ddl)),
+          LimitsFrom(options["limits"])};
 }
 
 TextColumn ColumnFrom(const val& column) {
@@ -36,10 +37,12 @@ CsvDialect DialectFrom(const val& dialect) {
 class TextReader {
  public:
   explicit TextReader(const val& options) : framer_(FramerFor(options)) {
-    TextTable table = {VectorFrom(options["columns"], ColumnFrom), *EnumAt<Message>(options, "message"),
-                       FlagAt(options, "fillNull"), LimitsFrom(options["limits"])};
+    TextTable table = {VectorFrom(options["columns"], ColumnFrom),
+                       *EnumAt<Message>(options, "message"), FlagAt(options, "fillNull"),
+                       LimitsFrom(options["limits"])};
     if (const val csv = options["csv"]; !csv.isUndefined()) {
-      reader_.reset(csv_ = new CsvReader(std::move(table), DialectFrom(csv), FlagAt(csv, "decimalComma")));
+      reader_.reset(
+          csv_ = new CsvReader(std::move(table), DialectFrom(csv), FlagAt(csv, "decimalComma")));
       return;
     }
     const val json = options["json"];
@@ -64,7 +67,8 @@ class TextReader {
         reader_->Read(block_, [&](Bytes record) { return framer_.Add(record); });
 
     const Evidence::Reports reports = reader_->evidence().Take();
-    const std::vector<int32_t> leads = csv_ != nullptr ? csv_->TakeNumberLeads() : std::vector<int32_t>();
+    const std::vector<int32_t> leads =
+        csv_ != nullptr ? csv_->TakeNumberLeads() : std::vector<int32_t>();
     const Array frames = framer_.Finish();
     if (!progress.ok()) return ToJs(std::move(progress).status());
 
@@ -75,14 +79,16 @@ class TextReader {
       const uint32_t column = reports.words.values.as<uint32_t>()[i * Evidence::kWordsOfAReport];
       const std::optional<uint32_t> parent = reader_->ParentOf(column);
       names.AddString(AsBytes(reader_->NameOf(column)));
-      parent_sizes.Push<int32_t>(parent ? static_cast<int32_t>(reader_->NameOf(*parent).size()) : -1);
+      parent_sizes.Push<int32_t>(parent ? static_cast<int32_t>(reader_->NameOf(*parent).size())
+                                        : -1);
     }
-    return Object({{"used", Number(progress->used)},
-                   {"rows", Number(progress->rows)},
-                   {"state", Number(progress->state)},
-                   {"arrays", Arrays({frames, reports.words, reports.texts, names.Finish(DType::kString),
-                                      Array::Primitive(DType::kInt32, parent_sizes.Finish()),
-                                      Array::Primitive(DType::kInt32, Buffer::CopyOf(AsBytes(leads)))})}});
+    return Object(
+        {{"used", Number(progress->used)},
+         {"rows", Number(progress->rows)},
+         {"state", Number(progress->state)},
+         {"arrays", Arrays({frames, reports.words, reports.texts, names.Finish(DType::kString),
+                            Array::Primitive(DType::kInt32, parent_sizes.Finish()),
+                            Array::Primitive(DType::kInt32, Buffer::CopyOf(AsBytes(leads)))})}});
   }
 
  private:
@@ -124,8 +130,9 @@ val FirstCsvRows(const val& bytes, bool is_last, const val& options, size_t coun
 
 val FrameBatch(const val& features, const val& lists, const val& options) {
   RecordFramer framer = FramerFor(options);
-  const Status status = EncodeBatch({ArrayFrom(features), ArrayFrom(lists)}, *EnumAt<Message>(options, "message"),
-                                    [&](Bytes record) { return framer.Add(record); });
+  const Status status =
+      EncodeBatch({ArrayFrom(features), ArrayFrom(lists)}, *EnumAt<Message>(options, "message"),
+                  [&](Bytes record) { return framer.Add(record); });
   return status.ok() ? ToJs(framer.Finish()) : ToJs(status);
 }
 
@@ -142,7 +149,9 @@ val FrameRecords(const val& array, const val& options) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(import) {
-  emscripten::class_<TextReader>("TextReader").constructor<const val&>().function("read", &TextReader::Read);
+  emscripten::class_<TextReader>("TextReader")
+      .constructor<const val&>()
+      .function("read", &TextReader::Read);
   emscripten::function("firstCsvRows", &FirstCsvRows);
   emscripten::function("frameBatch", &FrameBatch);
   emscripten::function("frameRecords", &FrameRecords);

@@ -21,7 +21,8 @@ std::unique_ptr<SinkHandle> JsonSink(const val& options) {
 std::unique_ptr<SinkHandle> CsvSink(const std::string& ddl, const val& options) {
   const auto take = [](CsvPrinter& printer) {
     const CsvLines lines = printer.Finish();
-    return Arrays({Array::Primitive(DType::kUint8, lines.text), Array::Primitive(DType::kUint8, lines.forms)});
+    return Arrays({Array::Primitive(DType::kUint8, lines.text),
+                   Array::Primitive(DType::kUint8, lines.forms)});
   };
   return MakeSink<CsvPrinter>(options, take, std::move(*ParseRowSchema(ddl)),
                               TextAt(options, "delimiter")[0]);

@@ -1,6 +1,13 @@
 // From the command line's inputs to a source for the library, which knows what their names mean.
 
-import { asSource, type Input, type Listing, refuseStandardOutputAmong, streamInput, toInputs } from "#internal";
+import {
+  asSource,
+  type Input,
+  type Listing,
+  refuseStandardOutputAmong,
+  streamInput,
+  toInputs,
+} from "#internal";
 import { type Source, TensorwireError, type Warning } from "tensorwire";
 import { wrongCall } from "./terminal.js";
 

@@ -11,10 +11,23 @@ export { grouped, plural, withoutQueries } from "./base/words.js";
 export { coreLimits } from "./base/limits.js";
 export { decodeText } from "./base/text.js";
 export { batchIn, fromColumn, type NamedColumn } from "./batch/columns.js";
-export { arrayIn, type CoreArray, isValid, leafArray, makeArray, stringsOf } from "./engine/array.js";
+export {
+  arrayIn,
+  type CoreArray,
+  isValid,
+  leafArray,
+  makeArray,
+  stringsOf,
+} from "./engine/array.js";
 export * from "./engine/import-bindings.js";
 export { call, callOn, currentCore } from "./engine/runtime.js";
-export { type CoreEdits, type FrameOptions, type Frames, KINDS, type Media } from "./engine/bindings.js";
+export {
+  type CoreEdits,
+  type FrameOptions,
+  type Frames,
+  KINDS,
+  type Media,
+} from "./engine/bindings.js";
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
 export { streamInput } from "./io/chunks.js";

@@ -57,7 +57,10 @@ async function isLikeItsFile(range: Input, whole: Input): Promise<boolean> {
   return (await payloadOf(range)) === head.payload;
 }
 
-async function* readRange({ split, version, guessed }: RangeTask, options: PayloadOptions): AsyncGenerator<unknown> {
+async function* readRange(
+  { split, version, guessed }: RangeTask,
+  options: PayloadOptions,
+): AsyncGenerator<unknown> {
   const whole = fileInput(split.file, version);
   const input = Object.assign(splitInput(whole, split), { source: guessed ? split : split.file });
   if (guessed && !(await isLikeItsFile(input, whole))) throw new Error("another payload");

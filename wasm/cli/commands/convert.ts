@@ -70,7 +70,9 @@ export function addConvert(program: Command): void {
     .option("--drop <names>", "leave out these features", names)
     .option("--rename <pairs>", "as in old=new", pairs)
     .option("--cast <pairs>", "to int64, float or bytes, as in label=int64", pairs)
-    .addOption(choice("--from <format>", "of the inputs, in place of their names", [...FORMATS, "coco"]))
+    .addOption(
+      choice("--from <format>", "of the inputs, in place of their names", [...FORMATS, "coco"]),
+    )
     .addOption(choice("--to <format>", "of the output, in place of its name", FORMATS))
     .addOption(
       choice("--format <form>", "of the JSON; proto-json loses nothing", ["json", "proto-json"]),
@@ -99,7 +101,10 @@ export function addConvert(program: Command): void {
     .option("--encoding <name>", "of CSV or JSON input (default: utf-8)")
     .option("--no-quoting", "take quotes in CSV input for ordinary characters")
     .option("--fill-null", 'write 0, NaN or "" for a null inside a list')
-    .option("--name <pattern>", "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number")
+    .option(
+      "--name <pattern>",
+      "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number",
+    )
     .option("--images <folder>", "with --from coco, where the images are");
   addOptions(
     command,

@@ -13,13 +13,18 @@ export interface Range {
 }
 
 export function checkSound(isSound: boolean): void {
-  if (!isSound) throw new TensorwireError("MALFORMED", "it is damaged: a column is shorter than its offsets say");
+  if (!isSound)
+    throw new TensorwireError(
+      "MALFORMED",
+      "it is damaged: a column is shorter than its offsets say",
+    );
 }
 
 export function bitsOf(bitmap: Uint8Array, { data, begin, end }: Range): Uint8Array {
   checkSound(bitmap.length * 8 >= data.offset + end);
   const bits = new Uint8Array(end - begin);
-  for (let i = 0, at = data.offset + begin; i < bits.length; i++, at++) bits[i] = (bitmap[at >> 3]! >> (at & 7)) & 1;
+  for (let i = 0, at = data.offset + begin; i < bits.length; i++, at++)
+    bits[i] = (bitmap[at >> 3]! >> (at & 7)) & 1;
   return bits;
 }
 
@@ -53,22 +58,28 @@ export function evenOffsets(count: number, step: number): Int32Array {
 }
 
 /** Of lists or strings: offsets from 0, and the part of the `size` items or bytes that they cut. */
-export function offsetsOf({ data, begin, end }: Range, size: number): { offsets: Int32Array; begin: number; end: number } {
+export function offsetsOf(
+  { data, begin, end }: Range,
+  size: number,
+): { offsets: Int32Array; begin: number; end: number } {
   const stored = data.valueOffsets as Int32Array | BigInt64Array | undefined;
   if (begin === end) return { offsets: new Int32Array(1), begin: 0, end: 0 };
   const first = stored ? Number(stored[begin]) : begin * data.stride;
   const last = stored ? Number(stored[end]) : end * data.stride;
   checkSound(first >= 0 && first <= last && last <= size);
-  if (last - first >= 2 ** 31) throw new TensorwireError("LIMIT", "a row has more than 2 GiB in one column");
+  if (last - first >= 2 ** 31)
+    throw new TensorwireError("LIMIT", "a row has more than 2 GiB in one column");
   if (!stored) return { offsets: evenOffsets(end - begin, data.stride), begin: first, end: last };
   const offsets = new Int32Array(end - begin + 1);
   let rises = true;
-  for (let i = 1; i < offsets.length; i++) rises &&= (offsets[i] = Number(stored[begin + i]) - first) >= offsets[i - 1]!;
+  for (let i = 1; i < offsets.length; i++)
+    rises &&= (offsets[i] = Number(stored[begin + i]) - first) >= offsets[i - 1]!;
   checkSound(rises);
   return { offsets, begin: first, end: last };
 }
 
-const isView = (type: DataType): boolean => DataType.isUtf8View(type) || DataType.isBinaryView(type);
+const isView = (type: DataType): boolean =>
+  DataType.isUtf8View(type) || DataType.isBinaryView(type);
 
 /** The bytes of a string, or of a value of a fixed size. */
 function bytesAt(data: Data, i: number): Uint8Array {
@@ -95,12 +106,16 @@ export function plainly(range: Range): Range {
   const { data, begin, end } = range;
   const isDictionary = DataType.isDictionary(data.type);
   if (!isDictionary && !isView(data.type)) return range;
-  const type = (isDictionary ? (data.type as { dictionary?: DataType }).dictionary : data.type) as DataType;
+  const type = (
+    isDictionary ? (data.type as { dictionary?: DataType }).dictionary : data.type
+  ) as DataType;
   const length = end - begin;
   const present = presenceOf(range, null) ?? new Uint8Array(length).fill(1);
   const indices = data.values as Int32Array;
   if (isDictionary && (type.children?.length || DataType.isBool(type) || DataType.isNull(type))) {
-    const values = Array.from(present, (is, i): unknown => (is ? data.dictionary!.get(Number(indices[begin + i])) : null));
+    const values = Array.from(present, (is, i): unknown =>
+      is ? data.dictionary!.get(Number(indices[begin + i])) : null,
+    );
     return { data: vectorFromArray(values, type).data[0]!, begin: 0, end: length };
   }
 
@@ -110,14 +125,22 @@ export function plainly(range: Range): Range {
     let [at, chunk] = [isDictionary ? Number(indices[begin + i]) : begin + i, 0];
     while (chunk < chunks.length && at >= chunks[chunk]!.length) at -= chunks[chunk++]!.length;
     checkSound(at >= 0 && chunk < chunks.length);
-    return (present[i] = Number(chunks[chunk]!.getValid(at))) ? bytesAt(chunks[chunk]!, at) : undefined;
+    return (present[i] = Number(chunks[chunk]!.getValid(at)))
+      ? bytesAt(chunks[chunk]!, at)
+      : undefined;
   });
   const isString = /Utf8|Binary/.test(type[Symbol.toStringTag]);
-  const width = isString ? 0 : (type.ArrayType as typeof Uint8Array).BYTES_PER_ELEMENT * (chunks[0]?.stride ?? 1);
+  const width = isString
+    ? 0
+    : (type.ArrayType as typeof Uint8Array).BYTES_PER_ELEMENT * (chunks[0]?.stride ?? 1);
   const valueOffsets = new Int32Array(length + 1);
   pieces.forEach((piece, i) => (valueOffsets[i + 1] = valueOffsets[i]! + (piece?.length ?? width)));
   const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + (piece?.length ?? width), 0));
   pieces.forEach((piece, i) => piece && bytes.set(piece, valueOffsets[i]));
   const parts = { length, nullBitmap: toBitmap(present), data: bytes, valueOffsets };
-  return { data: makeData({ ...parts, type: isString ? new Binary() : type } as never), begin: 0, end: length };
+  return {
+    data: makeData({ ...parts, type: isString ? new Binary() : type } as never),
+    begin: 0,
+    end: length,
+  };
 }

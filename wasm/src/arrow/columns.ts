@@ -3,7 +3,15 @@
 
 import { type Data, DataType, type RecordBatch } from "apache-arrow";
 import type { Column, FeatureListColumn, Kind } from "tensorwire";
-import { evenOffsets, offsetsOf, plainly, type Presence, presenceOf, type Range, toBitmap } from "./buffers.js";
+import {
+  evenOffsets,
+  offsetsOf,
+  plainly,
+  type Presence,
+  presenceOf,
+  type Range,
+  toBitmap,
+} from "./buffers.js";
 import { isList, kindOf, type Leaf, misfit } from "./leaves.js";
 import { numbersOf, toFloats, toInt64s } from "./numbers.js";
 
@@ -11,7 +19,11 @@ import { numbersOf, toFloats, toInt64s } from "./numbers.js";
 const SLICE_BYTES = 2 ** 20;
 const FEWEST_CELLS = 64;
 
-type Values = Column extends infer One ? (One extends Column ? Omit<One, "offsets" | "validity"> : never) : never;
+type Values = Column extends infer One
+  ? One extends Column
+    ? Omit<One, "offsets" | "validity">
+    : never
+  : never;
 
 interface Level {
   offsets: Int32Array;
@@ -43,7 +55,12 @@ export class LeafValues {
   private readonly range: Range;
   private readonly present: Presence = null;
 
-  constructor(private readonly leaf: Leaf, batch: RecordBatch, begin: number, end: number) {
+  constructor(
+    private readonly leaf: Leaf,
+    batch: RecordBatch,
+    begin: number,
+    end: number,
+  ) {
     const [column, ...fields] = leaf.route;
     let range: Range = { data: batch.data.children[column!]!, begin, end };
     for (;;) {
@@ -62,8 +79,11 @@ export class LeafValues {
       }
     }
     const length = range.end - range.begin;
-    this.range = leaf.decode ? { data: leaf.decode(range.data.slice(range.begin, length)), begin: 0, end: length } : range;
-    if (leaf.depth === 0) this.levels.push({ offsets: evenOffsets(length, 1), present: this.present });
+    this.range = leaf.decode
+      ? { data: leaf.decode(range.data.slice(range.begin, length)), begin: 0, end: length }
+      : range;
+    if (leaf.depth === 0)
+      this.levels.push({ offsets: evenOffsets(length, 1), present: this.present });
   }
 
   toColumn(kind: Kind, rules: Rules): Column | FeatureListColumn {
@@ -81,14 +101,18 @@ export class LeafValues {
       const row = this.rowOfValue(i);
       if (row === undefined) return;
       // As a float of 32 bits it would pass for a whole number.
-      if (Number.isInteger(Math.fround(Number(value)))) throw misfit(this.leaf.name, `has ${value}, which is not a whole number of 64 bits`, row);
+      if (Number.isInteger(Math.fround(Number(value))))
+        throw misfit(this.leaf.name, `has ${value}, which is not a whole number of 64 bits`, row);
       isOther[row] = 1;
     });
     const whole = this.around(this.filled({ kind: "int64", values }, rules));
     if (!isOther.includes(1)) return [whole];
     const isWhole = isOther.map((is, row) => (1 - is) & (this.levels[0]!.present?.[row] ?? 1));
     const other = this.toColumn("float", { fillNull: rules.fillNull });
-    return [{ ...whole, validity: toBitmap(isWhole) }, { ...other, validity: toBitmap(isOther) }];
+    return [
+      { ...whole, validity: toBitmap(isWhole) },
+      { ...other, validity: toBitmap(isOther) },
+    ];
   }
 
   /** For numbers that are to be cast to bytes, with all the digits that 32 bits would lose. */
@@ -97,7 +121,12 @@ export class LeafValues {
     const texts = Array.from({ length: values.length }, (_, i) => textAt(i));
     const valueOffsets = new Int32Array(texts.length + 1);
     texts.forEach(({ length }, i) => (valueOffsets[i + 1] = valueOffsets[i]! + length));
-    return this.around(this.filled({ kind: "bytes", values: new TextEncoder().encode(texts.join("")), valueOffsets }, rules));
+    return this.around(
+      this.filled(
+        { kind: "bytes", values: new TextEncoder().encode(texts.join("")), valueOffsets },
+        rules,
+      ),
+    );
   }
 
   /** Undefined if a list around it is null. */
@@ -118,9 +147,11 @@ export class LeafValues {
     const { leaf, range } = this;
     const own = kindOf(leaf);
     const length = range.end - range.begin;
-    if (own && (own === "bytes") !== (kind === "bytes")) throw misfit(leaf.name, `is ${own} here, but must be ${kind}`);
+    if (own && (own === "bytes") !== (kind === "bytes"))
+      throw misfit(leaf.name, `is ${own} here, but must be ${kind}`);
     if (kind === "bytes") {
-      if (!own) return { kind, values: new Uint8Array(0), valueOffsets: new Int32Array(length + 1) };
+      if (!own)
+        return { kind, values: new Uint8Array(0), valueOffsets: new Int32Array(length + 1) };
       const bytes = range.data.values as Uint8Array;
       const { offsets, begin, end } = offsetsOf(range, bytes.length);
       return { kind, values: bytes.subarray(begin, end), valueOffsets: offsets };
@@ -130,11 +161,18 @@ export class LeafValues {
     const onMisfit = (i: number, value: number | bigint): void => {
       const row = isReported ? undefined : this.rowOfValue(i);
       if (row === undefined) return;
-      if (kind === "int64") throw misfit(leaf.name, `has ${value}, which is not a whole number in the range of int64`, row);
+      if (kind === "int64")
+        throw misfit(
+          leaf.name,
+          `has ${value}, which is not a whole number in the range of int64`,
+          row,
+        );
       isReported = true;
       onLoss?.(value, row);
     };
-    return kind === "int64" ? { kind, values: toInt64s(numbers, onMisfit) } : { kind, values: toFloats(numbers, onMisfit) };
+    return kind === "int64"
+      ? { kind, values: toInt64s(numbers, onMisfit) }
+      : { kind, values: toFloats(numbers, onMisfit) };
   }
 
   private filled(all: Values, { fillNull }: Rules): Values {
@@ -143,13 +181,19 @@ export class LeafValues {
     if (!fillNull) {
       const i = present.findIndex((is, at) => !is && this.rowOf(at) !== undefined);
       if (i < 0) return all;
-      const problem = 'has a null inside a list, which a feature cannot hold; --fill-null writes 0, NaN or "" in its place';
+      const problem =
+        'has a null inside a list, which a feature cannot hold; --fill-null writes 0, NaN or "" in its place';
       throw misfit(this.leaf.name, problem, this.rowOf(i));
     }
-    if (all.kind === "int64") return { ...all, values: all.values.map((value, i) => (present[i] ? value : 0n)) };
-    if (all.kind === "float") return { ...all, values: all.values.map((value, i) => (present[i] ? value : NaN)) };
+    if (all.kind === "int64")
+      return { ...all, values: all.values.map((value, i) => (present[i] ? value : 0n)) };
+    if (all.kind === "float")
+      return { ...all, values: all.values.map((value, i) => (present[i] ? value : NaN)) };
     // A null may have bytes behind it.
-    const [values, valueOffsets] = [new Uint8Array(all.values.length), new Int32Array(present.length + 1)];
+    const [values, valueOffsets] = [
+      new Uint8Array(all.values.length),
+      new Int32Array(present.length + 1),
+    ];
     present.forEach((is, i) => {
       const bytes = all.values.subarray(all.valueOffsets[i], all.valueOffsets[i + is]);
       values.set(bytes, valueOffsets[i]);
@@ -159,7 +203,10 @@ export class LeafValues {
   }
 
   private around(values: Values): Column | FeatureListColumn {
-    const [rows, steps] = this.levels.map(({ offsets, present }) => ({ offsets, validity: toBitmap(present) }));
+    const [rows, steps] = this.levels.map(({ offsets, present }) => ({
+      offsets,
+      validity: toBitmap(present),
+    }));
     return steps ? { ...rows!, steps: { ...steps, ...values } } : { ...rows!, ...values };
   }
 }
@@ -172,7 +219,11 @@ function weightOf(data: Data): number {
 }
 
 /** The rows from `begin` to `end`, in ranges of a good size to convert. */
-export function* slicesOf(batch: RecordBatch, begin = 0, end = batch.numRows): Generator<[number, number]> {
+export function* slicesOf(
+  batch: RecordBatch,
+  begin = 0,
+  end = batch.numRows,
+): Generator<[number, number]> {
   const rowBytes = Math.max(weightOf(batch.data) / batch.numRows, 64);
   // Each column of a slice has a fixed cost, so a wide table's slices are larger.
   const rows = Math.ceil(Math.max(SLICE_BYTES, 8 * FEWEST_CELLS * batch.numCols) / rowBytes);

@@ -1,7 +1,18 @@
 import { DataType, type RecordBatch, type Schema, type Table, type Vector } from "apache-arrow";
 import {
-  type Batch, type Column, createWriter, type Destination, type ExampleInput, type FeatureInput, type FeatureListColumn, type Kind,
-  type SequenceExampleInput, TensorwireError, valuesAt, type WriteReport, type WriterOptions,
+  type Batch,
+  type Column,
+  createWriter,
+  type Destination,
+  type ExampleInput,
+  type FeatureInput,
+  type FeatureListColumn,
+  type Kind,
+  type SequenceExampleInput,
+  TensorwireError,
+  valuesAt,
+  type WriteReport,
+  type WriterOptions,
 } from "tensorwire";
 import { LeafValues, slicesOf } from "./columns.js";
 import { checkDistinct, kindOf, type Leaf, leavesOf, unitOf } from "./leaves.js";
@@ -17,7 +28,9 @@ function leavesIn(schema: Schema | undefined): Leaf[] {
 /** The `kinds` with which to write a table that has this schema. */
 export function arrowKinds(schema: Schema): Record<string, Kind> {
   const kinds = leavesIn(schema).map((leaf) => [leaf.name, kindOf(leaf)] as const);
-  return Object.fromEntries(kinds.filter((entry): entry is [string, Kind] => entry[1] !== undefined));
+  return Object.fromEntries(
+    kinds.filter((entry): entry is [string, Kind] => entry[1] !== undefined),
+  );
 }
 
 /** Not `toArray`, which would turn a null element into a zero. */
@@ -33,12 +46,17 @@ function cellReader(leaf: Leaf, batch: RecordBatch): (row: number) => unknown {
     const vector = batch.getChildAt(leaf.route[0]!)!;
     return (row) => plain(vector.get(row), leaf.depth);
   }
-  const column = new LeafValues(leaf, batch, 0, batch.numRows).toColumn(kindOf(leaf) ?? "bytes", {});
+  const column = new LeafValues(leaf, batch, 0, batch.numRows).toColumn(
+    kindOf(leaf) ?? "bytes",
+    {},
+  );
   return (row) => valuesAt(column as Column, row);
 }
 
 /** Each row as an Example, or as a SequenceExample if a column is a list of lists. A null is left out. */
-export function* fromArrow(table: Table | RecordBatch): Generator<ExampleInput | SequenceExampleInput> {
+export function* fromArrow(
+  table: Table | RecordBatch,
+): Generator<ExampleInput | SequenceExampleInput> {
   const leaves = leavesIn(table?.schema);
   checkDistinct(leaves);
   const isSequence = leaves.some(({ depth }) => depth === 2);
@@ -71,7 +89,10 @@ function* batchesOf(table: Table, kinds: Record<string, Kind>): Generator<Batch>
           (leaf.depth === 2 ? featureLists : columns)[leaf.name] = column as never;
         } catch (error) {
           if (!(error instanceof TensorwireError)) throw error;
-          throw new TensorwireError(error.code, error.reason, { record: rows + (error.record ?? 0), feature: leaf.name });
+          throw new TensorwireError(error.code, error.reason, {
+            record: rows + (error.record ?? 0),
+            feature: leaf.name,
+          });
         }
       }
       yield { length: end - begin, columns, featureLists };
@@ -89,7 +110,8 @@ export async function writeArrow(
   const kinds = { ...arrowKinds(table?.schema), ...options?.kinds };
   const writer = createWriter(destination, { ...options, kinds });
   try {
-    if (options?.schema === undefined) for (const batch of batchesOf(table, kinds)) await writer.write(batch);
+    if (options?.schema === undefined)
+      for (const batch of batchesOf(table, kinds)) await writer.write(batch);
     else for (const row of fromArrow(table)) await writer.write(row);
   } catch (error) {
     await writer.abort(error);

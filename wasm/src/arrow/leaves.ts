@@ -23,10 +23,16 @@ export interface Reinterpretation {
 }
 
 export const isList = (type: DataType): boolean =>
-  DataType.isList(type) || DataType.isLargeList(type) || DataType.isFixedSizeList(type) || DataType.isMap(type);
+  DataType.isList(type) ||
+  DataType.isLargeList(type) ||
+  DataType.isFixedSizeList(type) ||
+  DataType.isMap(type);
 
 export const misfit = (feature: string, problem: string, record?: number): TensorwireError =>
-  new TensorwireError("MISMATCH", `column ${JSON.stringify(feature)} ${problem}`, { feature, record });
+  new TensorwireError("MISMATCH", `column ${JSON.stringify(feature)} ${problem}`, {
+    feature,
+    record,
+  });
 
 export function leavesOf(
   fields: readonly Field[],
@@ -52,7 +58,9 @@ export function leavesOf(
       }),
     );
   };
-  return fields.flatMap((field, i) => under(field, { name: field.name ?? "", within: [], route: [i], depth: 0 }));
+  return fields.flatMap((field, i) =>
+    under(field, { name: field.name ?? "", within: [], route: [i], depth: 0 }),
+  );
 }
 
 /** What its integers count, if it is a point or a span of time. */
@@ -80,5 +88,7 @@ export function checkDistinct(leaves: readonly Leaf[]): void {
   const seen = new Set<string>();
   const repeated = leaves.find(({ name }) => seen.size === seen.add(name).size)?.name;
   if (repeated !== undefined)
-    throw new TensorwireError("MISMATCH", `two columns are named ${JSON.stringify(repeated)}`, { feature: repeated });
+    throw new TensorwireError("MISMATCH", `two columns are named ${JSON.stringify(repeated)}`, {
+      feature: repeated,
+    });
 }

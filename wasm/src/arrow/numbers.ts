@@ -23,7 +23,8 @@ function decimals({ data, begin, end }: Range, bitWidth: number, scale: number):
   checkSound(words.length >= end * width);
   const unscaled = Array.from({ length: end - begin }, (_, i) => {
     let value = 0n;
-    for (let word = width - 1; word >= 0; word--) value = (value << 32n) | BigInt(words[(begin + i) * width + word]!);
+    for (let word = width - 1; word >= 0; word--)
+      value = (value << 32n) | BigInt(words[(begin + i) * width + word]!);
     return BigInt.asIntN(bitWidth, value);
   });
   const factor = 10n ** BigInt(Math.abs(scale));
@@ -32,7 +33,9 @@ function decimals({ data, begin, end }: Range, bitWidth: number, scale: number):
     values: unscaled.map((value) => Number(value) / 10 ** scale),
     wholeAt: (i) => (unscaled[i]! % factor === 0n ? unscaled[i]! / factor : undefined),
     textAt(i) {
-      const digits = String(unscaled[i]).replace("-", "").padStart(scale + 1, "0");
+      const digits = String(unscaled[i])
+        .replace("-", "")
+        .padStart(scale + 1, "0");
       return `${unscaled[i]! < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
     },
   };
@@ -45,9 +48,13 @@ export function numbersOf(range: Range): Numbers {
   if (DataType.isDecimal(type)) return decimals(range, type.bitWidth, type.scale);
   const values = (data.values as Int32Array).subarray(begin, end);
   checkSound(values.length === end - begin);
-  const each = (convert: (value: bigint) => bigint): Numbers => ({ values: Array.from(values, (value) => convert(BigInt(value))) });
-  if (DataType.isFloat(type) && type.precision === Precision.HALF) return { values: Float32Array.from(values, util.uint16ToFloat64) };
-  if (DataType.isDate(type) && type.unit === DateUnit.MILLISECOND) return each((value) => floorDivide(value, MILLISECONDS_A_DAY));
+  const each = (convert: (value: bigint) => bigint): Numbers => ({
+    values: Array.from(values, (value) => convert(BigInt(value))),
+  });
+  if (DataType.isFloat(type) && type.precision === Precision.HALF)
+    return { values: Float32Array.from(values, util.uint16ToFloat64) };
+  if (DataType.isDate(type) && type.unit === DateUnit.MILLISECOND)
+    return each((value) => floorDivide(value, MILLISECONDS_A_DAY));
   if (!DataType.isTimestamp(type) && !DataType.isTime(type)) return { values };
   if (type.unit === TimeUnit.MICROSECOND) return { values };
   if (type.unit === TimeUnit.NANOSECOND) return each((value) => floorDivide(value, 1000n));
@@ -65,7 +72,11 @@ export function toInt64s({ values, wholeAt }: Numbers, onMisfit: OnMisfit): BigI
       halves[2 * i + 1] = Math.floor(value / 2 ** 32);
       continue;
     }
-    const whole = wholeAt ? wholeAt(i) : typeof value === "bigint" || Number.isInteger(value) ? BigInt(value) : undefined;
+    const whole = wholeAt
+      ? wholeAt(i)
+      : typeof value === "bigint" || Number.isInteger(value)
+        ? BigInt(value)
+        : undefined;
     if (whole !== undefined && BigInt.asIntN(64, whole) === whole) integers[i] = whole;
     else onMisfit(i, whole ?? value);
   }
@@ -81,7 +92,8 @@ export function toFloats({ values }: Numbers, onMisfit: OnMisfit): Float32Array 
     const wide = (floats[i] = Number(value));
     const narrow = floats[i]!;
     if (narrow == value || wide !== wide) continue; // A loose comparison is exact with a BigInt.
-    const isAnotherInteger = typeof value === "bigint" || (Math.abs(narrow - wide) >= 1 && Math.abs(wide) < 2 ** 63);
+    const isAnotherInteger =
+      typeof value === "bigint" || (Math.abs(narrow - wide) >= 1 && Math.abs(wide) < 2 ** 63);
     if (isAnotherInteger || narrow === 0 || !Number.isFinite(narrow)) onMisfit(i, value);
   }
   return floats;

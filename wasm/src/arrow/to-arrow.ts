@@ -89,7 +89,8 @@ function scalars(column: Column, layout: Layout): arrow.Data {
   ) as [Int32Array, Int32Array];
   for (let row = 0; row < length; row++) {
     if (!isPresent(row)) continue;
-    for (let word = 0; word < width; word++) to[row * width + word] = from[offsets[row]! * width + word]!;
+    for (let word = 0; word < width; word++)
+      to[row * width + word] = from[offsets[row]! * width + word]!;
   }
   return arrow.makeData({ ...common, data } as never);
 }

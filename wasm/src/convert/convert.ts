@@ -38,7 +38,12 @@ async function run(
   mayGuess: boolean,
 ): Promise<number[]> {
   const isExport = plan.to !== "tfrecord";
-  if (isExport && plan.from === "tfrecord" && !needsSteps(plan) && (canReread(inputs) || takesOnePass(plan)))
+  if (
+    isExport &&
+    plan.from === "tfrecord" &&
+    !needsSteps(plan) &&
+    (canReread(inputs) || takesOnePass(plan))
+  )
     return exportAll(
       [inputs],
       targets,

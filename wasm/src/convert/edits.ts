@@ -34,7 +34,8 @@ export function editsOf(options: ConvertOptions, isTable: boolean): CoreEdits {
     }));
   });
   for (const name of [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)]) {
-    const covers = (kept: string): boolean => kept === name || (isTable && name.startsWith(`${kept}/`));
+    const covers = (kept: string): boolean =>
+      kept === name || (isTable && name.startsWith(`${kept}/`));
     if (drop.includes(name) || keep?.some(covers) === false)
       throw invalid(
         `${JSON.stringify(name)} is left out by --features or --drop, which go by the input's names, so it cannot be renamed or cast`,

@@ -6,7 +6,10 @@ import { call, isObject, type Media } from "#internal";
 import { badInput } from "./import/common.js";
 
 const ENDINGS = {
-  image: "jpg jpeg jpe jfif png apng gif webp bmp tif tiff avif heic heif jp2 ico pbm pgm ppm pnm tga".split(" "),
+  image:
+    "jpg jpeg jpe jfif png apng gif webp bmp tif tiff avif heic heif jp2 ico pbm pgm ppm pnm tga".split(
+      " ",
+    ),
   audio: "wav flac mp3 ogg oga opus m4a aac aif aiff aifc au caf".split(" "),
 };
 
@@ -16,7 +19,8 @@ export function mediaTypeOf(name: string): Media["type"] | undefined {
   return (["image", "audio"] as const).find((type) => ENDINGS[type].includes(ending));
 }
 
-export const mediaOf = (bytes: Uint8Array): Media | undefined => call((core) => core.mediaOf(bytes));
+export const mediaOf = (bytes: Uint8Array): Media | undefined =>
+  call((core) => core.mediaOf(bytes));
 
 /** A column of metadata that holds paths. The group is the name of what they lead to, if it has one. */
 export const PATH_COLUMN = /^(?:(.*)_)?file_names?$/s;
@@ -44,9 +48,12 @@ export interface Manifest {
 export function readManifest(path: string): Manifest {
   try {
     const manifest = JSON.parse(readFileSync(path, "utf8")) as Manifest;
-    if (manifest.version !== 1) throw new Error(`it has version ${String(manifest.version)}, and only 1 is known here`);
-    const isNames = (map: unknown): boolean => isObject(map) && Object.values(map).every((name) => typeof name === "string");
-    if (isNames(manifest.media) && isNames(manifest.names) && typeof manifest.schema === "string") return manifest;
+    if (manifest.version !== 1)
+      throw new Error(`it has version ${String(manifest.version)}, and only 1 is known here`);
+    const isNames = (map: unknown): boolean =>
+      isObject(map) && Object.values(map).every((name) => typeof name === "string");
+    if (isNames(manifest.media) && isNames(manifest.names) && typeof manifest.schema === "string")
+      return manifest;
     throw new Error("it is damaged; without it the folder is read as any other");
   } catch (error) {
     throw badInput(path, undefined, error);

@@ -4,7 +4,15 @@ import { invalid } from "#internal";
 import type { Compression, Warning } from "tensorwire";
 import type { Format } from "./types.js";
 
-export const FORMATS: readonly Format[] = ["tfrecord", "jsonl", "csv", "arrow", "parquet", "files", "coco"];
+export const FORMATS: readonly Format[] = [
+  "tfrecord",
+  "jsonl",
+  "csv",
+  "arrow",
+  "parquet",
+  "files",
+  "coco",
+];
 
 /** Endings of formats and codecs that we do not write. Any unknown one may be a TFRecord file's. */
 const FOREIGN = new Set(
@@ -33,7 +41,10 @@ export function checkOutputName(name: string, format: Format): void {
       file: name.split("?")[0],
     });
   if (name.endsWith("/") && format !== "files")
-    throw invalid("it names a folder; add a file's name, or for a folder of images or sounds give --to files", { file: name });
+    throw invalid(
+      "it names a folder; add a file's name, or for a folder of images or sounds give --to files",
+      { file: name },
+    );
   if (isGzipName(name) && (format === "parquet" || format === "arrow"))
     throw invalid(
       `no reader opens ${format === "arrow" ? "Arrow" : "Parquet"} inside gzip; leave out the .gz`,

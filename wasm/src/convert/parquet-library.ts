@@ -19,7 +19,9 @@ export class ParquetLibrary {
   }
 
   private constructor() {
-    const load = createRequire(import.meta.url)("./parquet_wasm.cjs") as (queue: typeof queueMicrotask) => ParquetExports;
+    const load = createRequire(import.meta.url)("./parquet_wasm.cjs") as (
+      queue: typeof queueMicrotask,
+    ) => ParquetExports;
     this.exports = load((task) =>
       queueMicrotask(() => {
         try {
@@ -47,7 +49,10 @@ export class ParquetLibrary {
   }
 
   /** Makes the calls that are under way fail with this error, whatever the library makes of it. */
-  fail(cause: unknown, error = new Error("it is damaged, or a row group is too large for memory", { cause })): Error {
+  fail(
+    cause: unknown,
+    error = new Error("it is damaged, or a row group is too large for memory", { cause }),
+  ): Error {
     if (ParquetLibrary.current === this) ParquetLibrary.current = undefined;
     this.failure ??= error;
     for (const reject of this.waiting) reject(this.failure);

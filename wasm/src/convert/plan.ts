@@ -58,13 +58,25 @@ export function checkConvertOptions(options: ConvertOptions): void {
     );
   }
   pumpOptions({ ...options });
-  for (const name of ["unique", "shuffle", "skipDamage", "decimalComma", "quoting", "fillNull"] as const)
+  for (const name of [
+    "unique",
+    "shuffle",
+    "skipDamage",
+    "decimalComma",
+    "quoting",
+    "fillNull",
+  ] as const)
     checkChoice(options[name] ?? false, name, [true, false]);
   checkChoice(options.from ?? "tfrecord", "from", FORMATS);
-  checkChoice(options.to ?? "tfrecord", "to", FORMATS.filter((format) => format !== "coco"));
+  checkChoice(
+    options.to ?? "tfrecord",
+    "to",
+    FORMATS.filter((format) => format !== "coco"),
+  );
   for (const name of ["delimiter", "encoding", "name", "images"] as const)
     if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
-  if (/["\r\n]/.test(options.delimiter ?? "")) throw invalid("the delimiter cannot have a quote or a line end");
+  if (/["\r\n]/.test(options.delimiter ?? ""))
+    throw invalid("the delimiter cannot have a quote or a line end");
   checkCount(options.threads ?? 1, "threads", 1, 1024);
   checkChoice(options.compress ?? "none", "compress", ["none", "gzip", "zlib"]);
   checkCount(options.headerLine ?? 1, "headerLine");
@@ -138,7 +150,8 @@ function formatsOf(
     throw invalid(
       "with --payload, Arrow takes no --features; a --schema chooses the fields of rows",
     );
-  if (from === "tfrecord" && to === "jsonl" && schema) throw invalid("JSON output takes --features, but no --schema");
+  if (from === "tfrecord" && to === "jsonl" && schema)
+    throw invalid("JSON output takes --features, but no --schema");
   return [from, to];
 }
 

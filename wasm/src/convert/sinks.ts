@@ -49,7 +49,8 @@ export async function exportRecords(
 ): Promise<number[]> {
   // From another format, the schema and the payload were about the input.
   const ofInput = { schema: undefined, payload: undefined };
-  const plan = given.from === "tfrecord" ? given : { ...given, options: { ...given.options, ...ofInput } };
+  const plan =
+    given.from === "tfrecord" ? given : { ...given, options: { ...given.options, ...ofInput } };
   let copies: Input[];
   if (targets.length === 1 && takesOnePass(plan)) {
     const frames = async function* (): AsyncGenerator<Uint8Array> {
@@ -87,6 +88,10 @@ export async function exportRecords(
     );
   } catch (error) {
     const isWhole = !needsSteps(plan) && where === undefined && !skip && !report;
-    throw placedInInputs(error, inputs, !isWhole ? "kept" : plan.edits.keep || plan.from !== "tfrecord" ? "rows" : "bytes");
+    throw placedInInputs(
+      error,
+      inputs,
+      !isWhole ? "kept" : plan.edits.keep || plan.from !== "tfrecord" ? "rows" : "bytes",
+    );
   }
 }

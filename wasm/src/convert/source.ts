@@ -51,7 +51,12 @@ async function* read(
 }
 
 /** With `canRestart`, it may throw a WrongGuess. */
-export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job, canRestart: boolean): Flow {
+export function sourceFlow(
+  inputs: readonly Input[],
+  plan: Plan,
+  job: Job,
+  canRestart: boolean,
+): Flow {
   const { identity, group, seed, edits, from } = plan;
   const onWarning = refusingUnknown([...(identity ?? []), ...group], job.warn);
   const isEdited = changesFeatures(edits) || edits.keep !== undefined;
@@ -95,11 +100,23 @@ export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job, canRe
   const imported = new Import(inputs, plan, job);
   const isWhole = importsWholeRecords(plan);
   const isDone =
-    skipsItself && group.length + edits.rename.length + edits.cast.length === 0 && !(isWhole && isEdited);
-  const frames = imported.frames(skip, skipsItself ? limit : Infinity, canRestart && isDone && canReread(inputs), onWarning);
+    skipsItself &&
+    group.length + edits.rename.length + edits.cast.length === 0 &&
+    !(isWhole && isEdited);
+  const frames = imported.frames(
+    skip,
+    skipsItself ? limit : Infinity,
+    canRestart && isDone && canReread(inputs),
+    onWarning,
+  );
   async function* asTheyAre(): AsyncGenerator<Chunk> {
     for await (const { length, values, offsets } of frames)
-      yield { length, frames: values as Uint8Array, offsets, keys: new Uint32Array(length * KEY_WORDS) };
+      yield {
+        length,
+        frames: values as Uint8Array,
+        offsets,
+        keys: new Uint32Array(length * KEY_WORDS),
+      };
   }
   if (isDone) return { chunks: asTheyAre() };
 
@@ -114,12 +131,19 @@ export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job, canRe
     const ofImported = {
       ...options,
       ...(skipsItself && { skip: 0, limit: Infinity }),
-      collect: { ...options.collect, edits: isEdited ? { ...edits, ...selection.edits } : undefined },
+      collect: {
+        ...options.collect,
+        edits: isEdited ? { ...edits, ...selection.edits } : undefined,
+      },
       compression: "none",
-      payload: plan.options.payload === "bytes" || plan.options.format === "proto-json" ? undefined : "SequenceExample",
+      payload:
+        plan.options.payload === "bytes" || plan.options.format === "proto-json"
+          ? undefined
+          : "SequenceExample",
       onProgress: undefined,
       onDamage: undefined,
-      onWarning: (warning: Warning): unknown => selection.offered.has(warning.feature!) || onWarning(warning),
+      onWarning: (warning: Warning): unknown =>
+        selection.offered.has(warning.feature!) || onWarning(warning),
     } as const;
     try {
       yield* read([streamInput(bytes(), COPY)], ofImported, job);

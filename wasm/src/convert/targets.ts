@@ -89,6 +89,11 @@ export function openTargets(
     if (warning) job.warn(warning);
     staging.makeFoldersFor(name);
     const output = staging.output(name, sharded);
-    return { name, output, compression, isStaged: sharded || (statSync(name, { throwIfNoEntry: false })?.isFile() ?? true) };
+    return {
+      name,
+      output,
+      compression,
+      isStaged: sharded || (statSync(name, { throwIfNoEntry: false })?.isFile() ?? true),
+    };
   });
 }

@@ -6,7 +6,11 @@ import type { ThreadOptions } from "tensorwire";
 export const WORKER = new URL("./worker.js", import.meta.url);
 
 /** As many as would each get `share` bytes. With `splitBytes`, even small inputs use them all. */
-export function threadsFor(inputs: readonly Input[], share: number, { threads = 1, splitBytes }: ThreadOptions): number {
+export function threadsFor(
+  inputs: readonly Input[],
+  share: number,
+  { threads = 1, splitBytes }: ThreadOptions,
+): number {
   const bytes = inputs.reduce((sum, { size }) => sum + (size ?? 0), 0);
   return splitBytes ? threads : Math.max(Math.min(threads, Math.floor(bytes / share)), 1);
 }

@@ -7,10 +7,16 @@ import { BlockReader, type TextJob } from "./import/text-pass.js";
 let reader: BlockReader | undefined;
 let writer: ParquetWriter | undefined;
 
-export default async function* work(job: { text?: TextJob; part?: PartJob; parquet?: ParquetJob }): AsyncGenerator<unknown> {
+export default async function* work(job: {
+  text?: TextJob;
+  part?: PartJob;
+  parquet?: ParquetJob;
+}): AsyncGenerator<unknown> {
   if (job.part) {
     const { format } = job.part;
-    const { open } = await (format === "arrow" ? import("./import/arrow.js") : import("./import/parquet.js"));
+    const { open } = await (format === "arrow"
+      ? import("./import/arrow.js")
+      : import("./import/parquet.js"));
     yield* (await import("./import/table-parts.js")).doPartJob(job.part, open);
   } else if (job.parquet) {
     writer ??= new (await import("./export/parquet-writer.js")).ParquetWriter();

@@ -165,7 +165,13 @@ export interface CoreKeyPart {
 }
 
 export interface Core
-  extends TensorBindings, SpecBindings, RowBindings, WriteBindings, ImportBindings, StatsBindings<PipelineOptions> {
+  extends
+    TensorBindings,
+    SpecBindings,
+    RowBindings,
+    WriteBindings,
+    ImportBindings,
+    StatsBindings<PipelineOptions> {
   HEAPU8: Uint8Array;
   Pump: new (options: PumpOptions, sink: Sink<unknown>) => Pump;
   /** With a payload, each record must parse. */

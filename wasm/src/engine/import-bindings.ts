@@ -6,8 +6,22 @@ import type { Handle, Result } from "./results.js";
 
 /** core/text/evidence.h */
 export const SIGNS = [
-  "name", "integer", "float", "exponentCode", "lostAsFloat", "notFiniteText", "bytes", "listOfLists", "tooDeep", "object",
-  "numberCell", "jsonCell", "localNumberCell", "codeCell", "textCell", "swallowedRows",
+  "name",
+  "integer",
+  "float",
+  "exponentCode",
+  "lostAsFloat",
+  "notFiniteText",
+  "bytes",
+  "listOfLists",
+  "tooDeep",
+  "object",
+  "numberCell",
+  "jsonCell",
+  "localNumberCell",
+  "codeCell",
+  "textCell",
+  "swallowedRows",
 ] as const;
 /** core/text/row_writer.h */
 export const COLUMN_FORMS = ["skipped", "text", "number", "json", "object"] as const;
@@ -68,7 +82,14 @@ export interface BlockResult {
   rows: number;
   state: number;
   /** Each report has three words, a text, a name, and the size of the part of that which is its parent's, or -1. */
-  arrays: [frames: CoreArray, words: CoreArray, texts: CoreArray, names: CoreArray, parentSizes: CoreArray, numberLeads: CoreArray];
+  arrays: [
+    frames: CoreArray,
+    words: CoreArray,
+    texts: CoreArray,
+    names: CoreArray,
+    parentSizes: CoreArray,
+    numberLeads: CoreArray,
+  ];
 }
 
 export interface CsvRow {
@@ -81,7 +102,9 @@ export interface CsvRow {
 }
 
 export interface ImportBindings {
-  TextReader: new (settings: TextSettings) => Handle & { read(block: TextBlock): Result<BlockResult> };
+  TextReader: new (
+    settings: TextSettings,
+  ) => Handle & { read(block: TextBlock): Result<BlockResult> };
   firstCsvRows(text: Uint8Array, isLast: boolean, dialect: CsvDialect, count: number): CsvRow[];
   frameBatch(features: object, featureLists: object, rules: FrameRules): Result<CoreArray>;
   frameRecords(records: object, rules: FrameRules): Result<CoreArray>;

@@ -52,12 +52,16 @@ function shardSet(name: string): string[] {
   throw invalid(reason, { file: name });
 }
 
-async function filesNamed(name: string, listing: Listing): Promise<{ files: string[]; root: string }> {
+async function filesNamed(
+  name: string,
+  listing: Listing,
+): Promise<{ files: string[]; root: string }> {
   const orFail = (files: string[], reason: string): string[] => {
     if (files.length === 0) throw new TensorwireError("IO", reason, { file: name });
     return files;
   };
-  if (existsSync(name)) return { files: orFail(filesAt(name, listing), "the folder has no files"), root: name };
+  if (existsSync(name))
+    return { files: orFail(filesAt(name, listing), "the folder has no files"), root: name };
   const shards = shardSet(name);
   if (shards.length > 0) return { files: shards, root: path.dirname(name) };
   const matches = await globMatches(name);
@@ -91,8 +95,14 @@ export async function inputsNamed(name: string | URL, listing: Listing): Promise
 export function relativeNames(inputs: readonly Input[]): string[][] {
   const partsOf = (name: string): string[] => path.resolve(name).split(path.sep).filter(Boolean);
   const onDisk = inputs.filter((input) => input.path !== undefined);
-  const roots = [...new Set(onDisk.map((input) => input.root ?? path.dirname(input.path!)))].map(partsOf);
+  const roots = [...new Set(onDisk.map((input) => input.root ?? path.dirname(input.path!)))].map(
+    partsOf,
+  );
   let shared = 0;
-  while (roots.length > 0 && roots.every((root) => shared < root.length && root[shared] === roots[0]![shared])) shared++;
+  while (
+    roots.length > 0 &&
+    roots.every((root) => shared < root.length && root[shared] === roots[0]![shared])
+  )
+    shared++;
   return inputs.map((input) => (input.path === undefined ? [] : partsOf(input.path).slice(shared)));
 }

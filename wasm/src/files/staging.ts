@@ -45,7 +45,8 @@ export function discardUnfinished(): void {
 async function append(path: string, bytes: Uint8Array): Promise<void> {
   const descriptor = openSync(path, APPEND);
   try {
-    for (let at = 0; at < bytes.length; ) at += (await promisify(write)(descriptor, bytes, at)).bytesWritten;
+    for (let at = 0; at < bytes.length;)
+      at += (await promisify(write)(descriptor, bytes, at)).bytesWritten;
   } finally {
     closeSync(descriptor);
   }
@@ -142,7 +143,10 @@ export class Staging {
       if (exists && readdirSync(name).length > 0)
         throw invalid("the folder is not empty; name a new one", { file: name });
       const target = resolve(name);
-      const path = join(exists ? target : dirname(target), `.tensorwire.${crypto.randomUUID()}.part`);
+      const path = join(
+        exists ? target : dirname(target),
+        `.tensorwire.${crypto.randomUUID()}.part`,
+      );
       mkdirSync(path);
       this.track(this.parts, path);
       // One that exists may be a mount point or someone's working folder, so it is not replaced.

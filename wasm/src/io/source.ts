@@ -108,7 +108,11 @@ async function inputsOf(source: unknown, listing: Listing): Promise<readonly Inp
 }
 
 /** Finds the source's files, without reading any, and warns of faults in their shard sets. */
-export async function toInputs(source: Source, onWarning: OnWarning, listing: Listing = "data"): Promise<readonly Input[]> {
+export async function toInputs(
+  source: Source,
+  onWarning: OnWarning,
+  listing: Listing = "data",
+): Promise<readonly Input[]> {
   const known = opened.get(source as object);
   known?.warnings.forEach((warning) => onWarning(warning));
   if (known) return known.inputs;

@@ -17,7 +17,7 @@ export function runInThreads<T extends { work: JobTask }, Output>(
   async function* outcomes(): AsyncGenerator<[T, { output: Output } | { error: Error }]> {
     const pool = new Pool(threads, { reader: module.href, options: {}, skipDamage: false }, tasks);
     try {
-      for (let next; (next = await pool.next(signal)); ) {
+      for (let next; (next = await pool.next(signal));) {
         const { task, event } = next;
         if (event.type === "output") yield [task, { output: event.value as Output }];
         else if (event.type === "failed") yield [task, { error: errorOf(event) }];

@@ -56,7 +56,8 @@ export class FrameWriter {
   }
 
   private async flush(last: boolean): Promise<void> {
-    for (const { shard, bytes } of this.call(() => this.writer.take(last))) await this.send(shard, bytes);
+    for (const { shard, bytes } of this.call(() => this.writer.take(last)))
+      await this.send(shard, bytes);
   }
 
   /** It waits only for the write before, so that the disk works while the next piece is made. */

@@ -9,4 +9,9 @@ export interface ExportOptions extends ConvertOptions {
 }
 
 /** Gives the bytes of the file. The output's name may choose a dialect. */
-export type Exporter = (source: Source, schema: RowSchema, options: ExportOptions, output: string) => AsyncIterable<Uint8Array>;
+export type Exporter = (
+  source: Source,
+  schema: RowSchema,
+  options: ExportOptions,
+  output: string,
+) => AsyncIterable<Uint8Array>;

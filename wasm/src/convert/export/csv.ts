@@ -4,7 +4,8 @@ import type { Exporter } from "./common.js";
 
 /** Whether an import would not take a column for text, if its cells have these forms. */
 function passesForData(forms: number): boolean {
-  const has = (form: (typeof CELL_FORMS)[number]): boolean => ((forms >> CELL_FORMS.indexOf(form)) & 1) === 1;
+  const has = (form: (typeof CELL_FORMS)[number]): boolean =>
+    ((forms >> CELL_FORMS.indexOf(form)) & 1) === 1;
   return !has("text") && !has("code") && (has("number") !== has("json") || has("localNumber"));
 }
 
@@ -17,7 +18,9 @@ export const exportCsv: Exporter = async function* (source, schema, options, out
     (found.values as Uint8Array).forEach((bits, i) => (forms[i]! |= bits));
     yield text.values as Uint8Array;
   }
-  const ddl = fields.filter((_, i) => passesForData(forms[i]!)).map(({ name }) => `\`${name.replaceAll("`", "``")}\` STRING`);
+  const ddl = fields
+    .filter((_, i) => passesForData(forms[i]!))
+    .map(({ name }) => `\`${name.replaceAll("`", "``")}\` STRING`);
   const message = `some text looks like numbers or lists; to read it back as text, give --schema with ${ddl.join(", ")}`;
   if (ddl.length > 0) options.onWarning({ code: "VALUES", message, files: [] });
 };

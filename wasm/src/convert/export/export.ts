@@ -27,7 +27,9 @@ const EXPORTERS: Record<"jsonl" | "csv" | "arrow" | "parquet", () => Promise<Exp
 
 /** Otherwise a first pass finds the columns. */
 export const takesOnePass = ({ to, options: { schema, payload } }: Plan): boolean =>
-  to === "jsonl" || (schema !== undefined && to !== "files") || (to === "arrow" && payload === "bytes");
+  to === "jsonl" ||
+  (schema !== undefined && to !== "files") ||
+  (to === "arrow" && payload === "bytes");
 
 async function inferColumns(inputs: readonly Input[], options: ExportOptions): Promise<StructType> {
   // The export reports the damage.
@@ -48,7 +50,10 @@ async function inferColumns(inputs: readonly Input[], options: ExportOptions): P
   return schema;
 }
 
-async function writeFile(chunks: AsyncIterable<Uint8Array>, { name, output }: Target): Promise<void> {
+async function writeFile(
+  chunks: AsyncIterable<Uint8Array>,
+  { name, output }: Target,
+): Promise<void> {
   const write = (bytes: Uint8Array): Promise<void> =>
     output.write(0, bytes).catch((cause: unknown) => Promise.reject(ioError(cause, output.name)));
   const save = async (all: AsyncIterable<Uint8Array>): Promise<void> => {
@@ -68,7 +73,11 @@ async function writeFile(chunks: AsyncIterable<Uint8Array>, { name, output }: Ta
 
 type Write = (source: Source, options: ExportOptions, target: Target) => Promise<void>;
 
-async function writerFor(inputs: readonly Input[], plan: Plan, options: ExportOptions): Promise<Write> {
+async function writerFor(
+  inputs: readonly Input[],
+  plan: Plan,
+  options: ExportOptions,
+): Promise<Write> {
   const schema = options.schema ?? (takesOnePass(plan) ? "" : await inferColumns(inputs, options));
   if (plan.to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
@@ -77,7 +86,11 @@ async function writerFor(inputs: readonly Input[], plan: Plan, options: ExportOp
   const { exportFiles, findMedia } = await import("./files.js");
   const media = await findMedia(asSource(inputs), schema, options);
   if (media.length === 0)
-    throw new TensorwireError("MISMATCH", "no feature holds images or sounds as files have them; raw pixels and base64 are not converted", { file: inputs[0]?.name });
+    throw new TensorwireError(
+      "MISMATCH",
+      "no feature holds images or sounds as files have them; raw pixels and base64 are not converted",
+      { file: inputs[0]?.name },
+    );
   return (source, own, { folder, name }) => exportFiles(source, schema, media, own, folder!, name);
 }
 
@@ -101,7 +114,11 @@ export async function exportAll(
       options.onProgress?.(progress);
     };
     const watch = new ForeignWatch(options);
-    await write(asSource(inputs), { ...options, onProgress, onDamage: watch.onDamage }, targets[i]!);
+    await write(
+      asSource(inputs),
+      { ...options, onProgress, onDamage: watch.onDamage },
+      targets[i]!,
+    );
     watch.check(counts[i]!);
   }
   return counts;

@@ -9,12 +9,23 @@ const NUMBER = "#";
 
 export class FileNames {
   /** `pattern` has names of features in braces, and {#} for the record's number. */
-  constructor(private readonly pattern: string, fields: RowField[]) {
+  constructor(
+    private readonly pattern: string,
+    fields: RowField[],
+  ) {
     for (const [, name] of pattern.matchAll(FIELD)) {
       if (name !== NUMBER && !fields.some((field) => field.name === name))
-        throw invalid(`--name: ${unknownFeature(name!, fields.map((field) => field.name)).message}`);
+        throw invalid(
+          `--name: ${
+            unknownFeature(
+              name!,
+              fields.map((field) => field.name),
+            ).message
+          }`,
+        );
     }
-    if (!partsWithin(pattern.replace(FIELD, "x"))) throw invalid("--name must be a path inside the output's folder");
+    if (!partsWithin(pattern.replace(FIELD, "x")))
+      throw invalid("--name must be a path inside the output's folder");
   }
 
   /** `suffix` tells apart the files of one record. An ending is added unless the name has one already. */
@@ -24,17 +35,23 @@ export class FileNames {
       const values = [row[name] ?? []].flat(2);
       const [value] = values;
       if (values.length !== 1 || typeof value === "object")
-        throw new Error(`${JSON.stringify(name)} must have one number or text to name a file by, but has ${values.length === 1 ? "other bytes" : values.length}`);
+        throw new Error(
+          `${JSON.stringify(name)} must have one number or text to name a file by, but has ${values.length === 1 ? "other bytes" : values.length}`,
+        );
       return typeof value === "number" ? floatText(value).replace(/\.0$/, "") : String(value);
     });
     const parts = partsWithin(path);
     // Loaders skip hidden files.
     if (!parts || parts.some((part) => part.startsWith(".")))
-      throw new Error(`${JSON.stringify(path)} is not the path of a visible file inside the folder; give a --name without it, such as '{#}'`);
+      throw new Error(
+        `${JSON.stringify(path)} is not the path of a visible file inside the folder; give a --name without it, such as '{#}'`,
+      );
     const last = parts.pop()!;
     const stem = mediaTypeOf(last) ? last.slice(0, last.lastIndexOf(".")) : last;
     const keepsEnding = stem !== last && suffix === "";
-    const ending = keepsEnding ? last.slice(stem.length) : `.${mediaOf(bytes)?.format.replace("jpeg", "jpg") ?? "bin"}`;
+    const ending = keepsEnding
+      ? last.slice(stem.length)
+      : `.${mediaOf(bytes)?.format.replace("jpeg", "jpg") ?? "bin"}`;
     return [...parts, stem + suffix + ending];
   }
 }

@@ -39,14 +39,20 @@ export class ParquetWriter {
   }
 
   private async run(): Promise<void> {
-    const { Compression, EnabledStatistics, transformParquetStream, WriterPropertiesBuilder } = this.library.exports;
+    const { Compression, EnabledStatistics, transformParquetStream, WriterPropertiesBuilder } =
+      this.library.exports;
     const properties = new WriterPropertiesBuilder()
       .setCompression(Compression.SNAPPY)
       .setDictionaryPageSizeLimit(DICTIONARY_BYTES)
       .setMaxRowGroupBytes(ROW_GROUP_BYTES)
       .setStatisticsEnabled(EnabledStatistics.Chunk)
       .build();
-    const reader = ((await transformParquetStream(this.batches.readable, properties)) as ReadableStream<Uint8Array>).getReader();
-    for (let bytes; (bytes = (await reader.read()).value); ) this.written.push(bytes);
+    const reader = (
+      (await transformParquetStream(
+        this.batches.readable,
+        properties,
+      )) as ReadableStream<Uint8Array>
+    ).getReader();
+    for (let bytes; (bytes = (await reader.read()).value);) this.written.push(bytes);
   }
 }

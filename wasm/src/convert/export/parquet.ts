@@ -19,19 +19,47 @@ function asStored(data: arrow.Data, type: RowField["type"]): arrow.Data {
   if (children[0]) {
     const child = asStored(children[0], type);
     const list = new arrow.List(new arrow.Field("element", child.type, true));
-    return arrow.makeData({ type: list, length, nullBitmap, valueOffsets: valueOffsets as Int32Array, child });
+    return arrow.makeData({
+      type: list,
+      length,
+      nullBitmap,
+      valueOffsets: valueOffsets as Int32Array,
+      child,
+    });
   }
   const values = (data.values as BigInt64Array).subarray(0, length);
-  if (type === "integer") return arrow.makeData({ type: new arrow.Int32(), length, nullBitmap, data: Int32Array.from(values, Number) });
-  if (type === "boolean") return arrow.makeData({ type: new arrow.Bool(), length, nullBitmap, data: toBitmap(Uint8Array.from(values, Number))! });
+  if (type === "integer")
+    return arrow.makeData({
+      type: new arrow.Int32(),
+      length,
+      nullBitmap,
+      data: Int32Array.from(values, Number),
+    });
+  if (type === "boolean")
+    return arrow.makeData({
+      type: new arrow.Bool(),
+      length,
+      nullBitmap,
+      data: toBitmap(Uint8Array.from(values, Number))!,
+    });
   if (type !== "double" && type !== "decimal") return data;
-  return arrow.makeData({ type: new arrow.Float64(), length, nullBitmap, data: Float64Array.from(values, Number) });
+  return arrow.makeData({
+    type: new arrow.Float64(),
+    length,
+    nullBitmap,
+    data: Float64Array.from(values, Number),
+  });
 }
 
 function toJob(columns: readonly arrow.Data[], length: number, fields: RowField[]): ParquetJob {
   const children = fields.map(({ type }, i) => asStored(columns[i]!, type));
-  const schema = new arrow.Schema(fields.map(({ name }, i) => new arrow.Field(name, children[i]!.type, true)));
-  const batch = new arrow.RecordBatch(schema, arrow.makeData({ type: new arrow.Struct(schema.fields), length, children }));
+  const schema = new arrow.Schema(
+    fields.map(({ name }, i) => new arrow.Field(name, children[i]!.type, true)),
+  );
+  const batch = new arrow.RecordBatch(
+    schema,
+    arrow.makeData({ type: new arrow.Struct(schema.fields), length, children }),
+  );
   return { batch: new arrow.RecordBatchStreamWriter().writeAll([batch]).toUint8Array(true) };
 }
 
@@ -41,7 +69,12 @@ export const exportParquet: Exporter = async function* (source, schema, options)
   async function* tasks(): AsyncGenerator<{ work: { job: { parquet: ParquetJob } } }> {
     const task = (parquet: ParquetJob) => ({ work: { job: { parquet } } });
     let isEmpty = true;
-    for await (const { data } of columnBatches(source, schema, { ...options, threads: 1 }, BATCH_BYTES)) {
+    for await (const { data } of columnBatches(
+      source,
+      schema,
+      { ...options, threads: 1 },
+      BATCH_BYTES,
+    )) {
       isEmpty = false;
       yield task(toJob(data.children, data.length, fields));
     }
@@ -50,8 +83,14 @@ export const exportParquet: Exporter = async function* (source, schema, options)
     yield task({});
   }
 
-  const threads = threadsFor(await toInputs(source, () => undefined), BYTES_WORTH_A_THREAD, options);
-  const shared = threads > 1 && runInThreads<{ work: { job: object } }, Uint8Array[]>(WORKER, tasks(), 1, options.signal);
+  const threads = threadsFor(
+    await toInputs(source, () => undefined),
+    BYTES_WORTH_A_THREAD,
+    options,
+  );
+  const shared =
+    threads > 1 &&
+    runInThreads<{ work: { job: object } }, Uint8Array[]>(WORKER, tasks(), 1, options.signal);
   if (shared) {
     for await (const [, outcome] of shared) {
       if ("error" in outcome) throw outcome.error;

@@ -1,7 +1,12 @@
 // Arrow IPC, as a file or as one or more streams.
 
 import { chunksOf } from "#internal";
-import { compressionRegistry, CompressionType, type RecordBatch, RecordBatchReader } from "apache-arrow";
+import {
+  compressionRegistry,
+  CompressionType,
+  type RecordBatch,
+  RecordBatchReader,
+} from "apache-arrow";
 import { decompress as fromZstd } from "fzstd";
 import lz4 from "lz4js";
 import { TensorwireError } from "tensorwire";
@@ -18,18 +23,26 @@ const CODECS = [
   [CompressionType.ZSTD, fromZstd],
 ] as const;
 // The registry is the whole program's, so a codec that is there already stays.
-for (const [type, decode] of CODECS) if (!compressionRegistry.get(type)) compressionRegistry.set(type, { decode: (bytes) => decode(bytes) });
+for (const [type, decode] of CODECS)
+  if (!compressionRegistry.get(type))
+    compressionRegistry.set(type, { decode: (bytes) => decode(bytes) });
 
 function explained(error: unknown): unknown {
   if (error instanceof TensorwireError || !(error instanceof Error)) return error;
   const type = /^Unrecognized type: "(?!undefined)(\w+)"/.exec(error.message)?.[1];
-  if (type) return new Error(`a column is stored as ${type}, which cannot be read; save the table without it, or as Parquet`);
-  return error instanceof TypeError || error instanceof RangeError ? new Error("it is truncated or damaged, or not an Arrow IPC file") : error;
+  if (type)
+    return new Error(
+      `a column is stored as ${type}, which cannot be read; save the table without it, or as Parquet`,
+    );
+  return error instanceof TypeError || error instanceof RangeError
+    ? new Error("it is truncated or damaged, or not an Arrow IPC file")
+    : error;
 }
 
 /** The file format is read by position, through as much of Node's FileHandle as Arrow uses. */
 async function fileReaderOf(file: Source): Promise<RecordBatchReader | undefined> {
-  if (!file.input.seekable || Buffer.from(await bytesAt(file, 0, 6)).toString() !== "ARROW1") return undefined;
+  if (!file.input.seekable || Buffer.from(await bytesAt(file, 0, 6)).toString() !== "ARROW1")
+    return undefined;
   const handle = {
     fd: 0,
     stat: () => Promise.resolve({ size: file.input.size }),
@@ -40,10 +53,17 @@ async function fileReaderOf(file: Source): Promise<RecordBatchReader | undefined
     },
     close: () => Promise.resolve(),
   };
-  return (await RecordBatchReader.from(handle as unknown as AsyncIterable<Uint8Array>)).open({ autoDestroy: false });
+  return (await RecordBatchReader.from(handle as unknown as AsyncIterable<Uint8Array>)).open({
+    autoDestroy: false,
+  });
 }
 
-async function* batchesOf(file: Source, reader: RecordBatchReader | undefined, begin: number, end: number): AsyncGenerator<RecordBatch> {
+async function* batchesOf(
+  file: Source,
+  reader: RecordBatchReader | undefined,
+  begin: number,
+  end: number,
+): AsyncGenerator<RecordBatch> {
   const chunks = chunksOf(file.input, file.patience);
   try {
     if (reader) {
@@ -87,7 +107,10 @@ export const open: OpenTable = async (file) => {
       for await (const batch of batchesOf(file, reader, begin, end)) {
         const own = reader ? leaves : leavesOf(batch.schema.fields);
         const added = own.find(({ name }) => !names.has(name));
-        if (added) throw new Error(`a later stream in it has the column ${JSON.stringify(added.name)}, which the first lacks; save each as a file of its own`);
+        if (added)
+          throw new Error(
+            `a later stream in it has the column ${JSON.stringify(added.name)}, which the first lacks; save each as a file of its own`,
+          );
         yield [batch, own];
       }
     },
@@ -96,5 +119,7 @@ export const open: OpenTable = async (file) => {
 
 export const importArrow: Importer = (files, context) =>
   context.options.payload
-    ? importRows(files, context, async function* (file) { yield* batchesOf(file, await readerOf(file), 0, Infinity); })
+    ? importRows(files, context, async function* (file) {
+        yield* batchesOf(file, await readerOf(file), 0, Infinity);
+      })
     : importTables(files, "arrow", open, context);

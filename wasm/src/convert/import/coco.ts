@@ -40,9 +40,16 @@ async function forEachItem<Name extends string>(
   visit: (one: (name: Name) => string, all: (name: Name) => string[]) => void,
 ): Promise<void> {
   const options = { encoding: context.options.encoding, format: "json" } as const;
-  const own = { ...context, options, selection: new Selection({ keep: undefined, drop: [] }, []), given: new Map(), casts: new Map() };
+  const own = {
+    ...context,
+    options,
+    selection: new Selection({ keep: undefined, drop: [] }, []),
+    given: new Map(),
+    casts: new Map(),
+  };
   async function* frames(): AsyncGenerator<Uint8Array> {
-    for await (const { values } of importMember(file, member, names, own)) yield values as Uint8Array;
+    for await (const { values } of importMember(file, member, names, own))
+      yield values as Uint8Array;
   }
   let index = 0;
   for await (const item of readExamples(frames(), { compression: "none" })) {
@@ -69,23 +76,48 @@ async function readImages(file: File, context: Context): Promise<Image[]> {
   const [categories, images] = [new Map<string, Category>(), new Map<string, Image>()];
   await forEachItem(file, "images", ["id", "file_name", "width", "height"], context, (one, all) => {
     const [width, height] = [Number(all("width")[0] ?? 0), Number(all("height")[0] ?? 0)];
-    if (![width, height].every((side) => Number.isInteger(side) && side >= 0)) throw new Error("its width and height must be whole numbers");
-    addOnce(images, one("id"), { id: one("id"), fileName: one("file_name"), width, height, boxes: [] });
+    if (![width, height].every((side) => Number.isInteger(side) && side >= 0))
+      throw new Error("its width and height must be whole numbers");
+    addOnce(images, one("id"), {
+      id: one("id"),
+      fileName: one("file_name"),
+      width,
+      height,
+      boxes: [],
+    });
   });
-  if (images.size === 0) throw badInput(file.name, undefined, 'it has no "images", so it is not a COCO file of annotations');
+  if (images.size === 0)
+    throw badInput(
+      file.name,
+      undefined,
+      'it has no "images", so it is not a COCO file of annotations',
+    );
   await forEachItem(file, "categories", ["id", "name"], context, (one) => {
-    if (!/^-?\d{1,18}$/.test(one("id"))) throw new Error(`its id must be an integer, not ${JSON.stringify(one("id"))}`);
+    if (!/^-?\d{1,18}$/.test(one("id")))
+      throw new Error(`its id must be an integer, not ${JSON.stringify(one("id"))}`);
     addOnce(categories, one("id"), { id: BigInt(one("id")), name: one("name") });
   });
-  await forEachItem(file, "annotations", ["image_id", "category_id", "bbox", "iscrowd", "area"], context, (one, all) => {
-    const sides = all("bbox").map(Number) as Box["sides"];
-    if (sides.length !== 4 || !sides.every(Number.isFinite)) throw new Error('its "bbox" must be four numbers: x, y, width and height');
-    const [image, category] = [images.get(one("image_id")), categories.get(one("category_id"))];
-    if (!image) throw new Error(`no image has its image_id, ${one("image_id")}`);
-    if (!category) throw new Error(`no category has its category_id, ${one("category_id")}`);
-    const isCrowd = ["1", "true"].includes(all("iscrowd")[0] ?? "0");
-    image.boxes.push({ sides, category, isCrowd, area: Number(all("area")[0] ?? sides[2] * sides[3]) });
-  });
+  await forEachItem(
+    file,
+    "annotations",
+    ["image_id", "category_id", "bbox", "iscrowd", "area"],
+    context,
+    (one, all) => {
+      const sides = all("bbox").map(Number) as Box["sides"];
+      if (sides.length !== 4 || !sides.every(Number.isFinite))
+        throw new Error('its "bbox" must be four numbers: x, y, width and height');
+      const [image, category] = [images.get(one("image_id")), categories.get(one("category_id"))];
+      if (!image) throw new Error(`no image has its image_id, ${one("image_id")}`);
+      if (!category) throw new Error(`no category has its category_id, ${one("category_id")}`);
+      const isCrowd = ["1", "true"].includes(all("iscrowd")[0] ?? "0");
+      image.boxes.push({
+        sides,
+        category,
+        isCrowd,
+        area: Number(all("area")[0] ?? sides[2] * sides[3]),
+      });
+    },
+  );
   return [...images.values()];
 }
 
@@ -95,7 +127,11 @@ type Faults = Map<"clipped" | "empty" | "size", { count: number; fileName: strin
 function toExample(image: Image, bytes: Uint8Array, faults: Faults): ExampleInput {
   const { id, fileName } = image;
   const note = (fault: Parameters<Faults["get"]>[0]): unknown =>
-    faults.set(fault, { fileName, ...faults.get(fault), count: (faults.get(fault)?.count ?? 0) + 1 });
+    faults.set(fault, {
+      fileName,
+      ...faults.get(fault),
+      count: (faults.get(fault)?.count ?? 0) + 1,
+    });
   const header = mediaOf(bytes);
   if (header?.type !== "image") throw new Error(`${JSON.stringify(fileName)} is not an image`);
   const [width, height] = [image.width || header.width, image.height || header.height];
@@ -107,10 +143,12 @@ function toExample(image: Image, bytes: Uint8Array, faults: Faults): ExampleInpu
     const exact = [x / width, y / height, (x + w) / width, (y + h) / height].map(Math.fround);
     const corners = exact.map((value) => Math.min(Math.max(value, 0), 1));
     const hasArea = corners[0]! < corners[2]! && corners[1]! < corners[3]!;
-    if (!hasArea || corners.some((value, i) => value !== exact[i])) note(hasArea ? "clipped" : "empty");
+    if (!hasArea || corners.some((value, i) => value !== exact[i]))
+      note(hasArea ? "clipped" : "empty");
     return hasArea ? [{ ...box, corners }] : [];
   });
-  const corner = (i: number): Float32Array => Float32Array.from(boxes, ({ corners }) => corners[i]!);
+  const corner = (i: number): Float32Array =>
+    Float32Array.from(boxes, ({ corners }) => corners[i]!);
   return {
     "image/encoded": bytes,
     "image/format": header.format,
@@ -146,11 +184,18 @@ async function* records(files: File[], context: Context): AsyncGenerator<Make> {
       yield (rules) => {
         try {
           const example = toExample(image, folder.read(image.fileName, rules), faults);
-          return encodeExample(example, { ...rules.limits, kinds: { "image/object/class/text": "bytes" } });
+          return encodeExample(example, {
+            ...rules.limits,
+            kinds: { "image/object/class/text": "bytes" },
+          });
         } catch (error) {
           const { message } = error as Error;
           const isElsewhere = !context.options.images && folder.used.size === 0;
-          throw badInput(file.name, `images[${index}]`, isElsewhere ? `${message}; --images names the folder of the images` : error);
+          throw badInput(
+            file.name,
+            `images[${index}]`,
+            isElsewhere ? `${message}; --images names the folder of the images` : error,
+          );
         }
       };
     }
@@ -161,4 +206,5 @@ async function* records(files: File[], context: Context): AsyncGenerator<Make> {
   }
 }
 
-export const importCoco: Importer = (files, context) => framesOf(records(files, context), files[0]!.name, context);
+export const importCoco: Importer = (files, context) =>
+  framesOf(records(files, context), files[0]!.name, context);

@@ -1,6 +1,15 @@
 // What the importers of each format have in common.
 
-import { chunksOf, coreLimits, type FrameRules, parseSchema, SHORTER, type CoreArray, type Input, type Patience } from "#internal";
+import {
+  chunksOf,
+  coreLimits,
+  type FrameRules,
+  parseSchema,
+  SHORTER,
+  type CoreArray,
+  type Input,
+  type Patience,
+} from "#internal";
 import { type Kind, type RowField, TensorwireError } from "tensorwire";
 import type { Job } from "../job.js";
 import type { ConvertOptions } from "../types.js";
@@ -39,11 +48,23 @@ export type Frames = Pick<CoreArray, "length" | "values" | "offsets">;
 /** Types are settled over all the files, before any record. */
 export type Importer = (files: File[], context: Context) => AsyncIterable<Frames>;
 
-export async function bytesAt({ input, patience }: Pick<File, "input" | "patience">, begin: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
-  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(Math.max(Math.min(end, input.size!) - begin, 0)).buffer);
+export async function bytesAt(
+  { input, patience }: Pick<File, "input" | "patience">,
+  begin: number,
+  end: number,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = new Uint8Array(
+    Buffer.allocUnsafeSlow(Math.max(Math.min(end, input.size!) - begin, 0)).buffer,
+  );
   let size = 0;
   const room = (wanted: number): Uint8Array<ArrayBuffer> => bytes.subarray(size, size + wanted);
-  for await (const { length } of chunksOf(input, patience, { begin, end: begin + bytes.length }, room)) size += length;
+  for await (const { length } of chunksOf(
+    input,
+    patience,
+    { begin, end: begin + bytes.length },
+    room,
+  ))
+    size += length;
   if (size < bytes.length) throw new TensorwireError("IO", SHORTER, { file: input.name });
   return bytes;
 }
@@ -53,14 +74,22 @@ export function badInput(file: string, place: string | undefined, cause: unknown
   const known = cause instanceof TensorwireError ? cause : undefined;
   if (known?.file !== undefined) return known;
   const reason = known?.reason ?? (cause instanceof Error ? cause.message : String(cause));
-  const code = known?.code === "LIMIT" || known?.code === "OUT_OF_MEMORY" ? known.code : "MALFORMED";
-  return new TensorwireError(code, place === undefined ? reason : `${place}: ${reason}`, { file, feature: known?.feature });
+  const code =
+    known?.code === "LIMIT" || known?.code === "OUT_OF_MEMORY" ? known.code : "MALFORMED";
+  return new TensorwireError(code, place === undefined ? reason : `${place}: ${reason}`, {
+    file,
+    feature: known?.feature,
+  });
 }
 
 export function checkNameCount(count: number, { options }: Context, file: string): void {
   const { maxFeatureNames } = coreLimits(options);
   if (count > maxFeatureNames)
-    throw new TensorwireError("LIMIT", `more distinct feature names than the limit maxFeatureNames of ${maxFeatureNames}`, { file });
+    throw new TensorwireError(
+      "LIMIT",
+      `more distinct feature names than the limit maxFeatureNames of ${maxFeatureNames}`,
+      { file },
+    );
 }
 
 export function frameRules({ options }: Context, isSequence: boolean): FrameRules {
@@ -71,7 +100,8 @@ export function frameRules({ options }: Context, isSequence: boolean): FrameRule
 /** The warning for a column that floats of 32 bits cannot hold. `where` is the file and the place. */
 export function warnOfLoss({ job }: Context, feature: string, where: string, value: string): void {
   const number = Number(value);
-  const kind = Number.isInteger(number) && Math.abs(number) < 2 ** 63 && number !== 0 ? "int64" : "bytes";
+  const kind =
+    Number.isInteger(number) && Math.abs(number) < 2 ** 63 && number !== 0 ? "int64" : "bytes";
   const message = `${where}: ${value} does not fit the 32-bit floats of ${JSON.stringify(feature)}, and is changed; --cast ${feature}=${kind} keeps it`;
   job.warn({ code: "VALUES", message, files: [], feature });
 }

@@ -19,7 +19,9 @@ function misfitOf(rows: CsvRow[]): number[] {
   const widths = rows.map(({ cells }) => cells.length);
   const width = widths.reduce((a, b) => a + b, 0) / rows.length;
   const changes = widths.reduce((sum, one, i) => sum + Math.abs(one - (widths[i - 1] ?? one)), 0);
-  const hasStrayQuotes = rows.some((row) => row.fault || cellsOf(row).some((cell, i) => !row.quoted[i] && cell.includes('"')));
+  const hasStrayQuotes = rows.some(
+    (row) => row.fault || cellsOf(row).some((cell, i) => !row.quoted[i] && cell.includes('"')),
+  );
   return width >= 2 ? [changes, Number(hasStrayQuotes), -width] : [Infinity];
 }
 
@@ -28,11 +30,16 @@ function namesOf(header: CsvRow): string[] {
     const name = header.quoted[i] ? cell : cell.trim();
     return GUARDED.test(name) ? name.slice(1) : name;
   });
-  if (header.fault) throw new Error(`${header.fault}; if quotes are ordinary characters in this file, give --no-quoting`);
+  if (header.fault)
+    throw new Error(
+      `${header.fault}; if quotes are ordinary characters in this file, give --no-quoting`,
+    );
   while (names.at(-1) === "") names.pop();
   if (names[0] === "") names[0] = "index"; // As pandas and R leave it.
   if (names.includes(""))
-    throw new Error(`column ${names.indexOf("") + 1} has no name; if a title is above the header, give the --header-line`);
+    throw new Error(
+      `column ${names.indexOf("") + 1} has no name; if a title is above the header, give the --header-line`,
+    );
   const seen = new Set<string>();
   const repeated = names.find((name) => seen.size === seen.add(name).size);
   if (repeated !== undefined) throw new Error(`two columns are named ${JSON.stringify(repeated)}`);
@@ -40,10 +47,15 @@ function namesOf(header: CsvRow): string[] {
 }
 
 /** The dialect and the header, or undefined if more text is needed. */
-function examine(text: Uint8Array, isLast: boolean, options: ConvertOptions): { dialect: CsvDialect; header?: CsvRow | undefined } | undefined {
+function examine(
+  text: Uint8Array,
+  isLast: boolean,
+  options: ConvertOptions,
+): { dialect: CsvDialect; header?: CsvRow | undefined } | undefined {
   const quoting = options.quoting ?? true;
   const given = options.delimiter?.replace("\\t", "\t");
-  const rowsIn = (dialect: CsvDialect, count: number): CsvRow[] => call((core) => core.firstCsvRows(text, isLast, dialect, count));
+  const rowsIn = (dialect: CsvDialect, count: number): CsvRow[] =>
+    call((core) => core.firstCsvRows(text, isLast, dialect, count));
   const candidates = (given ? [given] : DELIMITERS).map((delimiter) => {
     const dialect = { delimiter, quoting, skipsSpaces: false };
     const rows = rowsIn(dialect, ROWS_TO_COMPARE);
@@ -57,13 +69,17 @@ function examine(text: Uint8Array, isLast: boolean, options: ConvertOptions): { 
   if (rows.length < enough) return undefined;
   // A space after each delimiter of the header is a matter of style.
   const later = rows[0] ? cellsOf(rows[0]).slice(1) : [];
-  const isSpaced = later.length > 0 && later.every((name, i) => name.startsWith(" ") && !rows[0]!.quoted[i + 1]);
+  const isSpaced =
+    later.length > 0 && later.every((name, i) => name.startsWith(" ") && !rows[0]!.quoted[i + 1]);
   dialect.skipsSpaces = isSpaced && dialect.delimiter !== "\t";
   return { dialect, header: rowsIn(dialect, 1)[0] };
 }
 
 /** `begin` is the offset of the first row after the header. An empty file has no names. */
-export async function readHeader(file: TextFile, options: ConvertOptions): Promise<{ dialect: CsvDialect; names: string[]; begin: number }> {
+export async function readHeader(
+  file: TextFile,
+  options: ConvertOptions,
+): Promise<{ dialect: CsvDialect; names: string[]; begin: number }> {
   let [line, start] = [1, 0];
   const { headerLine = 1 } = options;
   if (headerLine > 1) await file.forEachLine((offset) => ((start = offset), ++line >= headerLine));
@@ -76,7 +92,11 @@ export async function readHeader(file: TextFile, options: ConvertOptions): Promi
     if (!dialect && (tried = size) > LONGEST_HEADER) break;
     if (!dialect) continue;
     try {
-      return { dialect, names: header ? namesOf(header) : [], begin: start + (header?.end ?? size) };
+      return {
+        dialect,
+        names: header ? namesOf(header) : [],
+        begin: start + (header?.end ?? size),
+      };
     } catch (error) {
       throw await file.faultAt(start + header!.begin, error);
     }

@@ -1,7 +1,15 @@
 // What a pass over text files has shown of their columns (core/text/evidence.h), and the types that
 // follow from it.
 
-import { type BlockResult, COLUMN_FORMS, type CoreTextColumn, decodeText, KINDS, SIGNS, stringsOf } from "#internal";
+import {
+  type BlockResult,
+  COLUMN_FORMS,
+  type CoreTextColumn,
+  decodeText,
+  KINDS,
+  SIGNS,
+  stringsOf,
+} from "#internal";
 import { type Kind, TensorwireError } from "tensorwire";
 import { type Context, type File, warnOfLoss } from "./common.js";
 import { constantsOf } from "./partitions.js";
@@ -51,30 +59,50 @@ export class Evidence {
   }
 
   /** Takes the blocks in order. */
-  add(file: TextFile, blockOffset: number, [, words, texts, names, parentSizes]: BlockResult["arrays"]): void {
+  add(
+    file: TextFile,
+    blockOffset: number,
+    [, words, texts, names, parentSizes]: BlockResult["arrays"],
+  ): void {
     const values = words.values as Uint32Array;
     const byNumber = new Map<number, Column>();
     for (let i = 0; i < names.length; i++) {
       let column = byNumber.get(values[3 * i]!);
       if (!column) {
         const [name, size] = [stringsOf(names, i, i + 1)[0]!, parentSizes.values[i] as number];
-        column = this.column(decodeText(name), size < 0 ? undefined : decodeText(name.subarray(0, size)));
+        column = this.column(
+          decodeText(name),
+          size < 0 ? undefined : decodeText(name.subarray(0, size)),
+        );
         byNumber.set(values[3 * i]!, column);
       }
       const sign = SIGNS[values[3 * i + 1]!]!;
       if (sign === "name" || column[sign]) continue;
       const text = decodeText(stringsOf(texts, i, i + 1)[0]!);
-      column[sign] = { file, offset: blockOffset + values[3 * i + 2]!, text, order: this.sightings++ };
+      column[sign] = {
+        file,
+        offset: blockOffset + values[3 * i + 2]!,
+        text,
+        order: this.sightings++,
+      };
     }
   }
 }
 
 /** Such as "a.csv: line 3", for each. Every file is read once, and only as far as is needed. */
-export async function placesOf(sightings: readonly Sighting[]): Promise<{ file: string; line: string }[]> {
+export async function placesOf(
+  sightings: readonly Sighting[],
+): Promise<{ file: string; line: string }[]> {
   const lines = new Map<TextFile, Map<number, number>>();
   for (const file of new Set(sightings.map((one) => one.file)))
-    lines.set(file, await file.linesAt(sightings.filter((one) => one.file === file).map(({ offset }) => offset)));
-  return sightings.map(({ file, offset }) => ({ file: file.name, line: `line ${lines.get(file)!.get(offset)}` }));
+    lines.set(
+      file,
+      await file.linesAt(sightings.filter((one) => one.file === file).map(({ offset }) => offset)),
+    );
+  return sightings.map(({ file, offset }) => ({
+    file: file.name,
+    line: `line ${lines.get(file)!.get(offset)}`,
+  }));
 }
 
 /** Warnings that wait for the numbers of their lines. */
@@ -84,12 +112,19 @@ export class Remarks {
   constructor(private readonly context: Context) {}
 
   add(sighting: Sighting, message: string): void {
-    this.all.push([sighting, (where) => this.context.job.warn({ code: "VALUES", message: `${where}: ${message}`, files: [] })]);
+    this.all.push([
+      sighting,
+      (where) =>
+        this.context.job.warn({ code: "VALUES", message: `${where}: ${message}`, files: [] }),
+    ]);
   }
 
   addLoss({ name, lostAsFloat }: Column, kind: Kind | undefined): void {
     if (kind === "float" && lostAsFloat && this.context.casts.get(name) !== "int64")
-      this.all.push([lostAsFloat, (where) => warnOfLoss(this.context, name, where, lostAsFloat.text)]);
+      this.all.push([
+        lostAsFloat,
+        (where) => warnOfLoss(this.context, name, where, lostAsFloat.text),
+      ]);
   }
 
   async give(): Promise<void> {
@@ -99,10 +134,20 @@ export class Remarks {
 }
 
 /** Fails for a column that is one thing here and another there. */
-export async function refuseMix(name: string, uses: [string, Sighting][], advice: string): Promise<never> {
+export async function refuseMix(
+  name: string,
+  uses: [string, Sighting][],
+  advice: string,
+): Promise<never> {
   const places = await placesOf(uses.map(([, sighting]) => sighting));
-  const [first, second] = uses.map(([what], i) => `${what} at ${places[i]!.line} of ${places[i]!.file}`);
-  throw new TensorwireError("MISMATCH", `${JSON.stringify(name)} is ${first} but ${second}; ${advice}`, { feature: name });
+  const [first, second] = uses.map(
+    ([what], i) => `${what} at ${places[i]!.line} of ${places[i]!.file}`,
+  );
+  throw new TensorwireError(
+    "MISMATCH",
+    `${JSON.stringify(name)} is ${first} but ${second}; ${advice}`,
+    { feature: name },
+  );
 }
 
 /** Undefined if it has had no value. */
@@ -116,15 +161,35 @@ export async function kindOfValues(column: Column): Promise<Kind | undefined> {
   const number = float ?? integer;
   if (!number) return (bytes ?? notFiniteText) && "bytes";
   if (!bytes) return (float ?? notFiniteText) ? "float" : "int64";
-  return refuseMix(name, [["a number", number], ["text", bytes]], "give its type with --schema");
+  return refuseMix(
+    name,
+    [
+      ["a number", number],
+      ["text", bytes],
+    ],
+    "give its type with --schema",
+  );
 }
 
-export function toCoreColumn({ name, form, kind, isFeatureList = false }: ColumnType, { casts }: Context): CoreTextColumn {
+export function toCoreColumn(
+  { name, form, kind, isFeatureList = false }: ColumnType,
+  { casts }: Context,
+): CoreTextColumn {
   const keepsIntegers = kind === "float" && casts.get(name) === "int64";
-  return { name, form: COLUMN_FORMS.indexOf(form), kind: KINDS.indexOf(kind ?? null), isFeatureList, keepsIntegers };
+  return {
+    name,
+    form: COLUMN_FORMS.indexOf(form),
+    kind: KINDS.indexOf(kind ?? null),
+    isFeatureList,
+    keepsIntegers,
+  };
 }
 
-export function constantColumns(file: File, { columns }: Evidence, context: Context): CoreTextColumn[] {
+export function constantColumns(
+  file: File,
+  { columns }: Evidence,
+  context: Context,
+): CoreTextColumn[] {
   return constantsOf(file, columns, context).map(({ name, kind, value }) => ({
     ...toCoreColumn({ name, form: "skipped", kind }, context),
     constant: value,

@@ -3,8 +3,21 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { coreLimits, decodeText, invalid, plural, relativeNames } from "#internal";
-import { encodeExample, encodeSequenceExample, type Feature, readSequenceExamples, rowFields, type SequenceExample } from "tensorwire";
-import { MANIFEST, type Manifest, mediaTypeOf, PATH_COLUMN, readManifest } from "../folder-layout.js";
+import {
+  encodeExample,
+  encodeSequenceExample,
+  type Feature,
+  readSequenceExamples,
+  rowFields,
+  type SequenceExample,
+} from "tensorwire";
+import {
+  MANIFEST,
+  type Manifest,
+  mediaTypeOf,
+  PATH_COLUMN,
+  readManifest,
+} from "../folder-layout.js";
 import { badInput, type Context, type File, type Importer } from "./common.js";
 import { importCsv } from "./csv.js";
 import { importJson } from "./json.js";
@@ -14,7 +27,8 @@ import { Selection } from "./selection.js";
 const METADATA = /^metadata\.(csv|jsonl|parquet)$/i;
 
 function noteSkipped(files: File[], why: string, { job }: Context): void {
-  if (files.length > 0) job.note(`skipped ${plural(files.length, "file")} ${why}, such as ${files[0]!.name}`);
+  if (files.length > 0)
+    job.note(`skipped ${plural(files.length, "file")} ${why}, such as ${files[0]!.name}`);
 }
 
 function* inClassFolders(files: File[], context: Context): Generator<Make> {
@@ -23,10 +37,21 @@ function* inClassFolders(files: File[], context: Context): Generator<Make> {
     const type = mediaTypeOf(file.name);
     return type ? [{ file, type, parts: names[i]!, label: names[i]!.at(-2) }] : [];
   });
-  if (media.length === 0) throw badInput(files[0]!.input.root ?? files[0]!.name, undefined, "it has no images or sounds, and no metadata.csv or metadata.jsonl");
-  noteSkipped(files.filter(({ name }) => !mediaTypeOf(name)), "with no ending of an image or a sound", context);
+  if (media.length === 0)
+    throw badInput(
+      files[0]!.input.root ?? files[0]!.name,
+      undefined,
+      "it has no images or sounds, and no metadata.csv or metadata.jsonl",
+    );
+  noteSkipped(
+    files.filter(({ name }) => !mediaTypeOf(name)),
+    "with no ending of an image or a sound",
+    context,
+  );
   // In the order of their code points, as Python sorts them.
-  const classes = [...new Set(media.flatMap(({ label }) => label ?? []))].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+  const classes = [...new Set(media.flatMap(({ label }) => label ?? []))].sort((a, b) =>
+    Buffer.compare(Buffer.from(a), Buffer.from(b)),
+  );
   const numbers = new Map(classes.map((name, i) => [name, i]));
   const loose = classes.length > 0 ? media.filter(({ label }) => label === undefined) : [];
   if (loose.length > 0) {
@@ -36,7 +61,12 @@ function* inClassFolders(files: File[], context: Context): Generator<Make> {
   for (const { file, type, parts, label } of media) {
     yield (rules) => {
       try {
-        const example = { [type]: readMedia(file.name, rules), file_name: parts.join("/"), label: numbers.get(label!), "label/text": label };
+        const example = {
+          [type]: readMedia(file.name, rules),
+          file_name: parts.join("/"),
+          label: numbers.get(label!),
+          "label/text": label,
+        };
         return encodeExample(example, rules.limits);
       } catch (error) {
         throw badInput(file.name, undefined, error);
@@ -46,22 +76,33 @@ function* inClassFolders(files: File[], context: Context): Generator<Make> {
 }
 
 /** The row, with the bytes of the files that it names. */
-function withMedia(row: SequenceExample, manifest: Manifest | undefined, read: (name: string) => Uint8Array): SequenceExample {
-  const own = (map: Record<string, string> | undefined, key: string): string | undefined => (map && Object.hasOwn(map, key) ? map[key] : undefined);
+function withMedia(
+  row: SequenceExample,
+  manifest: Manifest | undefined,
+  read: (name: string) => Uint8Array,
+): SequenceExample {
+  const own = (map: Record<string, string> | undefined, key: string): string | undefined =>
+    map && Object.hasOwn(map, key) ? map[key] : undefined;
   const load = (column: string, paths: Feature): Feature => {
-    if (paths !== null && !Array.isArray(paths)) throw new Error(`${JSON.stringify(column)} has numbers, not the names of files`);
+    if (paths !== null && !Array.isArray(paths))
+      throw new Error(`${JSON.stringify(column)} has numbers, not the names of files`);
     return paths && paths.map((path) => read(decodeText(path)));
   };
-  const convert = <T extends Feature | Feature[]>(columns: Record<string, T>, loadAll: (column: string, value: T) => T): Record<string, T> => {
+  const convert = <T extends Feature | Feature[]>(
+    columns: Record<string, T>,
+    loadAll: (column: string, value: T) => T,
+  ): Record<string, T> => {
     const features = Object.create(null) as Record<string, T>;
     const set = (name: string, value: T): void => {
-      if (name in features) throw new Error(`two columns would both be named ${JSON.stringify(name)}`);
+      if (name in features)
+        throw new Error(`two columns would both be named ${JSON.stringify(name)}`);
       features[name] = value;
     };
     for (const [column, value] of Object.entries(columns)) {
       const [isPath, stem] = PATH_COLUMN.exec(column) ?? [];
       const media = own(manifest?.media, column);
-      if (!media || own(manifest?.names, column) !== undefined) set(own(manifest?.names, column) ?? column, value);
+      if (!media || own(manifest?.names, column) !== undefined)
+        set(own(manifest?.names, column) ?? column, value);
       if (isPath === undefined || value === null) continue;
       const first = [value].flat(2)[0];
       const type = (first instanceof Uint8Array && mediaTypeOf(decodeText(first))) || "image";
@@ -71,62 +112,125 @@ function withMedia(row: SequenceExample, manifest: Manifest | undefined, read: (
   };
   return {
     context: convert(row.context, load),
-    featureLists: convert(row.featureLists, (column, steps) => steps.map((step) => load(column, step))),
+    featureLists: convert(row.featureLists, (column, steps) =>
+      steps.map((step) => load(column, step)),
+    ),
   };
 }
 
 function encode({ context, featureLists }: SequenceExample, limits: object): Uint8Array {
   // An empty array of strings does not say its kind by itself.
-  const all = [...Object.entries(context).map(([name, value]) => [name, [value]] as const), ...Object.entries(featureLists)];
-  const kinds = Object.fromEntries(all.filter(([, steps]) => steps.some(Array.isArray)).map(([name]) => [name, "bytes" as const]));
+  const all = [
+    ...Object.entries(context).map(([name, value]) => [name, [value]] as const),
+    ...Object.entries(featureLists),
+  ];
+  const kinds = Object.fromEntries(
+    all.filter(([, steps]) => steps.some(Array.isArray)).map(([name]) => [name, "bytes" as const]),
+  );
   if (Object.keys(featureLists).length === 0) return encodeExample(context, { ...limits, kinds });
   return encodeSequenceExample({ context, featureLists }, { ...limits, kinds });
 }
 
-async function* besideMetadata(tables: File[], others: File[], context: Context): AsyncGenerator<Make> {
-  const formats = new Set(tables.map(({ name }) => METADATA.exec(basename(name))![1]!.toLowerCase()));
-  if (formats.size > 1) throw invalid(`the metadata must have one format, not ${[...formats].join(" and ")}`, { file: tables[0]!.name });
-  const importer = formats.has("csv") ? importCsv : formats.has("jsonl") ? importJson : (await import("./parquet.js")).importParquet;
+async function* besideMetadata(
+  tables: File[],
+  others: File[],
+  context: Context,
+): AsyncGenerator<Make> {
+  const formats = new Set(
+    tables.map(({ name }) => METADATA.exec(basename(name))![1]!.toLowerCase()),
+  );
+  if (formats.size > 1)
+    throw invalid(`the metadata must have one format, not ${[...formats].join(" and ")}`, {
+      file: tables[0]!.name,
+    });
+  const importer = formats.has("csv")
+    ? importCsv
+    : formats.has("jsonl")
+      ? importJson
+      : (await import("./parquet.js")).importParquet;
   const manifestPath = join(dirname(tables[0]!.name), MANIFEST);
   const manifest = existsSync(manifestPath) ? readManifest(manifestPath) : undefined;
   const schema = context.options.schema ?? (manifest?.schema || undefined);
 
   // All the tables are imported together, for one type in each column, and each says which it is.
   const SOURCE = "\0table";
-  const selection = new Selection({ keep: undefined, drop: context.selection.droppedUnseen().filter((name) => !PATH_COLUMN.test(name)) }, []);
-  const marked = tables.map((table, i) => ({ ...table, partitions: [{ name: SOURCE, kind: "int64" as const, value: String(i) }] }));
+  const selection = new Selection(
+    {
+      keep: undefined,
+      drop: context.selection.droppedUnseen().filter((name) => !PATH_COLUMN.test(name)),
+    },
+    [],
+  );
+  const marked = tables.map((table, i) => ({
+    ...table,
+    partitions: [{ name: SOURCE, kind: "int64" as const, value: String(i) }],
+  }));
   async function* frames(): AsyncGenerator<Uint8Array> {
-    const given = new Map((schema === undefined ? [] : rowFields(schema)).map((field) => [field.name, field]));
-    const options = { ...context.options, schema, format: "json", onProgress: undefined, threads: 1 } as const;
+    const given = new Map(
+      (schema === undefined ? [] : rowFields(schema)).map((field) => [field.name, field]),
+    );
+    const options = {
+      ...context.options,
+      schema,
+      format: "json",
+      onProgress: undefined,
+      threads: 1,
+    } as const;
     const casts = new Map([...context.casts, ["file_name", "bytes"] as const]);
-    for await (const { values } of importer(marked, { ...context, options, selection, given, casts, skip: 0, end: Infinity, mayGuess: false })) yield values as Uint8Array;
+    for await (const { values } of importer(marked, {
+      ...context,
+      options,
+      selection,
+      given,
+      casts,
+      skip: 0,
+      end: Infinity,
+      mayGuess: false,
+    }))
+      yield values as Uint8Array;
   }
 
   const folders = tables.map(({ name }) => new MediaFolder(dirname(name), context));
   const rows = tables.map(() => 0);
-  for await (const row of readSequenceExamples(frames(), { payload: "SequenceExample", compression: "none", ...coreLimits(context.options), maxFeatureNames: 2 ** 31 })) {
+  for await (const row of readSequenceExamples(frames(), {
+    payload: "SequenceExample",
+    compression: "none",
+    ...coreLimits(context.options),
+    maxFeatureNames: 2 ** 31,
+  })) {
     const table = Number((row.context[SOURCE] as BigInt64Array)[0]);
     const place = `row ${rows[table]!++}`;
     delete row.context[SOURCE];
     if (rows[table] === 1 && ![...selection.offered].some((name) => PATH_COLUMN.test(name)))
-      throw badInput(tables[table]!.name, undefined, 'it has no column "file_name", to say which file each row is about');
+      throw badInput(
+        tables[table]!.name,
+        undefined,
+        'it has no column "file_name", to say which file each row is about',
+      );
     yield (rules) => {
       try {
-        return encode(withMedia(row, manifest, (name) => folders[table]!.read(name, rules)), rules.limits);
+        return encode(
+          withMedia(row, manifest, (name) => folders[table]!.read(name, rules)),
+          rules.limits,
+        );
       } catch (error) {
         throw badInput(tables[table]!.name, place, error);
       }
     };
   }
   for (const name of selection.offered) context.selection.offered.add(name);
-  const isUnused = ({ name, input }: File): boolean => mediaTypeOf(name) !== undefined && folders.every(({ used }) => !used.has(input.identity));
-  if (context.skip === 0 && context.end === Infinity) noteSkipped(others.filter(isUnused), "that the metadata does not name", context);
+  const isUnused = ({ name, input }: File): boolean =>
+    mediaTypeOf(name) !== undefined && folders.every(({ used }) => !used.has(input.identity));
+  if (context.skip === 0 && context.end === Infinity)
+    noteSkipped(others.filter(isUnused), "that the metadata does not name", context);
 }
 
 export const importFiles: Importer = (files, context) => {
   const stream = files.find(({ input }) => input.path === undefined);
-  if (stream) throw invalid("--from files takes folders and files on the disk", { file: stream.name });
+  if (stream)
+    throw invalid("--from files takes folders and files on the disk", { file: stream.name });
   const tables = files.filter(({ name }) => METADATA.test(basename(name)));
-  const records = tables.length > 0 ? besideMetadata(tables, files, context) : inClassFolders(files, context);
+  const records =
+    tables.length > 0 ? besideMetadata(tables, files, context) : inClassFolders(files, context);
   return framesOf(records, files[0]!.input.root ?? files[0]!.name, context);
 };

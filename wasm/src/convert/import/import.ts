@@ -36,16 +36,28 @@ async function toFiles(inputs: readonly Input[], takesOnePass: boolean, job: Job
 
 /** Whether its records come whole, so that no column can be left out of them as they are made. */
 export const importsWholeRecords = ({ from, options }: Plan): boolean =>
-  from === "files" || from === "coco" || options.payload === "bytes" || options.format === "proto-json";
+  from === "files" ||
+  from === "coco" ||
+  options.payload === "bytes" ||
+  options.format === "proto-json";
 
 export class Import {
   readonly selection;
 
-  constructor(private readonly inputs: readonly Input[], private readonly plan: Plan, private readonly job: Job) {
+  constructor(
+    private readonly inputs: readonly Input[],
+    private readonly plan: Plan,
+    private readonly job: Job,
+  ) {
     this.selection = new Selection(plan.edits, plan.identity?.length === 0 ? "all" : plan.tested);
   }
 
-  async *frames(skip: number, limit: number, mayGuess: boolean, onWarning: (warning: Warning) => void): AsyncGenerator<Frames> {
+  async *frames(
+    skip: number,
+    limit: number,
+    mayGuess: boolean,
+    onWarning: (warning: Warning) => void,
+  ): AsyncGenerator<Frames> {
     const { plan, job, selection } = this;
     const { options, edits, from } = plan;
     const fields = options.schema === undefined ? [] : rowFields(options.schema);

@@ -14,7 +14,10 @@ export function readMedia(path: string, { limits }: FrameRules): Uint8Array {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a file");
   if (stats.size > limits.maxRecordBytes)
-    throw new TensorwireError("LIMIT", `it has ${stats.size} bytes, over the limit maxRecordBytes of ${limits.maxRecordBytes}`);
+    throw new TensorwireError(
+      "LIMIT",
+      `it has ${stats.size} bytes, over the limit maxRecordBytes of ${limits.maxRecordBytes}`,
+    );
   return readFileSync(path);
 }
 
@@ -24,7 +27,10 @@ export class MediaFolder {
   /** The identities of those that have been read. */
   readonly used = new Set<string | undefined>();
 
-  constructor(private readonly folder: string, private readonly context: Context) {
+  constructor(
+    private readonly folder: string,
+    private readonly context: Context,
+  ) {
     try {
       this.real = join(realpathSync(folder), sep);
     } catch (cause) {
@@ -40,12 +46,16 @@ export class MediaFolder {
       const path = realpathSync.native(join(this.real, ...parts));
       if (!path.startsWith(this.real)) throw new Error("it is a link that leads out of the folder");
       const identity = identityOf(path);
-      if (this.context.job.outputs.has(identity!)) throw new Error("it would be overwritten by the output");
+      if (this.context.job.outputs.has(identity!))
+        throw new Error("it would be overwritten by the output");
       this.used.add(identity);
       return readMedia(path, rules);
     } catch (cause) {
       const { code, reason } = ioError(cause, undefined);
-      throw new TensorwireError(code, `${JSON.stringify(name)} in ${this.folder} cannot be read: ${reason}`);
+      throw new TensorwireError(
+        code,
+        `${JSON.stringify(name)} in ${this.folder} cannot be read: ${reason}`,
+      );
     }
   }
 }
@@ -62,7 +72,8 @@ export async function* framesOf(
   const rules = { ...frameRules(context, false), ddl: "" };
   const gathered: Uint8Array[] = [];
   let [rows, bytes, taken] = [0, 0, 0];
-  const take = (): Frames => call((core) => core.frameRecords(arrayIn(leafArray("string", gathered.splice(0))), rules));
+  const take = (): Frames =>
+    call((core) => core.frameRecords(arrayIn(leafArray("string", gathered.splice(0))), rules));
   for await (const make of records) {
     if (rows >= end) break;
     if (rows++ < skip) continue;

@@ -10,7 +10,9 @@
 
 export const FIELD_IDS = { int96: 1, uuid: 2 };
 
-const [BOOLEAN, BYTE, I32, I64, DOUBLE, BINARY, LIST, SET, MAP, STRUCT] = [2, 3, 5, 6, 7, 8, 9, 10, 11, 12];
+const [BOOLEAN, BYTE, I32, I64, DOUBLE, BINARY, LIST, SET, MAP, STRUCT] = [
+  2, 3, 5, 6, 7, 8, 9, 10, 11, 12,
+];
 const [SCHEMA, KEY_VALUE_METADATA] = [2, 5];
 const [TYPE, TYPE_LENGTH, CONVERTED_TYPE, FIELD_ID, LOGICAL_TYPE] = [1, 2, 6, 9, 10];
 const [INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY] = [3, 6, 7];
@@ -45,7 +47,7 @@ class Cursor {
   }
 
   struct(depth = 0, fields: Fields | null = new Map()): Fields {
-    for (let [id, header] = [0, 0]; (header = this.byte()) !== 0; ) {
+    for (let [id, header] = [0, 0]; (header = this.byte()) !== 0;) {
       id = header >> 4 ? id + (header >> 4) : this.varint() / 2;
       const [type, begin] = [header & 15, this.at];
       if (type > BOOLEAN) this.skip(type, depth + 1); // A field's boolean is in its header.
@@ -55,12 +57,14 @@ class Cursor {
   }
 
   private skip(type: number, depth: number): void {
-    if (depth > MOST_DEPTH || type === MAP || type > STRUCT) throw new Error("its footer is damaged");
+    if (depth > MOST_DEPTH || type === MAP || type > STRUCT)
+      throw new Error("its footer is damaged");
     if (type <= BYTE) this.byte();
     else if (type <= I64) this.varint();
     else if (type === STRUCT) this.struct(depth, null);
     else if (type === LIST || type === SET) {
-      for (let { type: item, size } = this.listHeader(); size > 0; size--) this.skip(item, depth + 1);
+      for (let { type: item, size } = this.listHeader(); size > 0; size--)
+        this.skip(item, depth + 1);
     } else {
       const size = type === BINARY ? this.varint() : type === DOUBLE ? 8 : 0;
       this.at += size;
@@ -71,13 +75,19 @@ class Cursor {
 
 /** Each field with its id spelled out. No field that a reader knows has an id that takes two bytes. */
 function encode(fields: Fields): Uint8Array[] {
-  const known = [...fields].filter(([id]) => Number.isInteger(id) && id < 64).sort(([a], [b]) => a - b);
-  return [...known.flatMap(([id, { type, value }]) => [Uint8Array.of(type, 2 * id), value]), Uint8Array.of(0)];
+  const known = [...fields]
+    .filter(([id]) => Number.isInteger(id) && id < 64)
+    .sort(([a], [b]) => a - b);
+  return [
+    ...known.flatMap(([id, { type, value }]) => [Uint8Array.of(type, 2 * id), value]),
+    Uint8Array.of(0),
+  ];
 }
 
 function changeElement(element: Fields): Fields {
   const numberAt = (id: number): number => (element.get(id)?.value[0] ?? NaN) / 2;
-  const setNumber = (id: number, number: number): unknown => element.set(id, { type: I32, value: Uint8Array.of(2 * number) });
+  const setNumber = (id: number, number: number): unknown =>
+    element.set(id, { type: I32, value: Uint8Array.of(2 * number) });
   const logical = element.get(LOGICAL_TYPE);
   const [logicalType] = logical ? new Cursor(logical.value).struct().keys() : [];
   const isDecimal = logicalType === DECIMAL || numberAt(CONVERTED_TYPE) === DECIMAL;

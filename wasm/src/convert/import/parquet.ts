@@ -1,6 +1,13 @@
 // Parquet, which parquet-wasm makes into Arrow a batch at a time.
 
-import { type Data, type Field, makeData, tableFromIPC, TimestampMicrosecond, Utf8 } from "apache-arrow";
+import {
+  type Data,
+  type Field,
+  makeData,
+  tableFromIPC,
+  TimestampMicrosecond,
+  Utf8,
+} from "apache-arrow";
 import type { ParquetFile, RecordBatch } from "parquet-wasm/node";
 import { TensorwireError } from "tensorwire";
 import { evenOffsets } from "../../arrow/buffers.js";
@@ -21,15 +28,25 @@ const JULIAN_DAY_OF_1970 = 2_440_588n;
 function fromInt96({ values, length }: Data): Data {
   const { buffer, byteOffset, byteLength } = values as Uint8Array;
   const view = new DataView(buffer, byteOffset, byteLength);
-  const data = BigInt64Array.from({ length }, (_, i) =>
-    (BigInt(view.getInt32(12 * i + 8, true)) - JULIAN_DAY_OF_1970) * 86_400_000_000n + view.getBigInt64(12 * i, true) / 1000n,
+  const data = BigInt64Array.from(
+    { length },
+    (_, i) =>
+      (BigInt(view.getInt32(12 * i + 8, true)) - JULIAN_DAY_OF_1970) * 86_400_000_000n +
+      view.getBigInt64(12 * i, true) / 1000n,
   );
   return makeData({ type: new TimestampMicrosecond(), length, data });
 }
 
 function fromUuid({ values, length }: Data): Data {
-  const text = Buffer.from(values as Uint8Array).toString("hex").replace(/(.{8})(.{4})(.{4})(.{4})(.{12})/g, "$1-$2-$3-$4-$5");
-  return makeData({ type: new Utf8(), length, data: Buffer.from(text), valueOffsets: evenOffsets(length, 36) });
+  const text = Buffer.from(values as Uint8Array)
+    .toString("hex")
+    .replace(/(.{8})(.{4})(.{4})(.{4})(.{12})/g, "$1-$2-$3-$4-$5");
+  return makeData({
+    type: new Utf8(),
+    length,
+    data: Buffer.from(text),
+    valueOffsets: evenOffsets(length, 36),
+  });
 }
 
 function reinterpret({ metadata }: Field): Reinterpretation | undefined {
@@ -52,10 +69,13 @@ async function blobOf(file: Parameters<OpenTable>[0], library: ParquetLibrary): 
   const read = async (begin: number, end: number): Promise<ArrayBuffer> => {
     const body = await bytesAt(file, begin, Math.min(end, bodySize));
     if (end <= bodySize) return body.buffer;
-    return new Uint8Array(Buffer.concat([body, tail.subarray(Math.max(begin - bodySize, 0), end - bodySize)])).buffer;
+    return new Uint8Array(
+      Buffer.concat([body, tail.subarray(Math.max(begin - bodySize, 0), end - bodySize)]),
+    ).buffer;
   };
   const slice = (begin: number, end: number): object => ({
-    arrayBuffer: () => read(begin, end).catch((error: Error) => Promise.reject(library.fail(error, error))),
+    arrayBuffer: () =>
+      read(begin, end).catch((error: Error) => Promise.reject(library.fail(error, error))),
   });
   return { size: bodySize + tail.length, slice } as Blob;
 }
@@ -74,12 +94,18 @@ function batchSizesOf(parquet: ParquetFile): number[] {
 
 const explained = (error: unknown): never => {
   if (error instanceof TensorwireError) throw error;
-  throw new Error(String(error instanceof Error ? error.message : error).replace(/^(\w+ (argument )?error: |External: )+/i, ""));
+  throw new Error(
+    String(error instanceof Error ? error.message : error).replace(
+      /^(\w+ (argument )?error: |External: )+/i,
+      "",
+    ),
+  );
 };
 
 export const open: OpenTable = async (file) => {
   const library = ParquetLibrary.get();
-  const call = <T>(action: () => T | Promise<T>): Promise<T> => library.call(action).catch(explained);
+  const call = <T>(action: () => T | Promise<T>): Promise<T> =>
+    library.call(action).catch(explained);
   const blob = await blobOf(file, library);
   const parquet = await call(() => library.exports.ParquetFile.fromFile(blob));
   const batchSizes = await call(() => batchSizesOf(parquet));
@@ -90,14 +116,21 @@ export const open: OpenTable = async (file) => {
     parts: batchSizes.length,
     close: () => void library.call(() => parquet.free()).catch(() => undefined),
     async *read(begin, end, wanted) {
-      const columns = [...new Set(leaves.filter(wanted).map(({ route }) => fields[route[0]!]!.name))];
-      const isSome = columns.length > 0 && columns.length < Math.min(fields.length, MOST_NAMED_COLUMNS);
+      const columns = [
+        ...new Set(leaves.filter(wanted).map(({ route }) => fields[route[0]!]!.name)),
+      ];
+      const isSome =
+        columns.length > 0 && columns.length < Math.min(fields.length, MOST_NAMED_COLUMNS);
       for (let group = begin; group < end; group++) {
-        const options = { rowGroups: [group], batchSize: batchSizes[group]!, ...(isSome && { columns }) };
+        const options = {
+          rowGroups: [group],
+          batchSize: batchSizes[group]!,
+          ...(isSome && { columns }),
+        };
         const stream = (await call(() => parquet.stream(options))) as ReadableStream<RecordBatch>;
         const reader = stream.getReader();
         try {
-          for (let next; (next = (await call(() => reader.read())).value); ) {
+          for (let next; (next = (await call(() => reader.read())).value);) {
             const stored = next;
             for (const batch of tableFromIPC(await call(() => stored.intoIPCStream())).batches)
               yield [batch, isSome ? leavesOf(batch.schema.fields, reinterpret) : leaves];
@@ -110,4 +143,5 @@ export const open: OpenTable = async (file) => {
   };
 };
 
-export const importParquet: Importer = (files, context) => importTables(files, "parquet", open, context);
+export const importParquet: Importer = (files, context) =>
+  importTables(files, "parquet", open, context);

@@ -11,11 +11,13 @@ const INTEGER = /^-?(0|[1-9]\d*)$/;
 const FRACTION = /^-?(0|[1-9]\d*)\.\d+$/;
 
 function kindOf(value: string): Kind {
-  if (INTEGER.test(value)) return BigInt.asIntN(64, BigInt(value)) === BigInt(value) ? "int64" : "bytes";
+  if (INTEGER.test(value))
+    return BigInt.asIntN(64, BigInt(value)) === BigInt(value) ? "int64" : "bytes";
   return FRACTION.test(value) ? "float" : "bytes";
 }
 
-const wider = (a: Kind, b: Kind | undefined): Kind => (a === "int64" || b === "bytes" ? (b ?? a) : a);
+const wider = (a: Kind, b: Kind | undefined): Kind =>
+  a === "int64" || b === "bytes" ? (b ?? a) : a;
 
 /** For each input, what the folders below the named one say. A key is a number if all its values are. */
 export function partitionsOf(inputs: readonly Input[]): File["partitions"][] {
@@ -29,11 +31,17 @@ export function partitionsOf(inputs: readonly Input[]): File["partitions"][] {
     for (const [name, value] of values) kinds.set(name, wider(kindOf(value), kinds.get(name)));
     return [...values];
   });
-  return all.map((values) => values.map(([name, value]) => ({ name, value, kind: kinds.get(name)! })));
+  return all.map((values) =>
+    values.map(([name, value]) => ({ name, value, kind: kinds.get(name)! })),
+  );
 }
 
 /** Those of the file's that are wanted, where no file has a column of that name. A --schema may widen their kinds. */
-export function constantsOf({ partitions }: File, columns: ReadonlyMap<string, unknown>, { selection, given }: Context): File["partitions"] {
+export function constantsOf(
+  { partitions }: File,
+  columns: ReadonlyMap<string, unknown>,
+  { selection, given }: Context,
+): File["partitions"] {
   return partitions
     .filter(({ name }) => !columns.has(name) && selection.wants(name))
     .map((one) => ({ ...one, kind: wider(one.kind, given.get(one.name)?.kind) }));

@@ -13,7 +13,10 @@ export class Selection {
   private readonly dropped;
 
   /** `tested` are the names that steps look at before the edits; "all" if they look at whole records. */
-  constructor(edits: Pick<CoreEdits, "keep" | "drop">, private readonly tested: readonly string[] | "all") {
+  constructor(
+    edits: Pick<CoreEdits, "keep" | "drop">,
+    private readonly tested: readonly string[] | "all",
+  ) {
     this.edits = { keep: edits.keep && [...edits.keep], drop: [...edits.drop] };
     this.needed = new Set(tested === "all" ? [] : tested);
     this.kept = edits.keep && new Set(edits.keep);
@@ -43,9 +46,16 @@ export class Selection {
     const [none, some, all] = CHOICES.keys();
     if (this.tested === "all") return { choice: all!, choices: [] };
     const choices = new Map([...this.dropped].map((name) => [name, none!]));
-    const named = [...this.needed, ...[...(this.kept ?? [])].filter((name) => !this.dropped.has(name))];
-    for (const name of named) for (const { index } of name.matchAll(/\//g)) choices.set(name.slice(0, index), some!);
+    const named = [
+      ...this.needed,
+      ...[...(this.kept ?? [])].filter((name) => !this.dropped.has(name)),
+    ];
+    for (const name of named)
+      for (const { index } of name.matchAll(/\//g)) choices.set(name.slice(0, index), some!);
     for (const name of named) choices.set(name, all!);
-    return { choice: this.kept ? none! : all!, choices: [...choices].map(([name, choice]) => ({ name, choice })) };
+    return {
+      choice: this.kept ? none! : all!,
+      choices: [...choices].map(([name, choice]) => ({ name, choice })),
+    };
   }
 }

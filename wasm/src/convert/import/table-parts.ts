@@ -1,6 +1,13 @@
 // Encodes a part of an Arrow or Parquet file: a record batch or a row group. Any thread can do it.
 
-import { batchIn, call, fileInput, type FileVersion, type FrameRules, type NamedColumn } from "#internal";
+import {
+  batchIn,
+  call,
+  fileInput,
+  type FileVersion,
+  type FrameRules,
+  type NamedColumn,
+} from "#internal";
 import { type Float, Precision, type RecordBatch, Type } from "apache-arrow";
 import { type Column, type Kind, TensorwireError } from "tensorwire";
 import { evenOffsets } from "../../arrow/buffers.js";
@@ -14,7 +21,11 @@ export interface TableFile {
   /** How many parts can be read on their own; 1 if it must be read in order. */
   parts: number;
   /** The batches of some parts, which have at least the columns of those leaves. Each comes with its own leaves. */
-  read(begin: number, end: number, wanted: (leaf: Leaf) => boolean): AsyncIterable<[RecordBatch, Leaf[]]>;
+  read(
+    begin: number,
+    end: number,
+    wanted: (leaf: Leaf) => boolean,
+  ): AsyncIterable<[RecordBatch, Leaf[]]>;
   close?(): void;
 }
 
@@ -39,13 +50,26 @@ export interface Encoded {
 
 function constantColumn({ kind, value }: File["partitions"][number], length: number): Column {
   const rows = { offsets: evenOffsets(length, 1), validity: null };
-  if (kind === "int64") return { ...rows, kind, values: new BigInt64Array(length).fill(BigInt(value)) };
-  if (kind === "float") return { ...rows, kind, values: new Float32Array(length).fill(Number(value)) };
+  if (kind === "int64")
+    return { ...rows, kind, values: new BigInt64Array(length).fill(BigInt(value)) };
+  if (kind === "float")
+    return { ...rows, kind, values: new Float32Array(length).fill(Number(value)) };
   const size = Buffer.byteLength(value);
-  return { ...rows, kind, values: Buffer.from(value.repeat(length)), valueOffsets: evenOffsets(length, size) };
+  return {
+    ...rows,
+    kind,
+    values: Buffer.from(value.repeat(length)),
+    valueOffsets: evenOffsets(length, size),
+  };
 }
 
-function encodeSlice(batch: RecordBatch, leaves: Leaf[], begin: number, end: number, { rules, kinds, constants, fillNull }: Encoding): Encoded {
+function encodeSlice(
+  batch: RecordBatch,
+  leaves: Leaf[],
+  begin: number,
+  end: number,
+  { rules, kinds, constants, fillNull }: Encoding,
+): Encoded {
   const losses: Encoded["losses"] = [];
   const columns = constants.map((one): NamedColumn => [one.name, constantColumn(one, end - begin)]);
   for (const leaf of leaves) {
@@ -53,23 +77,40 @@ function encodeSlice(batch: RecordBatch, leaves: Leaf[], begin: number, end: num
     const kind = kinds.get(name);
     if (!kind) continue;
     const values = new LeafValues(leaf, batch, begin, end);
-    const onLoss = (value: number | bigint, row: number): unknown => losses.push({ name, value: String(value), row });
+    const onLoss = (value: number | bigint, row: number): unknown =>
+      losses.push({ name, value: String(value), row });
     // The cast itself spells a float of 32 bits.
-    const isWide = leaf.type.typeId !== Type.Null && (leaf.type as Float).precision !== Precision.SINGLE;
-    if (kind === "whole") for (const column of values.toWholeAndOther({ fillNull })) columns.push([name, column]);
+    const isWide =
+      leaf.type.typeId !== Type.Null && (leaf.type as Float).precision !== Precision.SINGLE;
+    if (kind === "whole")
+      for (const column of values.toWholeAndOther({ fillNull })) columns.push([name, column]);
     else if (kind === "text" && isWide) columns.push([name, values.toText({ fillNull })]);
-    else columns.push([name, values.toColumn(kind === "text" ? "float" : kind, { fillNull, onLoss })]);
+    else
+      columns.push([name, values.toColumn(kind === "text" ? "float" : kind, { fillNull, onLoss })]);
   }
-  return { rows: end - begin, frames: call((core) => core.frameBatch(...batchIn(end - begin, columns), rules)), losses };
+  return {
+    rows: end - begin,
+    frames: call((core) => core.frameBatch(...batchIn(end - begin, columns), rules)),
+    losses,
+  };
 }
 
 /** Only the rows from `skip` up to `last` are encoded. A failure's record counts from the end of what was yielded. */
-export async function* encodeParts(table: TableFile, [first, end]: [number, number], encoding: Encoding, skip = 0, last = Infinity): AsyncGenerator<Encoded> {
+export async function* encodeParts(
+  table: TableFile,
+  [first, end]: [number, number],
+  encoding: Encoding,
+  skip = 0,
+  last = Infinity,
+): AsyncGenerator<Encoded> {
   let rows = 0;
-  for await (const [batch, leaves] of table.read(first, end, ({ name }) => encoding.kinds.has(name))) {
+  for await (const [batch, leaves] of table.read(first, end, ({ name }) =>
+    encoding.kinds.has(name),
+  )) {
     const skipped = Math.min(Math.max(skip - rows, 0), batch.numRows);
     if (skipped > 0) yield { rows: skipped, frames: undefined, losses: [] };
-    for (const range of slicesOf(batch, skipped, Math.min(last - rows, batch.numRows))) yield encodeSlice(batch, leaves, ...range, encoding);
+    for (const range of slicesOf(batch, skipped, Math.min(last - rows, batch.numRows)))
+      yield encodeSlice(batch, leaves, ...range, encoding);
     if ((rows += batch.numRows) >= last) return;
   }
 }
@@ -84,16 +125,25 @@ export interface PartJob {
 
 let lastOpened: { path: string; table: TableFile } | undefined;
 
-export async function* doPartJob({ path, version, parts, encoding }: PartJob, open: OpenTable): AsyncGenerator<Encoded> {
+export async function* doPartJob(
+  { path, version, parts, encoding }: PartJob,
+  open: OpenTable,
+): AsyncGenerator<Encoded> {
   try {
     if (lastOpened?.path !== path) {
       lastOpened?.table.close?.();
       lastOpened = undefined;
-      const file = { name: path, input: fileInput(path, version), patience: { maxRetries: 0, signal: undefined } };
+      const file = {
+        name: path,
+        input: fileInput(path, version),
+        patience: { maxRetries: 0, signal: undefined },
+      };
       lastOpened = { path, table: await open(file) };
     }
     yield* encodeParts(lastOpened.table, parts, encoding);
   } catch (error) {
-    throw error instanceof TensorwireError ? error : new TensorwireError("MALFORMED", (error as Error).message);
+    throw error instanceof TensorwireError
+      ? error
+      : new TensorwireError("MALFORMED", (error as Error).message);
   }
 }

@@ -4,9 +4,23 @@ import { runInThreads } from "#internal";
 import { type Kind, TensorwireError } from "tensorwire";
 import { checkDistinct, kindOf, type Leaf, unitOf } from "../../arrow/leaves.js";
 import { threadsFor, WORKER } from "../threads.js";
-import { badInput, checkNameCount, type Context, type File, frameRules, type Frames, warnOfLoss } from "./common.js";
+import {
+  badInput,
+  checkNameCount,
+  type Context,
+  type File,
+  frameRules,
+  type Frames,
+  warnOfLoss,
+} from "./common.js";
 import { constantsOf } from "./partitions.js";
-import { type Encoded, encodeParts, type Encoding, type OpenTable, type PartJob } from "./table-parts.js";
+import {
+  type Encoded,
+  encodeParts,
+  type Encoding,
+  type OpenTable,
+  type PartJob,
+} from "./table-parts.js";
 
 const BYTES_WORTH_A_THREAD = 2 ** 24;
 const BYTES_WORTH_A_TASK = 2 ** 20;
@@ -23,8 +37,14 @@ function noteOddColumns(leaves: Leaf[], { job, options }: Context): void {
   for (const leaf of leaves) {
     const [name, unit] = [JSON.stringify(leaf.name), unitOf(leaf)];
     if (unit) job.note(`${name} is stored as int64 ${unit}`);
-    if (/^__index_level_\d+__$/.test(leaf.name) && options.features === undefined && !String(options.rename ?? "").includes(leaf.name))
-      job.note(`${name} is the index that pandas saved with the table; --drop ${leaf.name} leaves it out`);
+    if (
+      /^__index_level_\d+__$/.test(leaf.name) &&
+      options.features === undefined &&
+      !String(options.rename ?? "").includes(leaf.name)
+    )
+      job.note(
+        `${name} is the index that pandas saved with the table; --drop ${leaf.name} leaves it out`,
+      );
   }
 }
 
@@ -43,8 +63,11 @@ async function survey(files: File[], open: OpenTable, context: Context): Promise
         const now = { kind: kindOf(leaf), isList: leaf.depth === 2, file: file.name };
         const earlier = found.get(leaf.name);
         if (earlier?.kind && now.kind && (earlier.kind === "bytes") !== (now.kind === "bytes"))
-          throw new Error(`column ${JSON.stringify(leaf.name)} is ${now.kind}, but in ${earlier.file} it is ${earlier.kind}`);
-        if (!earlier?.kind || now.kind === "float") found.set(leaf.name, { ...now, isList: now.isList || Boolean(earlier?.isList) });
+          throw new Error(
+            `column ${JSON.stringify(leaf.name)} is ${now.kind}, but in ${earlier.file} it is ${earlier.kind}`,
+          );
+        if (!earlier?.kind || now.kind === "float")
+          found.set(leaf.name, { ...now, isList: now.isList || Boolean(earlier?.isList) });
       }
       checkNameCount(found.size, context, file.name);
       noteOddColumns(leaves, context);
@@ -58,7 +81,10 @@ async function survey(files: File[], open: OpenTable, context: Context): Promise
   for (const [name, { kind: own }] of found) {
     const kind = given.get(name)?.kind ?? own ?? "bytes";
     const cast = kind === "float" && casts.get(name);
-    kinds.set(name, cast === "int64" ? "whole" : cast === "bytes" && !given.has(name) ? "text" : kind);
+    kinds.set(
+      name,
+      cast === "int64" ? "whole" : cast === "bytes" && !given.has(name) ? "text" : kind,
+    );
   }
   const constants = files.map((file) => constantsOf(file, found, context));
   return { kinds, isSequence: [...found.values()].some(({ isList }) => isList), parts, constants };
@@ -66,10 +92,19 @@ async function survey(files: File[], open: OpenTable, context: Context): Promise
 
 type Outcome = [task: { file: number }, outcome: { output: Encoded } | { error: unknown }];
 
-export async function* importTables(files: File[], format: PartJob["format"], open: OpenTable, context: Context): AsyncGenerator<Frames> {
+export async function* importTables(
+  files: File[],
+  format: PartJob["format"],
+  open: OpenTable,
+  context: Context,
+): AsyncGenerator<Frames> {
   const { job, options, skip, end } = context;
   const { kinds, isSequence, parts, constants } = await survey(files, open, context);
-  const common = { kinds, rules: frameRules(context, isSequence), fillNull: options.fillNull ?? false };
+  const common = {
+    kinds,
+    rules: frameRules(context, isSequence),
+    fillNull: options.fillNull ?? false,
+  };
   const encodingOf = (file: number): Encoding => ({ ...common, constants: constants[file]! });
   const inputs = files.map(({ input }) => input);
   let total = 0;
@@ -79,7 +114,14 @@ export async function* importTables(files: File[], format: PartJob["format"], op
       let table;
       try {
         table = await open(files[file]!);
-        for await (const output of encodeParts(table, [0, parts[file]!], encodingOf(file), skip - total, end - total)) yield [{ file }, { output }];
+        for await (const output of encodeParts(
+          table,
+          [0, parts[file]!],
+          encodingOf(file),
+          skip - total,
+          end - total,
+        ))
+          yield [{ file }, { output }];
       } catch (error) {
         yield [{ file }, { error }];
       } finally {
@@ -92,14 +134,28 @@ export async function* importTables(files: File[], format: PartJob["format"], op
     for (const [file, input] of inputs.entries()) {
       const count = parts[file]!;
       const step = Math.ceil((count * (options.splitBytes ?? BYTES_WORTH_A_TASK)) / input.size!);
-      const part = { format, path: input.path!, version: input.version!(), encoding: encodingOf(file) };
+      const part = {
+        format,
+        path: input.path!,
+        version: input.version!(),
+        encoding: encodingOf(file),
+      };
       for (let first = 0; first < count; first += step)
-        yield { file, work: { job: { part: { ...part, parts: [first, Math.min(first + step, count)] } } } };
+        yield {
+          file,
+          work: { job: { part: { ...part, parts: [first, Math.min(first + step, count)] } } },
+        };
     }
   }
   const canShare = skip === 0 && end === Infinity && inputs.every(({ path }) => path !== undefined);
-  const threads = canShare ? Math.min(threadsFor(inputs, BYTES_WORTH_A_THREAD, options), parts.reduce((a, b) => a + b)) : 1;
-  const shared: AsyncIterable<Outcome> | undefined = threads > 1 ? runInThreads(WORKER, tasks(), threads, job.signal) : undefined;
+  const threads = canShare
+    ? Math.min(
+        threadsFor(inputs, BYTES_WORTH_A_THREAD, options),
+        parts.reduce((a, b) => a + b),
+      )
+    : 1;
+  const shared: AsyncIterable<Outcome> | undefined =
+    threads > 1 ? runInThreads(WORKER, tasks(), threads, job.signal) : undefined;
 
   let at = { file: 0, row: 0, bytes: 0 };
   for await (const [{ file }, outcome] of shared ?? alone()) {
@@ -109,13 +165,27 @@ export async function* importTables(files: File[], format: PartJob["format"], op
       job.signal?.throwIfAborted();
       const { error } = outcome;
       const row = error instanceof TensorwireError ? error.record : undefined;
-      throw badInput(name, row === undefined ? (at.row > 0 ? `after row ${at.row - 1}` : undefined) : `row ${at.row + row}`, error);
+      throw badInput(
+        name,
+        row === undefined
+          ? at.row > 0
+            ? `after row ${at.row - 1}`
+            : undefined
+          : `row ${at.row + row}`,
+        error,
+      );
     }
     const { rows, frames, losses } = outcome.output;
-    for (const loss of losses) warnOfLoss(context, loss.name, `${name}: row ${at.row + loss.row}`, loss.value);
+    for (const loss of losses)
+      warnOfLoss(context, loss.name, `${name}: row ${at.row + loss.row}`, loss.value);
     at.row += rows;
     total += rows;
-    options.onProgress?.({ file: name, bytes: (at.bytes += frames?.values.length ?? 0), totalBytes: undefined, records: total });
+    options.onProgress?.({
+      file: name,
+      bytes: (at.bytes += frames?.values.length ?? 0),
+      totalBytes: undefined,
+      records: total,
+    });
     if (frames) yield frames;
     await job.pause();
   }

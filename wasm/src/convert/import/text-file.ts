@@ -30,14 +30,17 @@ function decoderFor(encoding: string): TextDecoder {
 function placeToCut(text: Buffer): number {
   let cut = text.lastIndexOf(LINE_FEED) + 1;
   if (cut > 0) return cut;
-  for (cut = text.length - 1; cut > text.length - 4 && (text[cut]! & 0xc0) === 0x80; ) cut--;
+  for (cut = text.length - 1; cut > text.length - 4 && (text[cut]! & 0xc0) === 0x80;) cut--;
   return cut;
 }
 
 export class TextFile {
   readonly name;
 
-  constructor(readonly file: File, private readonly encoding = "utf-8") {
+  constructor(
+    readonly file: File,
+    private readonly encoding = "utf-8",
+  ) {
     this.name = file.name;
   }
 
@@ -46,7 +49,11 @@ export class TextFile {
     const { name, input, patience } = this.file;
     const decoder = decoderFor(this.encoding);
     const notText = (): Error =>
-      badInput(name, undefined, `it is not ${this.encoding} text; name its --encoding, such as windows-1252 or utf-16`);
+      badInput(
+        name,
+        undefined,
+        `it is not ${this.encoding} text; name its --encoding, such as windows-1252 or utf-16`,
+      );
     const decode = (chunk?: Uint8Array): Uint8Array => {
       if (decoder.encoding === "utf-8") return chunk ?? new Uint8Array(0);
       try {
@@ -66,7 +73,10 @@ export class TextFile {
     let pieces: Uint8Array[] = [];
     let [held, skipped]: [number, number | undefined] = [0, undefined];
     const take = (isLast: boolean): Block => {
-      const all = pieces.length === 1 ? Buffer.from(pieces[0]!.buffer, pieces[0]!.byteOffset, held) : Buffer.concat(pieces);
+      const all =
+        pieces.length === 1
+          ? Buffer.from(pieces[0]!.buffer, pieces[0]!.byteOffset, held)
+          : Buffer.concat(pieces);
       const end = isLast ? held : placeToCut(all);
       if (!isUtf8(all.subarray(0, end))) throw notText();
       pieces = end < held ? [all.subarray(end)] : [];
@@ -77,7 +87,9 @@ export class TextFile {
       return { text: all.subarray(start, end), isLast, bytesRead };
     };
     try {
-      for await (const chunk of isGzipName(name) ? pipeline(stored(), createGunzip(), () => undefined) : stored()) {
+      for await (const chunk of isGzipName(name)
+        ? pipeline(stored(), createGunzip(), () => undefined)
+        : stored()) {
         const text = decode(chunk as Uint8Array);
         for (let at = 0; at < text.length; at += size) {
           const piece = text.subarray(at, at + size);

@@ -26,7 +26,11 @@ function gather(table: TextTable, evidence: Evidence, block: TextResult): void {
   table.onBlock(evidence, block);
 }
 
-async function* inOnePass(table: TextTable, sample: Evidence, context: Context): AsyncGenerator<Frames> {
+async function* inOnePass(
+  table: TextTable,
+  sample: Evidence,
+  context: Context,
+): AsyncGenerator<Frames> {
   const settingsBy = async (evidence: Evidence, remarks: Remarks): Promise<unknown> =>
     (await table.typed(evidence, remarks)).map(({ settings }) => settings);
   let remarks = new Remarks(context);
@@ -35,10 +39,15 @@ async function* inOnePass(table: TextTable, sample: Evidence, context: Context):
     const settings = guess.map((source) => source.settings);
     // The sample is gone through again, which finds nothing new.
     for (const column of sample.columns.values()) column.numberLead = 0;
-    for await (const block of readText(guess, { observes: true, skip: 0, end: Infinity }, context)) {
+    for await (const block of readText(
+      guess,
+      { observes: true, skip: 0, end: Infinity },
+      context,
+    )) {
       const { amount } = sample;
       gather(table, sample, block);
-      if (sample.amount > amount && !isDeepStrictEqual(await settingsBy(sample, remarks), settings)) throw new WrongGuess();
+      if (sample.amount > amount && !isDeepStrictEqual(await settingsBy(sample, remarks), settings))
+        throw new WrongGuess();
       yield block.arrays[0];
     }
     await table.typed(sample, (remarks = new Remarks(context)));
@@ -54,7 +63,11 @@ export async function* importText(table: TextTable, context: Context): AsyncGene
   const evidence = new Evidence();
   const enough = mayGuess ? (options.splitBytes ?? BYTES_TO_GUESS_FROM) : Infinity;
   let bytes = 0;
-  for await (const block of readText(table.untyped, OBSERVING, mayGuess ? { ...context, options: { ...options, threads: 1 } } : context)) {
+  for await (const block of readText(
+    table.untyped,
+    OBSERVING,
+    mayGuess ? { ...context, options: { ...options, threads: 1 } } : context,
+  )) {
     gather(table, evidence, block);
     if ((bytes += block.used) >= enough) break;
   }
@@ -64,5 +77,6 @@ export async function* importText(table: TextTable, context: Context): AsyncGene
   const sources = await table.typed(evidence, remarks);
   await remarks.give();
   if (end === 0) return;
-  for await (const { arrays } of readText(sources, { observes: false, skip, end }, context)) yield arrays[0];
+  for await (const { arrays } of readText(sources, { observes: false, skip, end }, context))
+    yield arrays[0];
 }

@@ -3,7 +3,14 @@
 // Threads take blocks on the assumption that each begins with a row. Where that proves wrong, as
 // inside a quoted cell, or where a thread finds a fault, this thread reads the block again itself.
 
-import { type BlockResult, callOn, currentCore, runInThreads, type TextBlock, type TextSettings } from "#internal";
+import {
+  type BlockResult,
+  callOn,
+  currentCore,
+  runInThreads,
+  type TextBlock,
+  type TextSettings,
+} from "#internal";
 import { TensorwireError } from "tensorwire";
 import { threadsFor, WORKER } from "../threads.js";
 import type { Context } from "./common.js";
@@ -38,7 +45,8 @@ export interface TextJob {
 /** Keeps the core's reader from block to block of a source. */
 export class BlockReader {
   private readonly core = currentCore();
-  private open: { source: number; reader: InstanceType<BlockReader["core"]["TextReader"]> } | undefined;
+  private open:
+    { source: number; reader: InstanceType<BlockReader["core"]["TextReader"]> } | undefined;
 
   read({ source, settings, block }: TextJob): BlockResult {
     if (this.open?.source !== source) {
@@ -70,15 +78,26 @@ export async function* readText(
   const misses = sources.map(() => 0);
   let rows = 0;
   const jobOf = (source: number, text: Uint8Array, isLast: boolean, state: number): TextJob => {
-    const window = { skip: Math.max(skip - rows, 0), end: Math.min(Math.max(end - rows, 0), 2 ** 53) };
-    return { source, settings: sources[source]!.settings, block: { text, isLast, state, observes, ...window } };
+    const window = {
+      skip: Math.max(skip - rows, 0),
+      end: Math.min(Math.max(end - rows, 0), 2 ** 53),
+    };
+    return {
+      source,
+      settings: sources[source]!.settings,
+      block: { text, isLast, state, observes, ...window },
+    };
   };
   async function* tasks(): AsyncGenerator<Task> {
     const size = options.splitBytes ?? (threads > 1 ? THREAD_BLOCK_BYTES : BLOCK_BYTES);
     for (const [source, { file, begin }] of sources.entries()) {
       for await (const block of file.blocks(Math.min(size, THREAD_BLOCK_BYTES), begin)) {
         const isShared = threads > 1 && misses[source]! < MOST_MISSES;
-        yield { ...block, source, work: { job: isShared ? { text: jobOf(source, block.text, block.isLast, 0) } : {} } };
+        yield {
+          ...block,
+          source,
+          work: { job: isShared ? { text: jobOf(source, block.text, block.isLast, 0) } : {} },
+        };
       }
     }
   }
@@ -87,12 +106,16 @@ export async function* readText(
   }
 
   const reader = job.resources.hold(new BlockReader());
-  const shared = threads > 1 ? runInThreads<Task, BlockResult | undefined>(WORKER, tasks(), threads, job.signal) : undefined;
+  const shared =
+    threads > 1
+      ? runInThreads<Task, BlockResult | undefined>(WORKER, tasks(), threads, job.signal)
+      : undefined;
   // What has not been used yet: where it begins, and how much of it has been tried.
   let rest = { source: -1, pieces: [] as Uint8Array[], size: 0, tried: 0, offset: 0, state: 0 };
   for await (const [{ source, text, isLast, bytesRead }, outcome] of shared ?? alone()) {
     const { file, begin } = sources[source]!;
-    if (rest.source !== source) rest = { source, pieces: [], size: 0, tried: 0, offset: begin, state: 0 };
+    if (rest.source !== source)
+      rest = { source, pieces: [], size: 0, tried: 0, offset: begin, state: 0 };
     const { pieces, offset, state } = rest;
     let result = rest.size === 0 && state === 0 && "output" in outcome ? outcome.output : undefined;
     misses[source] = Math.max(misses[source]! + (result ? -1 : 1), 0);
@@ -104,14 +127,32 @@ export async function* readText(
     try {
       result ??= reader.read(jobOf(source, all, isLast, state));
       if (all.length - result.used >= LONGEST_ROW)
-        throw new TensorwireError("LIMIT", "the row has over 1 GiB of text; a closing quote may be missing", { offset: result.used });
+        throw new TensorwireError(
+          "LIMIT",
+          "the row has over 1 GiB of text; a closing quote may be missing",
+          { offset: result.used },
+        );
     } catch (error) {
-      throw error instanceof TensorwireError ? await file.faultAt(offset + (error.offset ?? 0), error) : error;
+      throw error instanceof TensorwireError
+        ? await file.faultAt(offset + (error.offset ?? 0), error)
+        : error;
     }
     const size = all.length - result.used;
-    rest = { source, pieces: [all.subarray(result.used)], size, tried: size, offset: offset + result.used, state: result.state };
+    rest = {
+      source,
+      pieces: [all.subarray(result.used)],
+      size,
+      tried: size,
+      offset: offset + result.used,
+      state: result.state,
+    };
     rows += result.rows;
-    options.onProgress?.({ file: file.name, bytes: bytesRead, totalBytes: inputs[source]!.size, records: rows });
+    options.onProgress?.({
+      file: file.name,
+      bytes: bytesRead,
+      totalBytes: inputs[source]!.size,
+      records: rows,
+    });
     yield { ...result, source, offset };
     if (end > 0 && rows >= end) break;
     await job.pause();

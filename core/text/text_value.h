@@ -9,7 +9,7 @@
 
 namespace tensorwire {
 
-struct Scalar {
+struct TextValue {
   enum Type : uint8_t {
     kNull,
     kText,
@@ -28,11 +28,11 @@ struct Scalar {
 
 // A number such as "-12", "1.", ".5e3", "NaN" or "-inf", or else kText. A leading zero or plus sign
 // marks a code, which is text. The text must be followed by kPadding readable bytes.
-Scalar ReadNumber(std::string_view text);
+TextValue ReadNumber(std::string_view text);
 
 // Whether 32-bit floats would change it by more than the rounding of a fraction: into another
 // integer, into infinity or into zero.
-bool IsLostAsFloat(const Scalar& number);
+bool IsLostAsFloat(const TextValue& number);
 
 // `word` is in lower case.
 bool EqualsIgnoringCase(std::string_view text, std::string_view word);

@@ -1,4 +1,4 @@
-#include "tensorwire/text/scalar.h"
+#include "tensorwire/text/text_value.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,9 +17,11 @@ constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
 
 // Returns how many there were. Too many overflow `value`. It takes up to eight at a time, since a
 // loop over single digits ends at a point that the CPU cannot predict.
-[[gnu::always_inline]] inline ptrdiff_t ReadDigits(const char*& at, const char* end, uint64_t& value) {
+[[gnu::always_inline]] inline ptrdiff_t ReadDigits(const char*& at, const char* end,
+                                                   uint64_t& value) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
-  constexpr uint32_t kScales[] = {1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
+  constexpr uint32_t kScales[] = {1,       10,        100,        1000,       10'000,
+                                  100'000, 1'000'000, 10'000'000, 100'000'000};
   const char* begin = at;
   for (ptrdiff_t count = 8; count == 8; at += count) {
     uint64_t word = Load<uint64_t>(reinterpret_cast<const uint8_t*>(at)) ^ kEachByte * '0';
@@ -34,11 +36,12 @@ constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
   return at - begin;
 }
 
-[[gnu::noinline]] Scalar ReadWord(std::string_view text) {
+[[gnu::noinline]] TextValue ReadWord(std::string_view text) {
   const std::string_view word = text.substr(text.starts_with('-') ? 1 : 0);
   const bool is_number = EqualsIgnoringCase(word, "inf") || EqualsIgnoringCase(word, "infinity") ||
                          EqualsIgnoringCase(text, "nan");
-  return {is_number ? Scalar::kReal : Scalar::kText, text, 0, is_number ? ParseDouble(text) : 0};
+  return {is_number ? TextValue::kReal : TextValue::kText, text, 0,
+          is_number ? ParseDouble(text) : 0};
 }
 
 bool IsExponent(const char* at, const char* end) {
@@ -54,43 +57,45 @@ bool IsSpace(std::string_view bytes) {
   if ((bytes[0] & 0xF0) != 0xE0) return false;
   const int point = (bytes[0] & 0x0F) << 12 | (bytes[1] & 0x3F) << 6 | (bytes[2] & 0x3F);
   return (point >= 0x2000 && point <= 0x200A) || point == 0x1680 || point == 0x2028 ||
-         point == 0x2029 || point == 0x202F || point == 0x205F || point == 0x3000 || point == 0xFEFF;
+         point == 0x2029 || point == 0x202F || point == 0x205F || point == 0x3000 ||
+         point == 0xFEFF;
 }
 
 }  // namespace
 
-Scalar ReadNumber(std::string_view text) {
-  if (text.empty()) return {Scalar::kText, text};
+TextValue ReadNumber(std::string_view text) {
+  if (text.empty()) return {TextValue::kText, text};
   const char* end = text.data() + text.size();
   const bool negative = text.starts_with('-');
   const char* first = text.data() + (negative ? 1 : 0);
   const char* at = first;
   uint64_t digits = 0;
   const ptrdiff_t whole_digits = ReadDigits(at, end, digits);
-  if (whole_digits > 1 && *first == '0') return {Scalar::kText, text};
+  if (whole_digits > 1 && *first == '0') return {TextValue::kText, text};
   if (at == end && whole_digits > 0) {
     if (whole_digits > kMostIntegerDigits || digits > uint64_t{INT64_MAX} + (negative ? 1 : 0))
-      return {Scalar::kHugeInteger, text, 0, ParseDouble(text)};
+      return {TextValue::kHugeInteger, text, 0, ParseDouble(text)};
     const auto integer = static_cast<int64_t>(negative ? 0 - digits : digits);
-    return {Scalar::kInteger, text, integer, static_cast<double>(integer)};
+    return {TextValue::kInteger, text, integer, static_cast<double>(integer)};
   }
 
   const ptrdiff_t fraction_digits = at != end && *at == '.' ? ReadDigits(++at, end, digits) : 0;
   if (whole_digits + fraction_digits == 0) return ReadWord(text);
-  if (at != end && !IsExponent(at, end)) return {Scalar::kText, text};
+  if (at != end && !IsExponent(at, end)) return {TextValue::kText, text};
   if (at != end || whole_digits + fraction_digits > kMostExactDigits)
-    return {Scalar::kReal, text, 0, ParseDouble(text)};
+    return {TextValue::kReal, text, 0, ParseDouble(text)};
   // Both are exact, so their quotient is correctly rounded.
-  const double real = static_cast<double>(static_cast<int64_t>(digits)) / kPowersOfTen[fraction_digits];
-  return {Scalar::kReal, text, 0, negative ? -real : real};
+  const double real =
+      static_cast<double>(static_cast<int64_t>(digits)) / kPowersOfTen[fraction_digits];
+  return {TextValue::kReal, text, 0, negative ? -real : real};
 }
 
-bool IsLostAsFloat(const Scalar& number) {
+bool IsLostAsFloat(const TextValue& number) {
   const auto stored = static_cast<float>(number.real);
   const double size = std::abs(number.real);
   if (size <= 0x1p24 || !std::isfinite(size)) return stored == 0 && size != 0;
-  if (std::isinf(stored) || number.type == Scalar::kHugeInteger) return stored != number.real;
-  if (number.type == Scalar::kInteger)
+  if (std::isinf(stored) || number.type == TextValue::kHugeInteger) return stored != number.real;
+  if (number.type == TextValue::kInteger)
     return stored >= 0x1p63F || static_cast<int64_t>(stored) != number.integer;
   if (size >= 0x1p63 || std::abs(stored - number.real) < 1) return false;
   // The shortest text of a float, as an export writes it, loses nothing by becoming that float.
