@@ -1,4 +1,4 @@
-"""Prints the best seconds of five that DuckDB takes to summarize a Parquet file, on one thread."""
+"""Prints the best seconds of two that DuckDB takes for a statement, on one thread."""
 
 import sys
 import timeit
@@ -6,5 +6,4 @@ import timeit
 import duckdb
 
 database = duckdb.connect(config={"threads": 1})
-database.read_parquet(sys.argv[1]).create_view("data")
-print(min(timeit.repeat(lambda: database.sql("summarize data").fetchall(), number=1, repeat=5)))
+print(min(timeit.repeat(lambda: database.execute(sys.argv[1]).fetchall(), number=1, repeat=2)))

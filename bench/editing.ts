@@ -1,22 +1,10 @@
-// Filtering, editing, comparing and shuffling. Outputs go to memory-backed storage where there is some,
-// so that the disk's flush is not what is measured.
+// Filtering, editing, comparing and shuffling.
 
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rmSync } from "node:fs";
 import { createWriter, readBatches } from "tensorwire";
 import { convert, type ConvertOptions, diff } from "tensorwire/convert";
-import { best, type Comparison, type Reading, tensorflow, workload } from "./measure.js";
+import { best, type Comparison, type Reading, tensorflow, withOutput, workload } from "./measure.js";
 import { inFreshProcess } from "./memory.js";
-
-async function withOutput<T>(use: (path: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "tensorwire-"));
-  try {
-    return await use(join(folder, "out"));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
 
 /** The clicks, with `id` added and their names in another order than TensorFlow's. */
 async function writeClicks(path: string, times: number, withIds: boolean): Promise<void> {

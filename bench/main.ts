@@ -9,19 +9,24 @@ import { SHAPES } from "./shapes.js";
 import { SPARK } from "./spark.js";
 import { STATISTICS } from "./statistics.js";
 import { SURROUNDINGS } from "./surroundings.js";
+import { TABLES } from "./tables.js";
 import { THREADS } from "./threads.js";
 import { SPARSE, SPARSE_SCALING } from "./sparse.js";
 import { WRITING, WRITING_MEMORY } from "./writing.js";
 
-const GROUPS = [READING, SHAPES, SURROUNDINGS, THREADS, SPARSE, WRITING, EDITING, STATISTICS];
+const GROUPS = [READING, SHAPES, SURROUNDINGS, THREADS, SPARSE, WRITING, EDITING, STATISTICS, TABLES];
 
 const [, script = "", pattern = "", group] = process.argv;
 const wanted = ({ job }: { job: string }): boolean => new RegExp(pattern).test(job);
 const milliseconds = (seconds: number): string =>
   `${(seconds * 1000).toFixed(seconds < 0.1 ? 1 : 0)} ms`;
 
-async function compare({ job, peer, target, theirs, ours }: Comparison): Promise<void> {
-  const [theirTime, ourTime] = [await theirs(), await ours()];
+async function compare({ job, peer, target, turns = 1, theirs, ours }: Comparison): Promise<void> {
+  let [theirTime, ourTime] = [Infinity, Infinity];
+  for (let turn = 0; turn < turns; turn++) {
+    theirTime = Math.min(theirTime, await theirs());
+    ourTime = Math.min(ourTime, await ours());
+  }
   const ratio = theirTime / ourTime;
   const verdict = target === undefined ? "" : `${target}x${ratio < target ? ", missed" : ""}`;
   const cells = [

@@ -1,4 +1,7 @@
 import { spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 
 export type Run = () => unknown;
@@ -9,6 +12,8 @@ export interface Comparison {
   peer: string;
   /** How many times faster we aim to be. */
   target?: number;
+  /** How often the two sides take turns, since a machine's speed drifts. Each one's best counts. Default 1. */
+  turns?: number;
   /** Each does its set-up, and returns the best seconds of several runs. */
   theirs: () => Promise<number>;
   ours: () => Promise<number>;
@@ -22,6 +27,16 @@ export interface Reading {
 
 export function workload(name: string): string {
   return `${process.env.WORKLOADS}/${name}.tfrecord`;
+}
+
+/** In memory-backed storage where there is some, so that the disk's flush is not what is measured. */
+export async function withOutput<T>(use: (path: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "tensorwire-"));
+  try {
+    return await use(join(folder, "out"));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 export async function best(run: Run, times = 5): Promise<number> {

@@ -5,8 +5,7 @@ source "$(dirname "$0")/../scripts/tools.sh"
 
 node scripts/setup.js
 need_tensorflow
-DUCKDB_PYTHON=$(conda_prefix duckdb python-duckdb=1 python=3.12)/bin/python
-export DUCKDB_PYTHON
+need_table_peers
 [[ -d bench/node_modules ]] || (cd bench && npm ci --ignore-scripts --no-audit --no-fund >&2)
 
 export WORKLOADS

@@ -1,18 +1,14 @@
 // Statistics and checks. DuckDB reads no TFRecord, so it gets the same rows as Parquet.
 
-import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { checkData, computeStats } from "tensorwire";
-import { convert } from "tensorwire/convert";
 import { best, type Comparison, workload } from "./measure.js";
+import { duckDb, quoted, table } from "./tables.js";
 
-async function summarize(): Promise<number> {
-  const table = `${process.env.WORKLOADS}/clicks.parquet`;
-  if (!existsSync(table)) await convert(workload("clicks"), table);
-  return Number(execFileSync(process.env.DUCKDB_PYTHON!, ["bench/duckdb_baseline.py", table]));
-}
-
-const againstDuckDb = { peer: "DuckDB's summarize", theirs: summarize };
+const againstDuckDb = {
+  peer: "DuckDB's summarize",
+  turns: 2,
+  theirs: async () => duckDb(`summarize from ${quoted(await table("parquet"))}`),
+};
 
 export const STATISTICS: Comparison[] = [
   {

@@ -5,6 +5,7 @@ import { devNull } from "node:os";
 import { readBatches } from "tensorwire";
 import { best, type Comparison, drain, workload } from "./measure.js";
 import { withRepeated } from "./memory.js";
+import { table } from "./tables.js";
 
 type Work = (paths: string[], threads: number) => unknown;
 type Files = (use: (paths: string[]) => Promise<number>) => Promise<number>;
@@ -24,6 +25,11 @@ const repeated =
     withRepeated("clicks", times, (path) => use([path]));
 const gzipShards: Files = (use) => use(Array<string>(8).fill(workload("clicks-gzip")));
 
+const tables =
+  (ending: string): Files =>
+  async (use) =>
+    use(Array<string>(11).fill(await table(ending)));
+
 const JOBS: [string, Work, Files][] = [
   ["count/4 GB", command("count"), repeated(43)],
   ["verify/8 gzip shards", command("verify"), gzipShards],
@@ -31,6 +37,10 @@ const JOBS: [string, Work, Files][] = [
   ["stats/1 GB", command("stats"), repeated(11)],
   ["convert/1 GB to JSON", command("convert", devNull, "--to=jsonl"), repeated(11)],
   ["convert/1 GB to CSV", command("convert", devNull, "--to=csv"), repeated(11)],
+  ["convert/1 GB to Parquet", command("convert", devNull, "--to=parquet"), repeated(11)],
+  ["convert/1 GB from JSON", command("convert", devNull), tables("jsonl")],
+  ["convert/1 GB from CSV", command("convert", devNull), tables("csv")],
+  ["convert/1 GB from Parquet", command("convert", devNull), tables("parquet")],
   ["readBatches/2 GB", (paths, threads) => drain(readBatches(paths, { threads })), repeated(21)],
 ];
 

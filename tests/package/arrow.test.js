@@ -47,9 +47,7 @@ test("a column's type decides its kind", async () => {
     null,
   );
   assert.deepEqual(data, frames([example({ n: ints(2), s: strings("a"), x: floats(1) })]));
-  await assert.rejects(writeArrow(tableFromArrays({ when: [new Date(0)] }), null), {
-    feature: "when",
-  });
+  await assert.rejects(writeArrow(tableFromArrays({ deep: [[[[1]]]] }), null), { feature: "deep" });
 });
 
 test("the main entry loads no dependency", () => {

@@ -139,7 +139,7 @@ test("what may not be meant gets a warning", () => {
   const { stderr } = cli(["convert", "a.csv", "out", "--schema", "typo INT"], { cwd });
   assert.match(
     stderr,
-    /^warning: a.csv: line 4: "Total" .* "n" is text.*\nwarning: a.csv: line 3: 16777217 .* is changed\nwarning: no record has "typo"\nwrote/,
+    /^warning: a.csv: line 4: "Total" .* "n" is text.*\nwarning: a.csv: line 3: 16777217 .* is changed; .*\nwarning: no record has "typo"\nwrote/,
   );
   assert.match(cli(["convert", "digits", "b.csv"], { cwd }).stderr, /--schema with `t` STRING/);
   assert.equal(cli(["diff", "out", "digits", "--features", "typo"], { cwd }).status, 2);

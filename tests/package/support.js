@@ -20,6 +20,7 @@ export const sample = (name) => join(ROOT, "examples", `${name}.tfrecord`);
 
 /** Files from other projects, which are not ours to distribute. */
 export const REAL_FILES = process.env.TENSORWIRE_REAL_FILES ?? join(ROOT, "../shared/real-files");
+export const REAL_DATA = process.env.TENSORWIRE_REAL_DATA ?? join(ROOT, "../shared/real-data");
 export const withRealFiles = { skip: !existsSync(REAL_FILES) && "no folder of real files" };
 
 export const hex = (digits) => new Uint8Array(Buffer.from(digits.replaceAll(" ", ""), "hex"));

@@ -145,9 +145,12 @@ export function toArrow(batches: Batch | Iterable<Batch>, schema?: RowSchema): a
           text: field.type === "string",
         }));
   const empty = { length: 0, columns: {}, featureLists: {} };
-  const fields = layouts.map(
-    (layout) => new arrow.Field(layout.name, toData(empty, layout).type, true),
-  );
+  const types = new Map<string, arrow.DataType>();
+  const fields = layouts.map((layout) => {
+    const key = `${layout.kind} ${layout.depth} ${layout.text}`;
+    if (!types.has(key)) types.set(key, toData(empty, layout).type);
+    return new arrow.Field(layout.name, types.get(key)!, true);
+  });
   const tableSchema = new arrow.Schema(fields);
   const toRecordBatch = (batch: Batch): arrow.RecordBatch => {
     const children = layouts.map((layout) => toData(batch, layout));

@@ -25,14 +25,8 @@ export function makeArray(
   length: number,
   parts: Partial<CoreArray> = {},
 ): CoreArray {
-  const blank = {
-    dtype: "string",
-    listSize: 0,
-    validity: null,
-    offsets: NO_OFFSETS,
-    values: NO_BYTES,
-  } as const;
-  return { ...blank, layout, length, children: [], names: [], ...parts };
+  const { dtype = "string", listSize = 0, validity = null, offsets = NO_OFFSETS, values = NO_BYTES, children = [], names = [] } = parts;
+  return { layout, dtype, length, listSize, validity, offsets, values, children, names };
 }
 
 export function offsetsOf(lists: readonly { length: number }[]): Int32Array {

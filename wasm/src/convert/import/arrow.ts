@@ -22,10 +22,12 @@ const CODECS = [
   [CompressionType.LZ4_FRAME, lz4.decompress],
   [CompressionType.ZSTD, fromZstd],
 ] as const;
+/** Arrow views the result as wider numbers. */
+const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes));
 // The registry is the whole program's, so a codec that is there already stays.
 for (const [type, decode] of CODECS)
   if (!compressionRegistry.get(type))
-    compressionRegistry.set(type, { decode: (bytes) => decode(bytes) });
+    compressionRegistry.set(type, { decode: (bytes) => aligned(decode(bytes)) });
 
 function explained(error: unknown): unknown {
   if (error instanceof TensorwireError || !(error instanceof Error)) return error;

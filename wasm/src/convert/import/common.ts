@@ -102,6 +102,6 @@ export function warnOfLoss({ job }: Context, feature: string, where: string, val
   const number = Number(value);
   const kind =
     Number.isInteger(number) && Math.abs(number) < 2 ** 63 && number !== 0 ? "int64" : "bytes";
-  const message = `${where}: ${value} does not fit the 32-bit floats of ${JSON.stringify(feature)}, and is changed; --cast ${feature}=${kind} keeps it`;
+  const message = `${where}: ${value} does not fit the 32-bit floats of ${JSON.stringify(feature)}, and is changed; --cast ${feature}=${kind} keeps ${kind === "int64" ? "whole numbers exactly" : "it as text"}`;
   job.warn({ code: "VALUES", message, files: [], feature });
 }

@@ -1,0 +1,29 @@
+// JSON: three bytes choose the options and the columns' types, and the rest is the text. Where the
+// blocks end must not matter.
+
+#include "tensorwire/text/json_reader.h"
+#include "text_table.h"
+
+namespace tensorwire::fuzz {
+
+void Fuzz(std::string_view input) {
+  if (input.size() < 3 || !IsUtf8(AsBytes(input.substr(3)))) return;
+  const Bytes choices = AsBytes(input);
+  const std::string_view text = input.substr(3);
+  const auto read = [&](size_t size) {
+    TextTable table = {{ColumnOf("o", ColumnForm::kObject, 0), ColumnOf("o/o", ColumnForm::kObject, 0),
+                        ColumnOf("o/a", ColumnForm::kJson, choices[1]), ColumnOf("o/o/a", ColumnForm::kJson, choices[2]),
+                        ColumnOf("a", ColumnForm::kJson, choices[1]), ColumnOf("b", ColumnForm::kJson, choices[2])},
+                       Message::kSequenceExample, (choices[0] & 1) != 0, kLimits};
+    table.columns[1].parent = table.columns[2].parent = 0;
+    table.columns[3].parent = 1;
+    JsonReadOptions options;
+    if ((choices[0] & 2) != 0) options.form = JsonForm::kProto;
+    if ((choices[0] & 4) != 0) options.member = "m";
+    JsonReader reader(table, options);
+    return ReadInBlocks(reader, text, size);
+  };
+  REQUIRE(read(text.size()) == read(1 + text.size() / 7));
+}
+
+}  // namespace tensorwire::fuzz

@@ -1,0 +1,43 @@
+// What the fuzzers of CSV and JSON share.
+
+#pragma once
+
+#include "fuzz.h"
+#include "tensorwire/example/example_parser.h"
+#include "tensorwire/text/table_reader.h"
+
+namespace tensorwire::fuzz {
+
+// The records that a reader makes of text which comes `size` bytes at a time, then its fault if it
+// has one. Each record must be a valid one.
+inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_view text, size_t size) {
+  std::vector<std::string> results;
+  ExampleParser parser;
+  const auto emit = [&](Bytes record) {
+    REQUIRE(parser.Parse(Buffer::CopyOf(record).bytes()).ok());
+    results.emplace_back(AsText(record));
+    return Status();
+  };
+  uint32_t state = 0;
+  for (size_t begin = 0, end = 0; end < text.size();) {
+    end = std::min(end + size, text.size());
+    while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
+    TextBlock block = {ByteBuffer(AsBytes(text.substr(begin, end - begin))), end == text.size(), state, true, 0, UINT64_MAX};
+    const Result<BlockProgress> progress = reader.Read(block, emit);
+    if (!progress.ok()) {
+      results.push_back(StrCat(begin + *progress.error().offset, ": ", progress.error().message));
+      break;
+    }
+    begin += progress->used;
+    state = progress->state;
+  }
+  return results;
+}
+
+// A column whose type one byte chooses.
+inline TextColumn ColumnOf(std::string name, ColumnForm form, uint8_t choice) {
+  return {std::move(name), form, form == ColumnForm::kText ? Kind::kBytes : kKinds[choice % 3],
+          form == ColumnForm::kJson && (choice & 0x10) != 0, (choice & 0x20) != 0};
+}
+
+}  // namespace tensorwire::fuzz
