@@ -3,7 +3,14 @@
 import { rmSync } from "node:fs";
 import { createWriter, readBatches } from "tensorwire";
 import { convert, type ConvertOptions, diff } from "tensorwire/convert";
-import { best, type Comparison, type Reading, tensorflow, withOutput, workload } from "./measure.js";
+import {
+  best,
+  type Comparison,
+  type Reading,
+  tensorflow,
+  withOutput,
+  workload,
+} from "./measure.js";
 import { inFreshProcess } from "./memory.js";
 
 /** The clicks, with `id` added and their names in another order than TensorFlow's. */

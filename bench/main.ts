@@ -14,7 +14,17 @@ import { THREADS } from "./threads.js";
 import { SPARSE, SPARSE_SCALING } from "./sparse.js";
 import { WRITING, WRITING_MEMORY } from "./writing.js";
 
-const GROUPS = [READING, SHAPES, SURROUNDINGS, THREADS, SPARSE, WRITING, EDITING, STATISTICS, TABLES];
+const GROUPS = [
+  READING,
+  SHAPES,
+  SURROUNDINGS,
+  THREADS,
+  SPARSE,
+  WRITING,
+  EDITING,
+  STATISTICS,
+  TABLES,
+];
 
 const [, script = "", pattern = "", group] = process.argv;
 const wanted = ({ job }: { job: string }): boolean => new RegExp(pattern).test(job);

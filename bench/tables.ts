@@ -24,7 +24,12 @@ function comparison(job: string, target: number, from: string, to: string): Comp
     peer: "DuckDB",
     target,
     turns: 4,
-    theirs: () => withOutput(async (output) => duckDb(`copy (from ${quoted(await table(theirs(from)))}) to ${quoted(`${output}.${theirs(to)}`)}`)),
+    theirs: () =>
+      withOutput(async (output) =>
+        duckDb(
+          `copy (from ${quoted(await table(theirs(from)))}) to ${quoted(`${output}.${theirs(to)}`)}`,
+        ),
+      ),
     ours: () =>
       withOutput(async (output) => {
         const input = await table(from);
@@ -33,7 +38,9 @@ function comparison(job: string, target: number, from: string, to: string): Comp
   };
 }
 
-export const TABLES = Object.entries({ jsonl: 1, csv: 1, parquet: 0.5 }).flatMap(([format, target]) => [
-  comparison(`table/${format} in`, target, format, "tfrecord"),
-  comparison(`table/${format} out`, target, "tfrecord", format),
-]);
+export const TABLES = Object.entries({ jsonl: 1, csv: 1, parquet: 0.5 }).flatMap(
+  ([format, target]) => [
+    comparison(`table/${format} in`, target, format, "tfrecord"),
+    comparison(`table/${format} out`, target, "tfrecord", format),
+  ],
+);

@@ -27,18 +27,22 @@ std::string Read(TableReader& reader, std::string_view text, bool encodes = true
   return StrCat(lines, progress.error().offset.value_or(0), ": ", progress.error().message);
 }
 
-std::string Csv(std::vector<TextColumn> columns, std::string_view text, const CsvDialect& dialect = {}, bool decimal_comma = false) {
+std::string Csv(std::vector<TextColumn> columns, std::string_view text,
+                const CsvDialect& dialect = {}, bool decimal_comma = false) {
   CsvReader reader({std::move(columns)}, dialect, decimal_comma);
   return Read(reader, text);
 }
 
-std::string FromJson(const TextTable& table, std::string_view text, const JsonReadOptions& options = {}) {
+std::string FromJson(const TextTable& table, std::string_view text,
+                     const JsonReadOptions& options = {}) {
   JsonReader reader(table, options);
   return Read(reader, text);
 }
 
 TEST(TextValue, NumbersHaveTheValueThatTheCLibraryReads) {
-  for (const std::string text : {"0", "-12", "1.", ".5", "0.1", "123456.789012345", "1e-3", "1E+400", "0.30000000000000004", "9223372036854775808", "-Infinity"}) {
+  for (const std::string text :
+       {"0", "-12", "1.", ".5", "0.1", "123456.789012345", "1e-3", "1E+400", "0.30000000000000004",
+        "9223372036854775808", "-Infinity"}) {
     const Buffer padded = Buffer::CopyOf(AsBytes(text));
     EXPECT_EQ(ReadNumber(AsText(padded.bytes())).real, std::strtod(text.c_str(), nullptr)) << text;
   }
@@ -62,17 +66,21 @@ TEST(CsvCell, HasTheFormThatItsTextSuggests) {
 }
 
 TEST(CsvReader, ReadsQuotesLineEndsAndBlankRows) {
-  const std::vector<TextColumn> columns = {{"t", kText, Kind::kBytes}, {"n", kNumber, Kind::kFloat}};
-  EXPECT_EQ(Csv(columns, "\"a\"\"\n,\",1\r\n ,\r\"\",NA,\n'=5\", true "),
-            "{\"n\":[1.0],\"t\":[\"a\\\"\\n,\"]}\n{\"t\":[\"\"]}\n{\"n\":[1.0],\"t\":[\"=5\\\"\"]}\n");
-  EXPECT_EQ(Csv(columns, "\"a|| -1.234,5", {"||", false, true}, true), "{\"n\":[-1234.5],\"t\":[\"\\\"a\"]}\n");
+  const std::vector<TextColumn> columns = {{"t", kText, Kind::kBytes},
+                                           {"n", kNumber, Kind::kFloat}};
+  EXPECT_EQ(
+      Csv(columns, "\"a\"\"\n,\",1\r\n ,\r\"\",NA,\n'=5\", true "),
+      "{\"n\":[1.0],\"t\":[\"a\\\"\\n,\"]}\n{\"t\":[\"\"]}\n{\"n\":[1.0],\"t\":[\"=5\\\"\"]}\n");
+  EXPECT_EQ(Csv(columns, "\"a|| -1.234,5", {"||", false, true}, true),
+            "{\"n\":[-1234.5],\"t\":[\"\\\"a\"]}\n");
   EXPECT_EQ(Csv(columns, "\na,x"), R"(1: "x" in "n" is not float)");
   EXPECT_TRUE(Csv(columns, "a").starts_with("0: it has 1 cells"));
   EXPECT_TRUE(Csv(columns, "\"a\"b,1").starts_with("0: a cell goes on after"));
 }
 
 TEST(CsvReader, ReadsListsAndAddsConstants) {
-  EXPECT_EQ(Csv({{"l", kJson, Kind::kInt64}, {.name = "k", .kind = Kind::kInt64, .constant = "7"}}, "\"[1,true]\"\n007"),
+  EXPECT_EQ(Csv({{"l", kJson, Kind::kInt64}, {.name = "k", .kind = Kind::kInt64, .constant = "7"}},
+                "\"[1,true]\"\n007"),
             "{\"k\":[7],\"l\":[1,1]}\n{\"k\":[7],\"l\":[7]}\n");
   EXPECT_EQ(Csv({{"l", kJson, Kind::kBytes}}, "x"), R"(0: "x" in "l" is not a JSON list)");
 }
@@ -83,16 +91,24 @@ TEST(CsvReader, ReportsTheFirstOfEachSortOfValue) {
   const Evidence::Reports reports = reader.evidence().Take();
   const auto word = [](Sign sign) { return static_cast<uint32_t>(sign); };
   const std::span<const uint32_t> words = reports.words.values.as<uint32_t>();
-  EXPECT_EQ(std::vector(words.begin(), words.end()),
-            (std::vector<uint32_t>{0, word(Sign::kNumberCell), 0, 0, word(Sign::kInteger), 0, 1, word(Sign::kTextCell), 0,
-                                   0, word(Sign::kFloat), 4, 0, word(Sign::kLostAsFloat), 4, 0, word(Sign::kSwallowedRows), 21}));
+  EXPECT_EQ(
+      std::vector(words.begin(), words.end()),
+      (std::vector<uint32_t>{0, word(Sign::kNumberCell), 0, 0, word(Sign::kInteger), 0, 1,
+                             word(Sign::kTextCell), 0, 0, word(Sign::kFloat), 4, 0,
+                             word(Sign::kLostAsFloat), 4, 0, word(Sign::kSwallowedRows), 21}));
   EXPECT_EQ(reader.TakeNumberLeads(), (std::vector<int32_t>{4, -2}));
 }
 
 TEST(JsonReader, AppliesEachColumnsKind) {
-  const TextTable table = {{{"s", kJson, Kind::kBytes}, {"i", kJson, Kind::kInt64}, {"w", kJson, Kind::kFloat, false, true}}};
-  EXPECT_EQ(FromJson(table, R"([{"s":[1.0,true,-0,{"base64":"YQ"}],"i":0,"i":["1e3",2.0],"w":123456789.0}, {"s":null,"w":0.5}])"),
-            "{\"i\":[1000,2],\"s\":[\"1\",\"true\",\"0\",\"a\"],\"w\":[123456789]}\n{\"s\":null,\"w\":[0.5]}\n");
+  const TextTable table = {{{"s", kJson, Kind::kBytes},
+                            {"i", kJson, Kind::kInt64},
+                            {"w", kJson, Kind::kFloat, false, true}}};
+  EXPECT_EQ(
+      FromJson(
+          table,
+          R"([{"s":[1.0,true,-0,{"base64":"YQ"}],"i":0,"i":["1e3",2.0],"w":123456789.0}, {"s":null,"w":0.5}])"),
+      "{\"i\":[1000,2],\"s\":[\"1\",\"true\",\"0\",\"a\"],\"w\":[123456789]}\n{\"s\":null,\"w\":[0."
+      "5]}\n");
   EXPECT_EQ(FromJson(table, R"({"i":1e19})"), R"(0: 1e19 in "i" is out of the range of int64)");
   EXPECT_EQ(FromJson(table, R"({"i":)"), "0: it ends inside a value");
   EXPECT_TRUE(FromJson(table, R"( {"i":})").starts_with("6: not valid JSON"));
@@ -100,15 +116,23 @@ TEST(JsonReader, AppliesEachColumnsKind) {
 }
 
 TEST(JsonReader, MakesParallelListsOfObjects) {
-  TextTable table = {{{"o", kObject}, {.name = "o/a", .form = kJson, .kind = Kind::kFloat, .parent = 0},
+  TextTable table = {{{"o", kObject},
+                      {.name = "o/a", .form = kJson, .kind = Kind::kFloat, .parent = 0},
                       {.name = "o/p", .form = kObject, .parent = 0},
-                      {.name = "o/p/b", .form = kJson, .kind = Kind::kInt64, .is_feature_list = true, .parent = 2}},
+                      {.name = "o/p/b",
+                       .form = kJson,
+                       .kind = Kind::kInt64,
+                       .is_feature_list = true,
+                       .parent = 2}},
                      Message::kSequenceExample};
   constexpr std::string_view kRow = R"({"o":[{"a":1,"p":[{"b":2},{}]},{}]})";
   EXPECT_TRUE(FromJson(table, kRow).starts_with(R"(0: "o/a" has a null)"));
   table.fills_nulls = true;
-  EXPECT_EQ(FromJson(table, kRow), R"({"context":{"o/a":[1.0,"NaN"]},"featureLists":{"o/p/b":[[2,0],null]}})" "\n");
-  EXPECT_EQ(FromJson(table, R"({"o":{"a":1},"o/a":2})"), R"(0: two values would both be named "o/a")");
+  EXPECT_EQ(FromJson(table, kRow),
+            R"({"context":{"o/a":[1.0,"NaN"]},"featureLists":{"o/p/b":[[2,0],null]}})"
+            "\n");
+  EXPECT_EQ(FromJson(table, R"({"o":{"a":1},"o/a":2})"),
+            R"(0: two values would both be named "o/a")");
 }
 
 TEST(JsonReader, ReadsBothOfOurOwnForms) {
@@ -116,9 +140,12 @@ TEST(JsonReader, ReadsBothOfOurOwnForms) {
   const std::string line = R"({"context":{"a":[1]},"featureLists":{"a":[[2],null]}})";
   EXPECT_EQ(FromJson(table, line), line + "\n");
   EXPECT_EQ(FromJson(table, R"({"context":{"feature":{"a":{"int64_list":{"value":["1"]}}}},
-      "feature_lists":{"featureList":{"a":{"feature":[{"int64List":{"value":[2]}},{}]}}}})"), line + "\n");
-  EXPECT_EQ(FromJson(table, R"({"features":{"feature":{"b":{"bytesList":{"value":["YQ=="]}}}}} "CgA=")", {JsonForm::kProto}),
-            "{\"b\":[\"a\"]}\n{}\n");
+      "feature_lists":{"featureList":{"a":{"feature":[{"int64List":{"value":[2]}},{}]}}}})"),
+            line + "\n");
+  EXPECT_EQ(
+      FromJson(table, R"({"features":{"feature":{"b":{"bytesList":{"value":["YQ=="]}}}}} "CgA=")",
+               {JsonForm::kProto}),
+      "{\"b\":[\"a\"]}\n{}\n");
   EXPECT_EQ(FromJson(table, R"({"features":{"feature":{"b":{"floatList":{"value":[1e39]}}}}})"),
             R"(0: 1e39 in "b" is too large for a float)");
 }

@@ -13,9 +13,12 @@ void Fuzz(std::string_view input) {
   const auto read = [&](size_t size) {
     TextTable table = {{}, Message::kSequenceExample, (choices[0] & 1) != 0, kLimits};
     for (const size_t i : {1, 2})
-      table.columns.push_back(ColumnOf(i == 1 ? "b" : "a", static_cast<ColumnForm>(choices[i] >> 6), choices[i]));
+      table.columns.push_back(
+          ColumnOf(i == 1 ? "b" : "a", static_cast<ColumnForm>(choices[i] >> 6), choices[i]));
     const char* const delimiters[] = {",", "\t", "§", "||"};
-    CsvReader reader(table, {delimiters[choices[0] >> 6], (choices[0] & 2) == 0, (choices[0] & 4) != 0}, (choices[0] & 8) != 0);
+    CsvReader reader(table,
+                     {delimiters[choices[0] >> 6], (choices[0] & 2) == 0, (choices[0] & 4) != 0},
+                     (choices[0] & 8) != 0);
     return ReadInBlocks(reader, text, size);
   };
   REQUIRE(read(text.size()) == read(1 + text.size() / 7));

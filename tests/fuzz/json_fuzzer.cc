@@ -11,10 +11,15 @@ void Fuzz(std::string_view input) {
   const Bytes choices = AsBytes(input);
   const std::string_view text = input.substr(3);
   const auto read = [&](size_t size) {
-    TextTable table = {{ColumnOf("o", ColumnForm::kObject, 0), ColumnOf("o/o", ColumnForm::kObject, 0),
-                        ColumnOf("o/a", ColumnForm::kJson, choices[1]), ColumnOf("o/o/a", ColumnForm::kJson, choices[2]),
-                        ColumnOf("a", ColumnForm::kJson, choices[1]), ColumnOf("b", ColumnForm::kJson, choices[2])},
-                       Message::kSequenceExample, (choices[0] & 1) != 0, kLimits};
+    TextTable table = {
+        {ColumnOf("o", ColumnForm::kObject, 0), ColumnOf("o/o", ColumnForm::kObject, 0),
+         ColumnOf("o/a", ColumnForm::kJson, choices[1]),
+         ColumnOf("o/o/a", ColumnForm::kJson, choices[2]),
+         ColumnOf("a", ColumnForm::kJson, choices[1]),
+         ColumnOf("b", ColumnForm::kJson, choices[2])},
+        Message::kSequenceExample,
+        (choices[0] & 1) != 0,
+        kLimits};
     table.columns[1].parent = table.columns[2].parent = 0;
     table.columns[3].parent = 1;
     JsonReadOptions options;

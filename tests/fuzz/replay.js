@@ -132,8 +132,16 @@ const REPLAYS = {
     };
     await attempt(() => convert(frames(rest), new WritableStream(), { ...SKIPPING, ...edits }));
   },
-  csv: (input) => attempt(() => convert(Buffer.concat([Buffer.from("b,a\n"), input.subarray(3)]), new WritableStream(), { from: "csv" })),
-  json: (input) => attempt(() => convert(input.subarray(3), new WritableStream(), { from: "jsonl", fillNull: true })),
+  csv: (input) =>
+    attempt(() =>
+      convert(Buffer.concat([Buffer.from("b,a\n"), input.subarray(3)]), new WritableStream(), {
+        from: "csv",
+      }),
+    ),
+  json: (input) =>
+    attempt(() =>
+      convert(input.subarray(3), new WritableStream(), { from: "jsonl", fillNull: true }),
+    ),
   schema(input) {
     const [ddl, ...rest] = piecesOf(input);
     return attempt(() => collect(tw.readRows(frames(rest), text(ddl), SKIPPING)));

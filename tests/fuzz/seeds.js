@@ -62,8 +62,15 @@ const SEEDS = {
     'contains(sky, "\\x63l") && size(station) <> number(day) && position[-1][0] <= temperature[1]',
     "any(isnan(temperature)) or 0 < day <= 9007199254740993 and move is not null",
   ].flatMap((where) => examples.slice(0, 20).map((records) => joined(where, records))),
-  csv: ['1,"a ""b""\r\nc"\r\n\r\n-2.5e3,\'=x\n', '"[[1],null]","[{""base64"":""/w==""}]"\nNA,$5', '"1.000,5",TRUE\n', "-1234567890.0123456"].flatMap((rows) =>
-    [0x40, 0x81, 0x82, 0xc0, 0xd2].flatMap((type) => [0, 9].map((dialect) => bytes([dialect, type, type], rows))),
+  csv: [
+    '1,"a ""b""\r\nc"\r\n\r\n-2.5e3,\'=x\n',
+    '"[[1],null]","[{""base64"":""/w==""}]"\nNA,$5',
+    '"1.000,5",TRUE\n',
+    "-1234567890.0123456",
+  ].flatMap((rows) =>
+    [0x40, 0x81, 0x82, 0xc0, 0xd2].flatMap((type) =>
+      [0, 9].map((dialect) => bytes([dialect, type, type], rows)),
+    ),
   ),
   json: [
     '{"a":[1,2.5,NaN],"b":"\\ud83d\\ude00"}\n{"b":{"base64":"/w=="},"a":null}',
@@ -71,7 +78,9 @@ const SEEDS = {
     '{"features":{"feature":{"a":{"int64List":{"value":["1"]}},"b":{"bytes_list":{"value":["YQ=="]}}}}} "YQ"',
     '{"context":null,"featureLists":{"featureList":{"a":{"feature":[{"floatList":{"value":[1]}}]}}}}',
     '{"v":1,"x":[2,{}],"m":[{"a":true}]}',
-  ].flatMap((text) => [0, 3, 4].flatMap((options) => [0, 0x11].map((type) => bytes([options, type, 0x12], text)))),
+  ].flatMap((text) =>
+    [0, 3, 4].flatMap((options) => [0, 0x11].map((type) => bytes([options, type, 0x12], text))),
+  ),
   schema: [
     joined(
       "day BIGINT NOT NULL, `sky` STRING, temperature VECTOR, rain_mm DECIMAL(9,2)",

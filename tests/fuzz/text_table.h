@@ -10,7 +10,8 @@ namespace tensorwire::fuzz {
 
 // The records that a reader makes of text which comes `size` bytes at a time, then its fault if it
 // has one. Each record must be a valid one.
-inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_view text, size_t size) {
+inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_view text,
+                                             size_t size) {
   std::vector<std::string> results;
   ExampleParser parser;
   const auto emit = [&](Bytes record) {
@@ -22,7 +23,12 @@ inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_vi
   for (size_t begin = 0, end = 0; end < text.size();) {
     end = std::min(end + size, text.size());
     while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
-    TextBlock block = {ByteBuffer(AsBytes(text.substr(begin, end - begin))), end == text.size(), state, true, 0, UINT64_MAX};
+    TextBlock block = {ByteBuffer(AsBytes(text.substr(begin, end - begin))),
+                       end == text.size(),
+                       state,
+                       true,
+                       0,
+                       UINT64_MAX};
     const Result<BlockProgress> progress = reader.Read(block, emit);
     if (!progress.ok()) {
       results.push_back(StrCat(begin + *progress.error().offset, ": ", progress.error().message));

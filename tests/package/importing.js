@@ -10,7 +10,9 @@ import { collect, folder, ROOT } from "./support.js";
 export const table = (name) => readFileSync(join(ROOT, "tests/fixtures/tables", name));
 
 export async function linesOf(source) {
-  return String(Buffer.concat(await collect(readJsonLines(source)))).split("\n").slice(0, -1);
+  return String(Buffer.concat(await collect(readJsonLines(source))))
+    .split("\n")
+    .slice(0, -1);
 }
 
 /**
@@ -23,7 +25,10 @@ export async function imported(files, options = {}, input = Object.keys(files)[0
   const before = readdirSync(cwd);
   const shown = ({ message }) => message.replaceAll(`${cwd}/`, "");
   try {
-    await convert(join(cwd, input), output, { ...options, onWarning: (warning) => warnings.push(shown(warning)) });
+    await convert(join(cwd, input), output, {
+      ...options,
+      onWarning: (warning) => warnings.push(shown(warning)),
+    });
   } catch (error) {
     if (error.name !== "TensorwireError") throw error;
     assert.deepEqual(readdirSync(cwd), before);

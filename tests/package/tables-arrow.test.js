@@ -14,14 +14,23 @@ import { flip, folder, frames, REAL_DATA, sample } from "./support.js";
 const EXPECTED = JSON.parse(table("expected.json"));
 const fixture = (name, options) => imported({ [name]: table(name) }, options);
 
-for (const name of ["types.parquet", ...["uncompressed", "lz4", "zstd"].map((codec) => `types-${codec}.feather`)]) {
+for (const name of [
+  "types.parquet",
+  ...["uncompressed", "lz4", "zstd"].map((codec) => `types-${codec}.feather`),
+]) {
   test(`${name} has pyarrow's values`, async () => {
     const { lines, warnings } = await fixture(name);
-    assert.deepEqual(lines.map((line) => JSON.parse(line)), EXPECTED);
+    assert.deepEqual(
+      lines.map((line) => JSON.parse(line)),
+      EXPECTED,
+    );
     assert.ok(warnings.includes('"at_ns" is stored as int64 microseconds since 1970 in UTC'));
     assert.deepEqual((await fixture(name, { threads: 2, splitBytes: 1 })).lines, lines);
     assert.deepEqual((await fixture(name, { skip: 1, limit: 1 })).lines, [lines[1]]);
-    assert.equal((await fixture(name, { features: "image,day", drop: "image/bytes" })).lines[0], '{"day":[19724],"image/size/w":[2]}');
+    assert.equal(
+      (await fixture(name, { features: "image,day", drop: "image/bytes" })).lines[0],
+      '{"day":[19724],"image/size/w":[2]}',
+    );
   });
 }
 
@@ -31,8 +40,13 @@ test("tensorwire/arrow maps a table, and a slice of one, in the same way", async
     const part = whole.slice(first);
     const kinds = { ...arrowKinds(part.schema), none: "bytes" };
     const rows = frames([...fromArrow(part)].map((row) => encodeSequenceExample(row, { kinds })));
-    const [written, encoded] = await Promise.all([(await writeArrow(part, null)).data, rows].map(linesOf));
-    assert.deepEqual(written.map((line) => JSON.parse(line)), EXPECTED.slice(first));
+    const [written, encoded] = await Promise.all(
+      [(await writeArrow(part, null)).data, rows].map(linesOf),
+    );
+    assert.deepEqual(
+      written.map((line) => JSON.parse(line)),
+      EXPECTED.slice(first),
+    );
     assert.deepEqual(JSON.parse(encoded[0]).context.at_ns, EXPECTED[first].context.at_ns);
     assert.deepEqual(JSON.parse(encoded[0]).featureLists, EXPECTED[first].featureLists);
   }
@@ -41,16 +55,34 @@ test("tensorwire/arrow maps a table, and a slice of one, in the same way", async
 for (const name of ["odd.parquet", "odd.feather"]) {
   test(`${name}: what features cannot hold names its row, its column and the way out`, async () => {
     const only = (features, options) => fixture(name, { features, ...options });
-    assert.match((await fixture(name)).error, /^odd\.\w+: column "deep" holds lists in lists in lists.*--drop/);
-    assert.match((await only("gaps")).error, /^odd\.\w+: row 1: column "gaps" has a null inside a list.*--fill-null/);
+    assert.match(
+      (await fixture(name)).error,
+      /^odd\.\w+: column "deep" holds lists in lists in lists.*--drop/,
+    );
+    assert.match(
+      (await only("gaps")).error,
+      /^odd\.\w+: row 1: column "gaps" has a null inside a list.*--fill-null/,
+    );
     assert.equal((await only("gaps", { fillNull: true })).lines[1], '{"gaps":[2,0]}');
-    assert.match((await only("wide", { threads: 2, splitBytes: 1 })).error, /row 2: column "wide" has 9223372036854775808/);
+    assert.match(
+      (await only("wide", { threads: 2, splitBytes: 1 })).error,
+      /row 2: column "wide" has 9223372036854775808/,
+    );
 
     const { warnings } = await fixture(name, { drop: "deep,gaps,wide" });
-    assert.match(warnings.join("\n"), /^"__index_level_0__" .*pandas.*\n.*row 0: 123456789 .*--cast id=int64.*\n.*row 0: 1e\+300 .*--cast big=bytes[^\n]*$/);
+    assert.match(
+      warnings.join("\n"),
+      /^"__index_level_0__" .*pandas.*\n.*row 0: 123456789 .*--cast id=int64.*\n.*row 0: 1e\+300 .*--cast big=bytes[^\n]*$/,
+    );
     const kept = await only("id,big", { cast: "id=int64,big=bytes", where: "not (id < 1)" });
-    assert.deepEqual([kept.lines, kept.warnings], [['{"big":["1e+300"],"id":[123456789]}', '{"big":["1"]}'], []]);
-    assert.match((await only("id", { cast: "id=int64" })).error, /record 2.*0.5 is not a whole number/);
+    assert.deepEqual(
+      [kept.lines, kept.warnings],
+      [['{"big":["1e+300"],"id":[123456789]}', '{"big":["1"]}'], []],
+    );
+    assert.match(
+      (await only("id", { cast: "id=int64" })).error,
+      /record 2.*0.5 is not a whole number/,
+    );
   });
 }
 
@@ -62,8 +94,14 @@ test("INT96 has its whole range, a string any bytes, and a UUID is text", async 
 });
 
 test("a partitioned folder has its keys", async () => {
-  const files = { "t/label=0/p.parquet": table("plain.parquet"), "t/label=1/p.parquet": table("plain.parquet") };
-  assert.deepEqual((await imported(files, {}, "t")).lines.map((line) => JSON.parse(line).label[0]), [0, 0, 1, 1]);
+  const files = {
+    "t/label=0/p.parquet": table("plain.parquet"),
+    "t/label=1/p.parquet": table("plain.parquet"),
+  };
+  assert.deepEqual(
+    (await imported(files, {}, "t")).lines.map((line) => JSON.parse(line).label[0]),
+    [0, 0, 1, 1],
+  );
 });
 
 test("Parquet has the same bytes with threads, and a table goes to another", async () => {
@@ -87,18 +125,28 @@ for (const name of ["legacy.parquet", "types.parquet", "odd.feather", "types-lz4
       const { error } = await imported({ [name]: flip(whole, at, at % 8) }, options);
       if (error) errors++;
       assert.ok(!error || error.startsWith(name), error);
-      if (at % 5 === 0) assert.ok((await imported({ [name]: whole.subarray(0, at) }, options)).error.startsWith(name));
+      if (at % 5 === 0)
+        assert.ok(
+          (await imported({ [name]: whole.subarray(0, at) }, options)).error.startsWith(name),
+        );
     }
     assert.ok(errors > 10);
   });
 }
 
 const REAL = join(REAL_DATA, "parquet");
-test("Parquet's own test files have the values that they were made with", { skip: !existsSync(REAL) && "no folder of real data" }, async () => {
-  const lines = async (name) => (await imported({ [name]: readFileSync(join(REAL, name)) }, { fillNull: true })).lines;
-  assert.equal((await lines("int96_from_spark.parquet"))[2], '{"a":[253402225200000000]}');
-  assert.deepEqual(await lines("null_list.parquet"), ['{"emptylist":[]}']);
-  assert.deepEqual(await lines("old_list_structure.parquet"), ['{"context":{},"featureLists":{"a":[[1,2],[3,4]]}}']);
-  assert.equal((await lines("list_columns.parquet"))[1], '{"int64_list":[0,1]}');
-  assert.equal((await lines("nullable.impala.parquet")).length, 7);
-});
+test(
+  "Parquet's own test files have the values that they were made with",
+  { skip: !existsSync(REAL) && "no folder of real data" },
+  async () => {
+    const lines = async (name) =>
+      (await imported({ [name]: readFileSync(join(REAL, name)) }, { fillNull: true })).lines;
+    assert.equal((await lines("int96_from_spark.parquet"))[2], '{"a":[253402225200000000]}');
+    assert.deepEqual(await lines("null_list.parquet"), ['{"emptylist":[]}']);
+    assert.deepEqual(await lines("old_list_structure.parquet"), [
+      '{"context":{},"featureLists":{"a":[[1,2],[3,4]]}}',
+    ]);
+    assert.equal((await lines("list_columns.parquet"))[1], '{"int64_list":[0,1]}');
+    assert.equal((await lines("nullable.impala.parquet")).length, 7);
+  },
+);

@@ -125,9 +125,9 @@ export function plainly(range: Range): Range {
     let [at, chunk] = [isDictionary ? Number(indices[begin + i]) : begin + i, 0];
     while (chunk < chunks.length && at >= chunks[chunk]!.length) at -= chunks[chunk++]!.length;
     checkSound(at >= 0 && chunk < chunks.length);
-    return (present[i] = Number(chunks[chunk]!.getValid(at)))
-      ? bytesAt(chunks[chunk]!, at)
-      : undefined;
+    const stored = chunks[chunk] as Data;
+    present[i] = Number(stored.getValid(at));
+    return present[i] ? bytesAt(stored, at) : undefined;
   });
   const isString = /Utf8|Binary/.test(type[Symbol.toStringTag]);
   const width = isString

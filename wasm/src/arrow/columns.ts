@@ -66,7 +66,7 @@ export class LeafValues {
     for (;;) {
       range = plainly(range);
       this.present = presenceOf(range, this.present);
-      const { type, children } = range.data as Data<DataType>;
+      const { type, children } = range.data;
       if (DataType.isStruct(type)) {
         range = { ...range, data: children[fields.shift()!]! };
       } else if (isList(type)) {

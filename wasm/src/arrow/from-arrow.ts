@@ -86,7 +86,7 @@ function* batchesOf(table: Table, kinds: Record<string, Kind>): Generator<Batch>
         const kind = Object.hasOwn(kinds, leaf.name) ? kinds[leaf.name]! : "bytes";
         try {
           const column = new LeafValues(leaf, batch, begin, end).toColumn(kind, {});
-          (leaf.depth === 2 ? featureLists : columns)[leaf.name] = column as never;
+          (leaf.depth === 2 ? featureLists : columns)[leaf.name] = column;
         } catch (error) {
           if (!(error instanceof TensorwireError)) throw error;
           throw new TensorwireError(error.code, error.reason, {

@@ -43,7 +43,7 @@ function decimals({ data, begin, end }: Range, bitWidth: number, scale: number):
 
 export function numbersOf(range: Range): Numbers {
   const { data, begin, end } = range;
-  const type = data.type as DataType;
+  const type = data.type;
   if (DataType.isBool(type)) return { values: bitsOf(data.values as Uint8Array, range) };
   if (DataType.isDecimal(type)) return decimals(range, type.bitWidth, type.scale);
   const values = (data.values as Int32Array).subarray(begin, end);
@@ -52,7 +52,7 @@ export function numbersOf(range: Range): Numbers {
     values: Array.from(values, (value) => convert(BigInt(value))),
   });
   if (DataType.isFloat(type) && type.precision === Precision.HALF)
-    return { values: Float32Array.from(values, util.uint16ToFloat64) };
+    return { values: Float32Array.from(values, (bits) => util.uint16ToFloat64(bits)) };
   if (DataType.isDate(type) && type.unit === DateUnit.MILLISECOND)
     return each((value) => floorDivide(value, MILLISECONDS_A_DAY));
   if (!DataType.isTimestamp(type) && !DataType.isTime(type)) return { values };

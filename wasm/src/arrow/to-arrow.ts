@@ -8,6 +8,7 @@ import {
   type RowSchema,
   TensorwireError,
 } from "tensorwire";
+import { WideSchema } from "./wide-schema.js";
 
 type Layout = Pick<RowField, "name" | "kind" | "depth"> & { text: boolean };
 
@@ -151,7 +152,7 @@ export function toArrow(batches: Batch | Iterable<Batch>, schema?: RowSchema): a
     if (!types.has(key)) types.set(key, toData(empty, layout).type);
     return new arrow.Field(layout.name, types.get(key)!, true);
   });
-  const tableSchema = new arrow.Schema(fields);
+  const tableSchema = new WideSchema(fields);
   const toRecordBatch = (batch: Batch): arrow.RecordBatch => {
     const children = layouts.map((layout) => toData(batch, layout));
     return new arrow.RecordBatch(

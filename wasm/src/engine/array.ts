@@ -25,7 +25,15 @@ export function makeArray(
   length: number,
   parts: Partial<CoreArray> = {},
 ): CoreArray {
-  const { dtype = "string", listSize = 0, validity = null, offsets = NO_OFFSETS, values = NO_BYTES, children = [], names = [] } = parts;
+  const {
+    dtype = "string",
+    listSize = 0,
+    validity = null,
+    offsets = NO_OFFSETS,
+    values = NO_BYTES,
+    children = [],
+    names = [],
+  } = parts;
   return { layout, dtype, length, listSize, validity, offsets, values, children, names };
 }
 

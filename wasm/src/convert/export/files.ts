@@ -73,7 +73,7 @@ function toJson(value: JSValue, type: RowField["type"]): string {
   if (Array.isArray(value)) return `[${value.map((item) => toJson(item, type)).join()}]`;
   if (value instanceof Uint8Array) return `{"base64":"${Buffer.from(value).toString("base64")}"}`;
   if (typeof value === "number" && type !== "integer") return floatText(value);
-  return typeof value === "string" ? JSON.stringify(value) : String(value as number);
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 
 interface MetadataColumn extends RowField {

@@ -5,6 +5,7 @@ import * as arrow from "apache-arrow";
 import { type RowField, rowFields } from "tensorwire";
 import { toBitmap } from "../../arrow/buffers.js";
 import { toArrow } from "../../arrow/to-arrow.js";
+import { WideSchema } from "../../arrow/wide-schema.js";
 import { threadsFor, WORKER } from "../threads.js";
 import { columnBatches } from "./arrow.js";
 import type { Exporter } from "./common.js";
@@ -15,7 +16,7 @@ const BYTES_WORTH_A_THREAD = 2 ** 25;
 
 /** With the types that the schema gives, and the name that Parquet has for a list's items. */
 function asStored(data: arrow.Data, type: RowField["type"]): arrow.Data {
-  const { length, nullBitmap, valueOffsets, children } = data;
+  const { length, nullBitmap, children } = data;
   if (children[0]) {
     const child = asStored(children[0], type);
     const list = new arrow.List(new arrow.Field("element", child.type, true));
@@ -23,7 +24,7 @@ function asStored(data: arrow.Data, type: RowField["type"]): arrow.Data {
       type: list,
       length,
       nullBitmap,
-      valueOffsets: valueOffsets as Int32Array,
+      valueOffsets: data.valueOffsets as Int32Array,
       child,
     });
   }
@@ -53,7 +54,7 @@ function asStored(data: arrow.Data, type: RowField["type"]): arrow.Data {
 
 function toJob(columns: readonly arrow.Data[], length: number, fields: RowField[]): ParquetJob {
   const children = fields.map(({ type }, i) => asStored(columns[i]!, type));
-  const schema = new arrow.Schema(
+  const schema = new WideSchema(
     fields.map(({ name }, i) => new arrow.Field(name, children[i]!.type, true)),
   );
   const batch = new arrow.RecordBatch(

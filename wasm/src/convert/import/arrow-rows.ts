@@ -103,7 +103,7 @@ function recordsOf(batch: RecordBatch, begin: number, end: number, context: Cont
     const { offsets, validity } = column;
     const steps = "steps" in column ? column.steps : column;
     return fromColumn(
-      depth === 2 ? { offsets, validity, steps } : ({ ...steps, offsets, validity } as Column),
+      depth === 2 ? { offsets, validity, steps } : ({ ...steps, offsets, validity }),
     );
   };
   if (payload === "bytes") {

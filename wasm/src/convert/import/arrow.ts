@@ -11,6 +11,7 @@ import { decompress as fromZstd } from "fzstd";
 import lz4 from "lz4js";
 import { TensorwireError } from "tensorwire";
 import { leavesOf } from "../../arrow/leaves.js";
+import { WideSchema } from "../../arrow/wide-schema.js";
 import { importRows } from "./arrow-rows.js";
 import { bytesAt, type Importer } from "./common.js";
 import type { OpenTable } from "./table-parts.js";
@@ -23,7 +24,8 @@ const CODECS = [
   [CompressionType.ZSTD, fromZstd],
 ] as const;
 /** Arrow views the result as wider numbers. */
-const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes));
+const aligned = (bytes: Uint8Array): Uint8Array =>
+  bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
 // The registry is the whole program's, so a codec that is there already stays.
 for (const [type, decode] of CODECS)
   if (!compressionRegistry.get(type))
@@ -69,6 +71,7 @@ async function* batchesOf(
   const chunks = chunksOf(file.input, file.patience);
   try {
     if (reader) {
+      WideSchema.adopt(reader.schema);
       for (let i = begin; i < Math.min(end, reader.numRecordBatches); i++) {
         const batch = await reader.readRecordBatch(i);
         if (!batch) throw new TypeError();
@@ -79,6 +82,7 @@ async function* batchesOf(
     let streams = 0;
     for await (const stream of RecordBatchReader.readAll(chunks)) {
       streams++;
+      WideSchema.adopt(stream.schema);
       yield* stream;
       if (stream.isFile()) break;
     }

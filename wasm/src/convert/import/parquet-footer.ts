@@ -47,7 +47,7 @@ class Cursor {
   }
 
   struct(depth = 0, fields: Fields | null = new Map()): Fields {
-    for (let [id, header] = [0, 0]; (header = this.byte()) !== 0;) {
+    for (let id = 0, header; (header = this.byte()) !== 0;) {
       id = header >> 4 ? id + (header >> 4) : this.varint() / 2;
       const [type, begin] = [header & 15, this.at];
       if (type > BOOLEAN) this.skip(type, depth + 1); // A field's boolean is in its header.

@@ -4,7 +4,8 @@ import {
   type Data,
   type Field,
   makeData,
-  tableFromIPC,
+  RecordBatchReader,
+  type RecordBatchStreamReader,
   TimestampMicrosecond,
   Utf8,
 } from "apache-arrow";
@@ -12,6 +13,7 @@ import type { ParquetFile, RecordBatch } from "parquet-wasm/node";
 import { TensorwireError } from "tensorwire";
 import { evenOffsets } from "../../arrow/buffers.js";
 import { leavesOf, type Reinterpretation } from "../../arrow/leaves.js";
+import { WideSchema } from "../../arrow/wide-schema.js";
 import { ParquetLibrary } from "../parquet-library.js";
 import { bytesAt, type Importer } from "./common.js";
 import { changeFooter, FIELD_IDS } from "./parquet-footer.js";
@@ -92,6 +94,12 @@ function batchSizesOf(parquet: ParquetFile): number[] {
   return sizes;
 }
 
+function readerOf(stream: Uint8Array): RecordBatchStreamReader {
+  const reader = RecordBatchReader.from(stream).open();
+  WideSchema.adopt(reader.schema);
+  return reader;
+}
+
 const explained = (error: unknown): never => {
   if (error instanceof TensorwireError) throw error;
   throw new Error(
@@ -109,7 +117,7 @@ export const open: OpenTable = async (file) => {
   const blob = await blobOf(file, library);
   const parquet = await call(() => library.exports.ParquetFile.fromFile(blob));
   const batchSizes = await call(() => batchSizesOf(parquet));
-  const { fields } = tableFromIPC(await call(() => parquet.schema().intoIPCStream())).schema;
+  const { fields } = readerOf(await call(() => parquet.schema().intoIPCStream())).schema;
   const leaves = leavesOf(fields, reinterpret);
   return {
     leaves,
@@ -132,7 +140,7 @@ export const open: OpenTable = async (file) => {
         try {
           for (let next; (next = (await call(() => reader.read())).value);) {
             const stored = next;
-            for (const batch of tableFromIPC(await call(() => stored.intoIPCStream())).batches)
+            for (const batch of readerOf(await call(() => stored.intoIPCStream())))
               yield [batch, isSome ? leavesOf(batch.schema.fields, reinterpret) : leaves];
           }
         } finally {

@@ -40,7 +40,7 @@ function noteOddColumns(leaves: Leaf[], { job, options }: Context): void {
     if (
       /^__index_level_\d+__$/.test(leaf.name) &&
       options.features === undefined &&
-      !String(options.rename ?? "").includes(leaf.name)
+      !JSON.stringify(options.rename ?? "").includes(leaf.name)
     )
       job.note(
         `${name} is the index that pandas saved with the table; --drop ${leaf.name} leaves it out`,

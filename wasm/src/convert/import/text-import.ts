@@ -71,7 +71,10 @@ export async function* importText(table: TextTable, context: Context): AsyncGene
     gather(table, evidence, block);
     if ((bytes += block.used) >= enough) break;
   }
-  if (bytes >= enough) return yield* inOnePass(table, evidence, context);
+  if (bytes >= enough) {
+yield* inOnePass(table, evidence, context);
+return;
+}
 
   const remarks = new Remarks(context);
   const sources = await table.typed(evidence, remarks);
