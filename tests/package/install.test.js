@@ -1,7 +1,7 @@
 // The package as users get it: installed outside the checkout, on a machine with no compiler.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { env, install, pack, run } from "./pack.js";
@@ -34,6 +34,10 @@ function installAndUse(specifier) {
     "dist/web/samples/sparse.tfrecord",
   ])
     assert.ok(existsSync(join(project, "node_modules/tensorwire", name)));
+  const bytes = readdirSync(join(project, "node_modules"), { recursive: true })
+    .map((name) => lstatSync(join(project, "node_modules", name)))
+    .reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
+  assert.ok(bytes < 25e6, `the install takes ${bytes} bytes`);
 }
 
 test("the tarball installs and runs", () => installAndUse(tarball));

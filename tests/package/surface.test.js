@@ -8,10 +8,20 @@ import { surface } from "./surface.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
+/** A flag may gain choices. Its old line then stays in the file, beside the new one. */
+function hasGrownInto(old, line) {
+  const [[flag, choices], [flagNow, choicesNow]] = [old, line].map((one) => one.split("(choices: "));
+  return (
+    flag === flagNow &&
+    choices !== undefined &&
+    choices.match(/"[^"]*"/g).every((choice) => choicesNow?.includes(choice))
+  );
+}
+
 test("the public surface is the frozen one", () => {
   const [frozen, now] = [read("tests/fixtures/surface.txt").trim().split("\n"), surface()];
   assert.deepEqual(
-    frozen.filter((line) => !now.includes(line)),
+    frozen.filter((old) => !now.includes(old) && !now.some((line) => hasGrownInto(old, line))),
     [],
     "These are gone or changed, which may break programs.",
   );

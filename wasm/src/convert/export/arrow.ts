@@ -42,25 +42,31 @@ export async function* columnBatches(
   for await (const batch of readBatches(source, settings)) yield toArrow(batch, schema).batches[0]!;
 }
 
+/** Gathers what a writer writes, which is a piece for each buffer of each column. */
+class Pieces extends arrow.AsyncByteQueue {
+  private readonly pieces: Uint8Array[] = [];
+
+  override write(piece: Uint8Array): void {
+    this.pieces.push(piece);
+  }
+
+  take(): Uint8Array {
+    return Buffer.concat(this.pieces.splice(0));
+  }
+}
+
 export const exportArrow: Exporter = async function* (source, schema, options, output) {
   const isStream = output === "-" || /\.arrows$/i.test(output);
   const writer = isStream ? new arrow.RecordBatchStreamWriter() : new arrow.RecordBatchFileWriter();
-  const written: Uint8Array[] = [];
-  const collecting = (async (): Promise<void> => {
-    for await (const bytes of writer) written.push(bytes as Uint8Array);
-  })();
-  // The writer gives each buffer by itself, and a file takes a call for each.
-  const take = (): Uint8Array => Buffer.concat(written.splice(0));
+  const written = new Pieces();
   const isRaw = options.payload === "bytes";
-  writer.reset(undefined, isRaw ? RAW_SCHEMA : toArrow([], schema).schema);
+  writer.reset(written, isRaw ? RAW_SCHEMA : toArrow([], schema).schema);
   for await (const batch of isRaw
     ? rawBatches(source, options)
     : columnBatches(source, schema, options)) {
     writer.write(batch);
-    await new Promise(setImmediate); // Lets the writer's queue drain.
-    yield take();
+    yield written.take();
   }
   writer.finish();
-  await collecting;
-  yield take();
+  yield written.take();
 };
