@@ -10,7 +10,9 @@ const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
 /** A flag may gain choices. Its old line then stays in the file, beside the new one. */
 function hasGrownInto(old, line) {
-  const [[flag, choices], [flagNow, choicesNow]] = [old, line].map((one) => one.split("(choices: "));
+  const [[flag, choices], [flagNow, choicesNow]] = [old, line].map((one) =>
+    one.split("(choices: "),
+  );
   return (
     flag === flagNow &&
     choices !== undefined &&

@@ -102,9 +102,7 @@ function recordsOf(batch: RecordBatch, begin: number, end: number, context: Cont
       );
     const { offsets, validity } = column;
     const steps = "steps" in column ? column.steps : column;
-    return fromColumn(
-      depth === 2 ? { offsets, validity, steps } : ({ ...steps, offsets, validity }),
-    );
+    return fromColumn(depth === 2 ? { offsets, validity, steps } : { ...steps, offsets, validity });
   };
   if (payload === "bytes") {
     const [leaf] = leaves.values();

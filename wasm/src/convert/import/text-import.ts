@@ -72,9 +72,9 @@ export async function* importText(table: TextTable, context: Context): AsyncGene
     if ((bytes += block.used) >= enough) break;
   }
   if (bytes >= enough) {
-yield* inOnePass(table, evidence, context);
-return;
-}
+    yield* inOnePass(table, evidence, context);
+    return;
+  }
 
   const remarks = new Remarks(context);
   const sources = await table.typed(evidence, remarks);
