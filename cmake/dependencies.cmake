@@ -1,5 +1,5 @@
-# Protobuf-lite, zlib, yyjson, xxHash and fast_float, built from pinned sources for both targets, and a
-# matching protoc.
+# Protobuf-lite, zlib, Snappy, yyjson, xxHash and fast_float, built from pinned sources for both targets,
+# and a matching protoc.
 
 include(${CMAKE_CURRENT_LIST_DIR}/fetch.cmake)
 
@@ -18,6 +18,20 @@ target_compile_options(tensorwire_zlib PRIVATE -w)
 tensorwire_tune(${sources})
 set_source_files_properties(${zlib_SOURCE_DIR}/inflate.c PROPERTIES COMPILE_DEFINITIONS
                             z_crc32=TensorwireGzipCrc)
+
+set(snappy_sha256 75c1fbb3d618dd3a0483bff0e26d0a92b495bbe5059c8b4f1c962b478b6e06e7)
+tensorwire_fetch(snappy
+  DEBIAN s/snappy/snappy_1.1.9.orig.tar.gz ${snappy_sha256}
+  UPSTREAM https://github.com/google/snappy/archive/refs/tags/1.1.9.tar.gz ${snappy_sha256})
+set(HAVE_SYS_UIO_H_01 0)
+configure_file(${snappy_SOURCE_DIR}/snappy-stubs-public.h.in snappy/snappy-stubs-public.h)
+add_library(tensorwire_snappy STATIC ${snappy_SOURCE_DIR}/snappy.cc ${snappy_SOURCE_DIR}/snappy-sinksource.cc)
+target_include_directories(tensorwire_snappy SYSTEM PUBLIC $<BUILD_INTERFACE:${snappy_SOURCE_DIR}>
+                           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/snappy>)
+# A namespace of our own, for the same reason as Z_PREFIX.
+target_compile_definitions(tensorwire_snappy PUBLIC $<BUILD_INTERFACE:snappy=tensorwire_snappy>)
+target_compile_options(tensorwire_snappy PRIVATE -w)
+tensorwire_tune(${snappy_SOURCE_DIR}/snappy.cc)
 
 tensorwire_fetch(yyjson
   DEBIAN y/yyjson/yyjson_0.10.0+ds.orig.tar.xz

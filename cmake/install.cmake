@@ -3,8 +3,8 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tensorwire)
-install(TARGETS tensorwire tensorwire_proto tensorwire_protobuf_lite tensorwire_yyjson tensorwire_zlib
-        EXPORT tensorwire)
+install(TARGETS tensorwire tensorwire_proto tensorwire_protobuf_lite tensorwire_snappy
+        tensorwire_yyjson tensorwire_zlib EXPORT tensorwire)
 install(EXPORT tensorwire NAMESPACE tensorwire:: FILE tensorwire-config.cmake
         DESTINATION ${package_dir})
 install(DIRECTORY core/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tensorwire

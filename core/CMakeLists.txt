@@ -26,7 +26,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT EMSCRIPTEN)
 endif()
 target_include_directories(tensorwire SYSTEM PRIVATE ${xxhash_SOURCE_DIR}
                            ${fast_float_SOURCE_DIR}/include)
-target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_yyjson tensorwire_zlib)
+target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_snappy tensorwire_yyjson tensorwire_zlib)
 
 tensorwire_tune(
   base/text.cc base/varint.cc array/builder.cc

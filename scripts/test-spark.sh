@@ -6,4 +6,5 @@ source "$(dirname "$0")/tools.sh"
 node scripts/setup.js
 need_tensorflow
 need_spark
+need_minio
 "$PYSPARK_PYTHON" -m pytest -q -p no:cacheprovider tests/spark "$@"

@@ -3,6 +3,7 @@
 source "$(dirname "$0")/tools.sh"
 
 node scripts/setup.js
+need_minio
 node --test --test-concurrency="$cores" tests/package/*.test.js
 [[ -n ${CHROMIUM:-} ]] || need chromium
 [[ -n ${FIREFOX:-} ]] || have firefox || need firefox-esr

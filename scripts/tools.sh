@@ -82,6 +82,12 @@ need_table_peers() {
   export TABLES_PYTHON
 }
 
+# Sets MINIO, unless it is set, to the program of an S3 server.
+need_minio() {
+  [[ -n ${MINIO:-} ]] || MINIO=$(conda_prefix minio minio-server)/bin/minio
+  export MINIO
+}
+
 spark_prefix() { conda_prefix spark pyspark=4 pyarrow pandas python=3.12 pytest pip setuptools; }
 
 # Sets up what a local cluster needs, with the data source and the command of this checkout.

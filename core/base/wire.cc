@@ -41,4 +41,12 @@ bool IsMessage(Bytes bytes) {
   return true;
 }
 
+Bytes FieldBody(Bytes message, uint32_t number) {
+  Bytes body;
+  for (WireField field; ReadField(message, field);) {
+    if (field.number == number && field.type == WireType::kDelimited) body = field.body;
+  }
+  return body;
+}
+
 }  // namespace tensorwire

@@ -22,6 +22,9 @@ bool ReadField(Bytes& bytes, WireField& field);
 // Whether `bytes` is a series of valid fields.
 bool IsMessage(Bytes bytes);
 
+// The body of the last delimited field with this number, or an empty one.
+Bytes FieldBody(Bytes message, uint32_t number);
+
 // For field numbers below 16, whose tags are one byte.
 constexpr uint8_t DelimitedTag(int number) { return static_cast<uint8_t>(number << 3 | 2); }
 inline size_t DelimitedSize(size_t body_size) { return 1 + VarintSize(body_size) + body_size; }

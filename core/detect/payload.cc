@@ -33,8 +33,11 @@ bool PayloadDetector::Add(PaddedBytes record) {
     const Status status = parser_.Parse(record);
     const ExampleView& view = parser_.view();
     // With too many names to read, it is an Example whose error should say so.
-    const bool example = status.ok() ? !view.has_unknown_fields && !view.has_odd_names
+    const bool ranking = !parser_.ranking_sequence().empty();
+    const bool example = status.ok() ? !view.has_unknown_fields && !view.has_odd_names && !ranking
                                      : status.error().code == Code::kLimit;
+    if (!example && message_ == KnownMessage::kNone)
+      message_ = ranking ? KnownMessage::kRankingList : RecogniseMessage(record);
     ++(example ? examples_ : others_);
     any_sequence_ = any_sequence_ || (example && view.is_sequence);
     all_text_ = all_text_ && LooksLikeText(record);
@@ -48,6 +51,10 @@ Payload PayloadDetector::verdict() const {
   // A stray record does not hide the Examples around it; it gets an error of its own.
   if (examples_ >= others_) return any_sequence_ ? Payload::kSequenceExample : Payload::kExample;
   return all_text_ ? Payload::kText : all_protobuf_ ? Payload::kProtobuf : Payload::kBytes;
+}
+
+KnownMessage PayloadDetector::message() const {
+  return verdict() == Payload::kProtobuf ? message_ : KnownMessage::kNone;
 }
 
 }  // namespace tensorwire

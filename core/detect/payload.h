@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "tensorwire/detect/known_message.h"
 #include "tensorwire/example/sink.h"
 
 namespace tensorwire {
@@ -18,6 +19,8 @@ class PayloadDetector {
   // Returns whether more records would help.
   bool Add(PaddedBytes record);
   Payload verdict() const;
+  // Which, if the verdict is kProtobuf.
+  KnownMessage message() const;
 
  private:
   size_t records_ = 0;
@@ -27,7 +30,8 @@ class PayloadDetector {
   bool any_sequence_ = false;
   bool all_text_ = true;
   bool all_protobuf_ = true;
-  ExampleParser parser_;
+  KnownMessage message_ = KnownMessage::kNone;  // What the first record to show any did.
+  ExampleParser parser_{{.ranking = Ranking::kIfEvident}};
 };
 
 }  // namespace tensorwire

@@ -5,6 +5,9 @@
 namespace tensorwire {
 namespace {
 
+constexpr const char* kIndexWords[] = {"indices", "index", "idx", "ix"};
+constexpr const char* kShapeWords[] = {"dense_shape", "shape"};
+
 struct Siblings {
   const NamedSteps* values;
   std::vector<const NamedSteps*> indices;
@@ -13,11 +16,27 @@ struct Siblings {
 
 // The name without its ending, if that marks values. It keeps its separator.
 std::optional<std::string_view> StemOf(std::string_view name) {
-  const size_t end = name.find_last_of("_/") + 1;
+  const size_t end = name.find_last_of("_/.") + 1;
   const std::string_view ending = name.substr(end);
   const bool marks_values =
       ending == "values" || ending == "value" || ending == "vals" || ending == "val";
   return marks_values ? std::optional(name.substr(0, end)) : std::nullopt;
+}
+
+const NamedSteps* FindField(std::span<const NamedSteps> fields, const NameTable& names,
+                            std::string_view name) {
+  const auto at = std::partition_point(fields.begin(), fields.end(), [&](const NamedSteps& field) {
+    return names[field.name] < name;
+  });
+  return at != fields.end() && names[at->name] == name ? &*at : nullptr;
+}
+
+// The stem without its separator, unless that is empty or a feature's name.
+std::string_view TensorName(std::string_view values, std::span<const NamedSteps> fields,
+                            const NameTable& names) {
+  std::string_view stem = *StemOf(values);
+  if (!stem.empty()) stem.remove_suffix(1);
+  return stem.empty() || FindField(fields, names, stem) != nullptr ? values : stem;
 }
 
 // Nothing if a step has another kind.
@@ -82,19 +101,14 @@ bool MarksSparseValues(std::string_view name) { return StemOf(name).has_value();
 
 void FindSparseSiblings(std::span<const NamedSteps> fields, bool are_lists, const NameTable& names,
                         std::vector<StoredTensor>& found) {
-  const auto find = [&](const std::string& name) -> const NamedSteps* {
-    const auto at =
-        std::partition_point(fields.begin(), fields.end(),
-                             [&](const NamedSteps& field) { return names[field.name] < name; });
-    return at != fields.end() && names[at->name] == name ? &*at : nullptr;
-  };
+  const auto find = [&](const std::string& name) { return FindField(fields, names, name); };
   std::optional<std::string_view> last_stem;
   for (const NamedSteps& field : fields) {
     const std::optional<std::string_view> stem = StemOf(names[field.name]);
     if (!stem || stem == last_stem) continue;
 
     Siblings parts = {&field};
-    for (const char* word : {"indices", "index", "idx"}) {
+    for (const char* word : kIndexWords) {
       if (!parts.indices.empty()) break;
       for (const char* joint : {"", "_"}) {
         while (const NamedSteps* index = find(StrCat(*stem, word, joint, parts.indices.size())))
@@ -104,7 +118,7 @@ void FindSparseSiblings(std::span<const NamedSteps> fields, bool are_lists, cons
           index != nullptr && parts.indices.empty())
         parts.indices = {index};
     }
-    for (const char* word : {"dense_shape", "shape"}) {
+    for (const char* word : kShapeWords) {
       if (parts.shape == nullptr && !are_lists) parts.shape = find(StrCat(*stem, word));
     }
     std::optional<SparseTensor> sparse =
@@ -113,8 +127,7 @@ void FindSparseSiblings(std::span<const NamedSteps> fields, bool are_lists, cons
 
     last_stem = stem;
     StoredTensor& stored = found.emplace_back();
-    stored.name = stem->substr(0, std::max<size_t>(stem->size(), 1) - 1);
-    if (stored.name.empty() || find(stored.name) != nullptr) stored.name = names[field.name];
+    stored.name = TensorName(names[field.name], fields, names);
     stored.form = StoredForm::kSparseSiblings;
     stored.features = {field.name};
     for (const NamedSteps* index : parts.indices) stored.features.push_back(index->name);
@@ -123,6 +136,46 @@ void FindSparseSiblings(std::span<const NamedSteps> fields, bool are_lists, cons
     stored.shape_inferred = parts.shape == nullptr;
     stored.sparse.push_back(std::move(*sparse));
   }
+}
+
+void JoinSerializedSiblings(std::span<const NamedSteps> fields, bool are_lists,
+                            const NameTable& names, std::vector<StoredTensor>& found) {
+  std::vector<uint32_t> position(found.empty() ? 0 : fields.size());  // In `found`, from 1.
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (found[i].in_feature_lists == are_lists)
+      position[FindField(fields, names, found[i].name) - fields.data()] = i + 1;
+  }
+  const auto find = [&](std::string_view stem,
+                        std::span<const char* const> words) -> StoredTensor* {
+    for (const char* word : words) {
+      const NamedSteps* field = FindField(fields, names, StrCat(stem, word));
+      if (const uint32_t at = field != nullptr ? position[field - fields.data()] : 0)
+        return &found[at - 1];
+    }
+    return nullptr;
+  };
+  for (StoredTensor& values : found) {
+    const std::optional<std::string_view> stem = StemOf(values.name);
+    if (!stem || values.in_feature_lists != are_lists) continue;
+    StoredTensor* const parts[] = {find(*stem, kIndexWords), &values, find(*stem, kShapeWords)};
+    const size_t count = values.dense.size();
+    if (!std::all_of(parts, parts + 3, [&](const StoredTensor* part) {
+          return part != nullptr && part->dense.size() == count;
+        }))
+      continue;
+    std::vector<Tensor> triples;
+    for (size_t i = 0; i < 3 * count; ++i) triples.push_back(parts[i % 3]->dense[i / 3]);
+    StoredTensor joined = AsTriples(triples, StoredForm::kSparseSiblings);
+    if (joined.sparse.empty()) continue;
+    joined.name = TensorName(values.name, fields, names);
+    joined.features = {values.features[0], parts[0]->features[0], parts[2]->features[0]};
+    joined.in_feature_lists = are_lists;
+    values = std::move(joined);
+    parts[0]->dense.clear();
+    parts[2]->dense.clear();
+  }
+  std::erase_if(found,
+                [](const StoredTensor& one) { return one.dense.empty() && one.sparse.empty(); });
 }
 
 }  // namespace tensorwire

@@ -43,21 +43,6 @@ std::pair<Misfit, std::string> MisfitOf(const SparseTensor& sparse) {
           StrCat("its shape ", ListText(sparse.dense_shape.int64s()), " has a negative size")};
 }
 
-// It has no tensors unless each three are, by their types and ranks, the parts of a sparse one.
-StoredTensor AsTriples(std::span<const Tensor> tensors, StoredForm form) {
-  StoredTensor stored = {.form = form};
-  if (tensors.size() % 3 != 0) return stored;
-  for (size_t at = 0; at < tensors.size(); at += 3) {
-    stored.sparse.push_back({tensors[at], tensors[at + 1], tensors[at + 2]});
-    if (!CheckSparseRanks(stored.sparse.back()).ok()) return {};
-    if (stored.misfit != Misfit::kNone) continue;
-    std::tie(stored.misfit, stored.invalid) = MisfitOf(stored.sparse.back());
-    if (stored.misfit != Misfit::kNone && tensors.size() > 3)
-      stored.invalid.insert(0, StrCat("in row ", at / 3, ", "));
-  }
-  return stored;
-}
-
 // The rows of serialized sparse tensors that could not be read as such, for this reason.
 StoredTensor AsInvalidRows(std::span<const Tensor> tensors, const Error& reason,
                            const Limits& limits) {
@@ -117,11 +102,26 @@ Status FindAmong(const std::vector<NamedSteps>& fields, bool are_lists, const Na
     found.back().features = {name};
     found.back().in_feature_lists = are_lists;
   }
+  JoinSerializedSiblings(fields, are_lists, names, found);
   FindSparseSiblings(fields, are_lists, names, found);
   return {};
 }
 
 }  // namespace
+
+StoredTensor AsTriples(std::span<const Tensor> tensors, StoredForm form) {
+  StoredTensor stored = {.form = form};
+  if (tensors.size() % 3 != 0) return stored;
+  for (size_t at = 0; at < tensors.size(); at += 3) {
+    stored.sparse.push_back({tensors[at], tensors[at + 1], tensors[at + 2]});
+    if (!CheckSparseRanks(stored.sparse.back()).ok()) return {};
+    if (stored.misfit != Misfit::kNone) continue;
+    std::tie(stored.misfit, stored.invalid) = MisfitOf(stored.sparse.back());
+    if (stored.misfit != Misfit::kNone && tensors.size() > 3)
+      stored.invalid.insert(0, StrCat("in row ", at / 3, ", "));
+  }
+  return stored;
+}
 
 Result<std::optional<StoredTensor>> FindTensorsInValues(std::span<const Bytes> values,
                                                         const Limits& limits) {

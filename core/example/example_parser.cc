@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorwire/example/normalize.h"
+#include "tensorwire/example/ranking_list.h"
 
 namespace tensorwire {
 namespace {
@@ -21,6 +22,8 @@ std::span<const View> KeepNamesBelow(size_t count, std::span<const View> all,
 
 ExampleParser::ExampleParser(const ParseOptions& options)
     : message_(options.message),
+      ranking_(options.ranking),
+      limits_(options.limits),
       scanner_(std::max<uint64_t>(options.limits.max_feature_names,
                                   options.features ? options.features->size() : 0)) {
   if (!options.features) return;
@@ -30,6 +33,31 @@ ExampleParser::ExampleParser(const ParseOptions& options)
 }
 
 Status ExampleParser::Parse(PaddedBytes record) {
+  // A ranking list may parse as an Example with a new name for each document, so after one list
+  // the next record is first tried as another.
+  if (ranking_ == Ranking::kAlways || !ranking_sequence_.empty()) [[unlikely]] {
+    Status status = ParseRankingList(record);
+    if (status.ok() || ranking_ == Ranking::kAlways) return status;
+  }
+  Status status = ParseExample(record);
+  if (status.ok() && !view_.has_odd_names) [[likely]]
+    return status;
+  return ranking_ == Ranking::kIfEvident && ParseRankingList(record).ok() ? Status()
+                                                                          : std::move(status);
+}
+
+[[gnu::cold, gnu::noinline]] Status ExampleParser::ParseRankingList(PaddedBytes record) {
+  if (!ranking_reader_) ranking_reader_ = std::make_shared<RankingListReader>(limits_);
+  ranking_sequence_ = {};
+  TW_ASSIGN(const PaddedBytes sequence, ranking_reader_->ToSequence(record));
+  if (ranking_ != Ranking::kAlways && !ranking_reader_->was_evident())
+    return Fail(Code::kMalformed, "not a ranking list");
+  TW_TRY(ParseExample(sequence));
+  ranking_sequence_ = sequence;
+  return {};
+}
+
+Status ExampleParser::ParseExample(PaddedBytes record) {
   Status status = ParseAs(record, message_.value_or(Message::kSequenceExample));
   if (!message_ && !status.ok() && status.error().code == Code::kMalformed) {
     status = ParseAs(record, Message::kExample);

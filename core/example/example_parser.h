@@ -4,10 +4,17 @@
 
 #pragma once
 
+#include <memory>
+
 #include "tensorwire/base/limits.h"
 #include "tensorwire/example/example_scanner.h"
 
 namespace tensorwire {
+
+class RankingListReader;
+
+// When a record is read as the SequenceExample that ranking_list.h makes of it.
+enum class Ranking : uint8_t { kNever, kIfEvident, kAlways };
 
 struct ParseOptions {
   // By default a record may be either, but is refused if it is evidently some other message that
@@ -16,6 +23,7 @@ struct ParseOptions {
   // The features and feature lists to keep; by default all. The others are still checked.
   std::optional<std::vector<std::string>> features;
   Limits limits;
+  Ranking ranking = Ranking::kNever;
 };
 
 class ExampleParser {
@@ -27,6 +35,8 @@ class ExampleParser {
   const ExampleView& view() const { return view_; }
   // The same, whatever features are selected.
   const ExampleView& whole_view() const { return selected_count_ ? whole_view_ : view_; }
+  // What the last record was read as, if it was a ranking list; else empty.
+  PaddedBytes ranking_sequence() const { return ranking_sequence_; }
   // Numbers a name that no record may have had yet.
   Result<NameId> Intern(std::string_view name) { return scanner_.names().Intern(name); }
   bool HasSeen(NameId name) const { return scanner_.HasSeen(name); }
@@ -35,11 +45,17 @@ class ExampleParser {
   std::optional<size_t> selected_count() const { return selected_count_; }
 
  private:
+  Status ParseExample(PaddedBytes record);
+  Status ParseRankingList(PaddedBytes record);
   Status ParseAs(PaddedBytes record, Message message);
   bool IsForeign() const;
   void Select();
 
   std::optional<Message> message_;
+  Ranking ranking_;
+  Limits limits_;
+  std::shared_ptr<RankingListReader> ranking_reader_;  // Made when it is first needed.
+  PaddedBytes ranking_sequence_;
   std::optional<size_t> selected_count_;
   ExampleScanner scanner_;
   Buffer normal_record_;

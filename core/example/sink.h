@@ -29,6 +29,12 @@ class Sink {
   // The parser must have the options from Prepare, and outlive every later call.
   void Attach(const ExampleParser& parser) { parser_ = &parser; }
 
+  // Whether it has no use for a record without features. It then gets a ranking list as a sequence.
+  virtual bool NeedsFeatures() const { return true; }
+  virtual void BeginFile() {}
+  // Shows it each of a file's first records, if they are protobuf of another type than Example.
+  virtual void Preview(Bytes /*message*/) {}
+
   // A record that is refused leaves no trace in the output.
   virtual Status Add(const Record& record, Payload payload) = 0;
   // Whether the output should be taken before more is added.

@@ -18,8 +18,12 @@ Parsing FrameCollector::Prepare(ParseOptions& /*options*/) const {
   return editor_ || wants_identity_ || group_ ? Parsing::kDetected : Parsing::kNone;
 }
 
+bool FrameCollector::NeedsFeatures() const {
+  return editor_ || identity_ || group_ || parser().selected_count();
+}
+
 Status FrameCollector::Add(const Record& record, Payload payload) {
-  if (!HasFeatures(payload) && (editor_ || identity_ || group_ || parser().selected_count()))
+  if (!HasFeatures(payload) && NeedsFeatures())
     return Fail(Code::kMismatch,
                 "the records are not Examples, so they have no features to select");
   const size_t begin = frames_.size();
@@ -43,7 +47,9 @@ Status FrameCollector::AddFrame(const Record& record) {
       1024;  // So that a large record is seldom moved to a larger buffer.
   frames_.Reserve(record.payload.size() + kRoomToGrow);
   frames_.Extend(kHeaderSize);
-  TW_TRY(editor_->Apply(record.payload, parser().whole_view(), parser().names(), frames_));
+  const PaddedBytes sequence = parser().ranking_sequence();
+  TW_TRY(editor_->Apply(sequence.empty() ? record.payload : sequence, parser().whole_view(),
+                        parser().names(), frames_));
   frames_.Extend(kFrameOverhead - kHeaderSize);
   SealFrame(frames_.data() + begin, frames_.size() - begin - kFrameOverhead);
   return CheckArraySize(frames_.size(), 1);

@@ -35,6 +35,7 @@ class FrameCollector : public Sink {
   explicit FrameCollector(const FrameOptions& options = {}, BatchSize size = {});
 
   Parsing Prepare(ParseOptions& options) const override;
+  bool NeedsFeatures() const override;
   Status Add(const Record& record, Payload payload) override;
   bool Full() const override { return sizes_.length() >= size_.rows || bytes_ >= size_.bytes; }
   Frames Finish();

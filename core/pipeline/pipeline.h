@@ -20,6 +20,8 @@ struct PipelineOptions {
   std::optional<std::vector<std::string>> features;
   std::optional<Expression> where;
   Limits limits;
+  // Every record is a ranking list, and even a sink that takes its bytes gets a SequenceExample.
+  bool ranking_lists = false;
 };
 
 class Pipeline : public RecordSink {
@@ -39,6 +41,8 @@ class Pipeline : public RecordSink {
 
   Sink& sink() { return *sink_; }
   ExampleParser& parser() { return parser_; }
+  // What the current file's records are, if that was looked for and they are not Examples.
+  KnownMessage message() const { return detector_ ? detector_->message() : KnownMessage::kNone; }
   const std::optional<Filter>& filter() const { return filter_; }
 
  private:
@@ -47,6 +51,8 @@ class Pipeline : public RecordSink {
   std::unique_ptr<Sink> sink_;
   Parsing parsing_ = Parsing::kNone;
   Payload payload_;
+  bool is_payload_given_;
+  bool ranking_lists_;
   std::optional<PayloadDetector> detector_;
   ExampleParser parser_;
   std::optional<Filter> filter_;

@@ -21,10 +21,10 @@ constexpr uint64_t kLongestGuess = 16 << 20;
   const PaddedBytes bytes = unread();
   const bool first = offset() == 0;
   if (first && bytes.size() < kSniffSize && !closed_) return ReadEvent::kNeedInput;
-  const std::string_view foreign = first ? DescribeForeignFile(bytes) : "";
+  const auto [foreign, may_hold_records] = first ? DescribeForeignFile(bytes) : ForeignFormat();
   if (!foreign.empty()) {
-    return Lose(Code::kNotTfRecord, StrCat("not a TFRecord file: it appears to be ", foreign), 1,
-                State::kSearching);
+    return Lose(Code::kNotTfRecord, StrCat("not a TFRecord file: it appears to be ", foreign),
+                may_hold_records ? 1 : UINT64_MAX, State::kSearching);
   }
   if (bytes.size() < kHeaderSize) {
     return Lose(Code::kTruncated,

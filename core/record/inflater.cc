@@ -27,8 +27,8 @@ Inflater::Inflater(Compression compression) : compression_(compression), stream_
 
 Inflater::~Inflater() { inflateEnd(stream_.get()); }
 
-Status Inflater::Inflate(Bytes& input, bool last, size_t limit, ByteBuffer& out) {
-  const size_t full = out.size() + limit;
+Status Inflater::Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) {
+  const size_t full = out.size() + wanted;
   while (out.size() < full) {
     if (state_ == State::kLost && !FindMember(input)) return {};
     if (state_ != State::kInStream) {

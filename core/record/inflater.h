@@ -4,27 +4,20 @@
 
 #include <memory>
 
-#include "tensorwire/base/buffer.h"
+#include "tensorwire/record/decompressor.h"
 #include "tensorwire/record/record.h"
 
 struct z_stream_s;
 
 namespace tensorwire {
 
-class Inflater {
+class Inflater : public Decompressor {
  public:
   explicit Inflater(Compression compression);
-  Inflater(const Inflater&) = delete;
-  Inflater& operator=(const Inflater&) = delete;
-  ~Inflater();
+  ~Inflater() override;
 
-  // Appends at most `limit` bytes to `out`, fewer only if `input` is used up, and moves `input`
-  // past what it read. `last` says that nothing follows `input`. On failure `out` has all that came
-  // before the fault, and later calls go on from the next gzip member, if there is one.
-  Status Inflate(Bytes& input, bool last, size_t limit, ByteBuffer& out);
-
-  // How much of all its output is up to the end of a stream whose checksum was right.
-  uint64_t checked() const { return checked_; }
+  // After a fault it goes on from the next gzip member.
+  Status Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) override;
 
  private:
   enum class State : uint8_t { kBetweenStreams, kInStream, kLost };
@@ -36,8 +29,6 @@ class Inflater {
   std::unique_ptr<z_stream_s> stream_;
   State state_ = State::kBetweenStreams;
   bool on_trial_ = false;  // In a member that a search found, and that may be a chance match.
-  uint64_t produced_ = 0;
-  uint64_t checked_ = 0;
   bool first_ = true;
 };
 

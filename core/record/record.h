@@ -8,7 +8,8 @@
 
 namespace tensorwire {
 
-enum class Compression : uint8_t { kNone, kGzip, kZlib };
+// Snappy is only read. A writer that is given it does not compress.
+enum class Compression : uint8_t { kNone, kGzip, kZlib, kSnappy };
 
 // Each takes one record number, so numbers stay exact while each lost stretch was one record.
 struct Damage {

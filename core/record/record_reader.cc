@@ -1,18 +1,20 @@
 #include "tensorwire/record/record_reader.h"
 
-#include "tensorwire/record/frame.h"
+#include "tensorwire/record/inflater.h"
+#include "tensorwire/record/snappy_reader.h"
 #include "tensorwire/record/sniff.h"
 
 namespace tensorwire {
 namespace {
 
-// Inflating this much at a time bounds memory, however well the input was compressed.
-constexpr size_t kInflateSize = 256 << 10;
+// Decompressing this much at a time bounds memory, however well the input was compressed.
+constexpr size_t kPlainChunkSize = 256 << 10;
 
 }  // namespace
 
 RecordReader::RecordReader(const ReadOptions& options, Place start)
     : frames_(options.limits.max_record_bytes, options.skip_damage),
+      max_record_bytes_(options.limits.max_record_bytes),
       skip_damage_(options.skip_damage) {
   frames_.StartAt(start.offset, start.record);
   if (options.compression) Begin(*options.compression);
@@ -37,19 +39,21 @@ ByteBuffer& RecordReader::Input() {
 
 void RecordReader::Begin(Compression compression) {
   compression_ = compression;
-  if (compression != Compression::kNone) {
-    inflater_.emplace(compression);
-    return;
+  if (compression == Compression::kSnappy) {
+    codec_ = std::make_unique<SnappyReader>(max_record_bytes_);
+  } else if (compression != Compression::kNone) {
+    codec_ = std::make_unique<Inflater>(compression);
+  } else {
+    std::swap(frames_.Input(), raw_);
+    if (closed_) frames_.Close();
   }
-  std::swap(frames_.Input(), raw_);
-  if (closed_) frames_.Close();
 }
 
 ReadEvent RecordReader::Next() {
   if (stopped_) return ReadEvent::kEnd;
   if (checking_search_) return CheckSearch();
   if (!compression_) {
-    if (raw_.size() < kHeaderSize && !closed_) return ReadEvent::kNeedInput;
+    if (!ShowsCompression(raw_.bytes()) && !closed_) return ReadEvent::kNeedInput;
     Begin(DetectCompression(raw_.bytes()));
   }
   for (;;) {
@@ -58,17 +62,17 @@ ReadEvent RecordReader::Next() {
     if (event == ReadEvent::kEnd && !stream_fault_.ok()) {
       return ReportStreamFault(frames_.offset(), frames_.next_number());
     }
-    if (event != ReadEvent::kNeedInput || !inflater_ || !Inflate()) return event;
+    if (event != ReadEvent::kNeedInput || !codec_ || !Decompress()) return event;
   }
 }
 
 // Gives the frame reader more bytes, or tells it that they stop. False if that needs more input.
 // Not inlined, or all of zlib would be part of the function that runs for each record.
-[[gnu::noinline]] bool RecordReader::Inflate() {
+[[gnu::noinline]] bool RecordReader::Decompress() {
   Bytes input = raw_.bytes().subspan(raw_read_);
   ByteBuffer& out = frames_.Input();
   const size_t before = out.size();
-  stream_fault_ = inflater_->Inflate(input, closed_, kInflateSize, out);
+  stream_fault_ = codec_->Decompress(input, closed_, kPlainChunkSize, out);
   raw_read_ = raw_.size() - input.size();
   const bool drained = out.size() == before;
   if (stream_fault_.ok() && !(drained && closed_)) return !drained;
@@ -83,9 +87,9 @@ ReadEvent RecordReader::OnFrameDamage() {
       (!skip_damage_ || frames_.unread().empty())) {
     return ReportStreamFault(damage_.begin, damage_.record);
   }
-  if (damage_.code == Code::kNotTfRecord && inflater_) damage_.reason += ", once decompressed";
+  if (damage_.code == Code::kNotTfRecord && codec_) damage_.reason += ", once decompressed";
   stopped_ = !skip_damage_;
-  return inflater_ && frames_.searched() ? CheckSearch() : ReadEvent::kDamage;
+  return codec_ && frames_.searched() ? CheckSearch() : ReadEvent::kDamage;
 }
 
 // A damaged stream can repeat and shift earlier bytes, whole frames among them. So what a search
@@ -93,13 +97,13 @@ ReadEvent RecordReader::OnFrameDamage() {
 [[gnu::noinline]] ReadEvent RecordReader::CheckSearch() {
   constexpr size_t kLookAhead = 4 << 20;
   checking_search_ = false;
-  while (inflater_->checked() <= damage_.begin && frames_.unread().size() < kLookAhead) {
+  while (codec_->checked() <= damage_.begin && frames_.unread().size() < kLookAhead) {
     if (!stream_fault_.ok()) {
       frames_.DiscardUnread();
       return ReportStreamFault(damage_.begin, damage_.record);
     }
     if (frames_.closed()) break;
-    checking_search_ = !Inflate();
+    checking_search_ = !Decompress();
     if (checking_search_) return ReadEvent::kNeedInput;
   }
   return ReadEvent::kDamage;

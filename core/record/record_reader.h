@@ -11,11 +11,12 @@
 
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "tensorwire/base/limits.h"
+#include "tensorwire/record/decompressor.h"
 #include "tensorwire/record/frame_reader.h"
-#include "tensorwire/record/inflater.h"
 
 namespace tensorwire {
 
@@ -49,15 +50,16 @@ class RecordReader {
  private:
   ByteBuffer& Input();
   void Begin(Compression compression);
-  bool Inflate();
+  bool Decompress();
   ReadEvent OnFrameDamage();
   ReadEvent CheckSearch();
   ReadEvent ReportStreamFault(uint64_t begin, uint64_t record);
 
   FrameReader frames_;
+  uint64_t max_record_bytes_;
   bool skip_damage_;
   std::optional<Compression> compression_;
-  std::optional<Inflater> inflater_;
+  std::unique_ptr<Decompressor> codec_;
   ByteBuffer raw_;  // Input that is compressed, or not yet known to be plain.
   size_t raw_read_ = 0;
   Status stream_fault_;  // Waits until the records before it are out.

@@ -6,7 +6,7 @@
 namespace tensorwire {
 
 RecordWriter::RecordWriter(Compression compression) {
-  if (compression == Compression::kNone) return;
+  if (compression != Compression::kGzip && compression != Compression::kZlib) return;
   constexpr int kTensorFlowMemoryLevel = 9;
   stream_ = NewZlibStream();
   deflateInit2(stream_.get(), Z_DEFAULT_COMPRESSION, Z_DEFLATED, ZlibWindowBits(compression),

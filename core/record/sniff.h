@@ -11,10 +11,17 @@ namespace tensorwire {
 // How much of a file DescribeForeignFile looks at.
 inline constexpr size_t kSniffSize = 512;
 
-// Given the first kHeaderSize bytes, or the whole of a shorter file.
+// Whether there are enough bytes for DetectCompression, which also takes the whole of a short file.
+bool ShowsCompression(Bytes start);
 Compression DetectCompression(Bytes start);
 
-// "a PNG image", "a Git LFS pointer" and so on; empty if it is nothing that we know.
-std::string_view DescribeForeignFile(Bytes start);
+struct ForeignFormat {
+  // "a PNG image", "a Git LFS pointer" and so on; empty if it is nothing that we know.
+  std::string_view description;
+  // A compressed format leaves a few frames as they are, and those must not pass for all.
+  bool may_hold_records = false;
+};
+
+ForeignFormat DescribeForeignFile(Bytes start);
 
 }  // namespace tensorwire

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
-#include "tensorwire/base/wire.h"
+#include "tensorwire/detect/raw_array.h"
 #include "tensorwire/text/json_selection.h"
 #include "tensorwire/text/json_tensors.h"
+#include "tensorwire/text/protobuf_tree.h"
 
 namespace tensorwire {
 
-JsonLinesPrinter::JsonLinesPrinter(const JsonOptions& options, size_t batch_bytes)
-    : options_(options),
+JsonLinesPrinter::JsonLinesPrinter(JsonOptions options, size_t batch_bytes)
+    : options_(std::move(options)),
       batch_bytes_(batch_bytes),
-      json_(options.abbreviate && !options.proto_json) {}
+      json_(options_.abbreviate && !options_.proto_json),
+      readings_(options_.limits) {}
 
 Status JsonLinesPrinter::Add(const Record& record, Payload payload) {
   const size_t line_begin = json_.size();
@@ -28,6 +30,8 @@ Status JsonLinesPrinter::WriteExample(Payload payload) {
     return WriteSelection(view, parser().names(), options_.select, json_);
   if (options_.tensors && !options_.proto_json) {
     TW_ASSIGN(tensors_, FindStoredTensors(view, parser().names(), options_.limits));
+    FindRawArrays(view, parser().whole_view(), parser().names(), tensors_);
+    TW_TRY(ApplyDeclared(options_.declared, view, parser().names(), options_.limits, tensors_));
   }
   const bool sequence = payload == Payload::kSequenceExample || view.is_sequence;
   if (options_.proto_json) {
@@ -44,8 +48,8 @@ Status JsonLinesPrinter::WriteExample(Payload payload) {
   return {};
 }
 
-Status JsonLinesPrinter::WriteOther(PaddedBytes record, Payload payload) {
-  if (parser().selected_count() || !options_.select.empty()) {
+[[gnu::cold]] Status JsonLinesPrinter::WriteOther(PaddedBytes record, Payload payload) {
+  if (NeedsFeatures()) {
     return Fail(Code::kMismatch,
                 "the records are not Examples, so they have no features to select");
   }
@@ -53,14 +57,21 @@ Status JsonLinesPrinter::WriteOther(PaddedBytes record, Payload payload) {
     json_.Base64(record);  // The mapping of a BytesValue.
     return {};
   }
+  if (!options_.message.empty())
+    return WriteMessage(record, options_.message, options_.limits, json_);
   std::optional<StoredTensor> stored;
-  if (options_.tensors) {
+  if (!options_.declared.empty() && options_.declared[0].name.empty()) {
+    TW_ASSIGN(stored.emplace().dense.emplace_back(),
+              DecodeDeclared(record, options_.declared[0], options_.limits));
+  } else if (options_.tensors) {
     TW_ASSIGN(stored, FindTensorsInValues({{record}}, options_.limits));
   }
   if (stored) {
     WriteStoredTensor(*stored, json_);
   } else if (payload == Payload::kProtobuf && IsMessage(record)) {
-    return json_.ProtobufTree(record, options_.limits.max_depth);
+    readings_.EndSample();
+    readings_.Learn(record);
+    return WriteProtobufTree(record, readings_, options_.limits.max_depth, json_);
   } else {
     json_.String(record);
   }

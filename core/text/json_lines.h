@@ -2,11 +2,12 @@
 
 #pragma once
 
-#include "tensorwire/detect/stored_tensor.h"
+#include "tensorwire/detect/declared_tensor.h"
+#include "tensorwire/detect/field_readings.h"
 #include "tensorwire/example/name_order.h"
 #include "tensorwire/example/sink.h"
 #include "tensorwire/structured/key.h"
-#include "tensorwire/text/json_values.h"
+#include "tensorwire/text/message_printer.h"
 
 namespace tensorwire {
 
@@ -16,13 +17,20 @@ struct JsonOptions {
   bool tensors = false;         // Decodes stored tensors, in the form for people.
   std::vector<KeyPart> select;  // Prints only this part of each record.
   Limits limits;
+  std::vector<DeclaredTensor> declared;  // With `tensors`, in the byte order of their names.
+  std::vector<MessageType> message;      // If any, records that are not Examples are the first.
 };
 
 class JsonLinesPrinter : public Sink {
  public:
-  explicit JsonLinesPrinter(const JsonOptions& options = {}, size_t batch_bytes = 256 << 10);
+  explicit JsonLinesPrinter(JsonOptions options = {}, size_t batch_bytes = 256 << 10);
 
   Parsing Prepare(ParseOptions& /*options*/) const override { return Parsing::kDetected; }
+  bool NeedsFeatures() const override {
+    return parser().selected_count() || !options_.select.empty();
+  }
+  void BeginFile() override { readings_ = FieldReadings(options_.limits); }
+  void Preview(Bytes message) override { readings_.Learn(message); }
   Status Add(const Record& record, Payload payload) override;
   bool Full() const override { return json_.size() >= batch_bytes_; }
   // Whole lines of UTF-8.
@@ -44,6 +52,7 @@ class JsonLinesPrinter : public Sink {
   JsonOptions options_;
   size_t batch_bytes_;
   JsonWriter json_;
+  FieldReadings readings_;
   NameOrder order_;
   ByteBuffer scratch_;
   std::vector<StoredTensor> tensors_;  // Of the record that is being written.

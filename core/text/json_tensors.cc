@@ -1,11 +1,10 @@
 #include "tensorwire/text/json_tensors.h"
 
+#include "tensorwire/detect/declared_tensor.h"
 #include "tensorwire/tensor/half.h"
 
 namespace tensorwire {
 namespace {
-
-void WriteDense(const Tensor& tensor, JsonWriter& json);
 
 void WriteFloat(const uint8_t* at, size_t size, JsonWriter& json) {
   size == sizeof(float) ? json.Float(Load<float>(at)) : json.Float(Load<double>(at));
@@ -33,23 +32,27 @@ void WriteElement(const Tensor& tensor, size_t i, JsonWriter& json) {
     case Family::kString:
       return json.String(tensor.values.BytesAt(i));
     case Family::kVariant:
-      return WriteDense(tensor.variants[i], json);
+      return WriteDenseTensor(tensor.variants[i], json);
   }
 }
 
-// A tensor with no elements is [], since its other dimensions may be any size.
-void WriteNested(const Tensor& tensor, JsonWriter& json, size_t dimension = 0,
-                 size_t position = 0) {
-  if (dimension == tensor.rank()) return WriteElement(tensor, position, json);
-  const size_t size = tensor.size() == 0 ? 0 : static_cast<size_t>(tensor.shape[dimension]);
-  json.List(size, [&](size_t i) { WriteNested(tensor, json, dimension + 1, position * size + i); });
+// TFDS gives -1 to what has no label.
+void WriteClass(int64_t number, std::span<const std::string> classes, JsonWriter& json) {
+  if (static_cast<uint64_t>(number) >= classes.size()) return json.out().Append("null");
+  AppendJsonString(classes[number], json.out());
 }
 
-void WriteDense(const Tensor& tensor, JsonWriter& json) {
-  json.out().Append(StrCat("{\"dtype\":\"", Info(tensor.dtype).name,
-                           "\",\"shape\":", ListText(tensor.shape), ",\"values\":"));
-  WriteNested(tensor, json);
-  json.Close('}');
+// A tensor with no elements is [], since its other dimensions may be any size.
+void WriteNested(const Tensor& tensor, JsonWriter& json, std::span<const std::string> classes = {},
+                 size_t dimension = 0, size_t position = 0) {
+  if (dimension == tensor.rank()) {
+    return classes.empty() ? WriteElement(tensor, position, json)
+                           : WriteClass(tensor.int64s()[position], classes, json);
+  }
+  const size_t size = tensor.size() == 0 ? 0 : static_cast<size_t>(tensor.shape[dimension]);
+  json.List(size, [&](size_t i) {
+    WriteNested(tensor, json, classes, dimension + 1, position * size + i);
+  });
 }
 
 void WriteSparse(const SparseTensor& sparse, const StoredTensor& stored, JsonWriter& json) {
@@ -70,10 +73,27 @@ void WriteSparse(const SparseTensor& sparse, const StoredTensor& stored, JsonWri
 
 }  // namespace
 
+void WriteDenseTensor(const Tensor& tensor, JsonWriter& json, const StoredTensor* stored) {
+  const DeclaredTensor* declared = stored != nullptr ? stored->declared : nullptr;
+  json.out().Append(
+      StrCat("{\"dtype\":\"", Info(tensor.dtype).name,
+             stored != nullptr && stored->dtype_guessed ? "\",\"dtypeGuessed\":true" : "\"",
+             ",\"shape\":", ListText(tensor.shape)));
+  if (declared != nullptr && !declared->image_shape.empty())
+    json.out().Append(StrCat(",\"imageShape\":", ListText(declared->image_shape)));
+  json.out().Append(",\"values\":");
+  WriteNested(tensor, json);
+  if (declared != nullptr && !declared->classes.empty() && tensor.dtype == DType::kInt64) {
+    json.out().Append(",\"names\":");
+    WriteNested(tensor, json, declared->classes);
+  }
+  json.Close('}');
+}
+
 void WriteStoredTensor(const StoredTensor& stored, JsonWriter& json) {
   json.List(stored.dense.size() + stored.sparse.size(), [&](size_t i) {
     stored.dense.empty() ? WriteSparse(stored.sparse[i], stored, json)
-                         : WriteDense(stored.dense[i], json);
+                         : WriteDenseTensor(stored.dense[i], json, &stored);
   });
 }
 

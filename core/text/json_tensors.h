@@ -10,4 +10,7 @@ namespace tensorwire {
 // A list of {dtype, shape, values} with nested values, or of {dtype, denseShape, indices, values}.
 void WriteStoredTensor(const StoredTensor& stored, JsonWriter& json);
 
+// One of the first.
+void WriteDenseTensor(const Tensor& tensor, JsonWriter& json, const StoredTensor* stored = nullptr);
+
 }  // namespace tensorwire

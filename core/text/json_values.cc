@@ -20,11 +20,15 @@ void JsonWriter::Base64(Bytes bytes) {
   out_.Push('"');
 }
 
+void JsonWriter::Binary(Bytes bytes) {
+  out_.Append("{\"base64\":");
+  Base64(bytes);
+  out_.Push('}');
+}
+
 void JsonWriter::String(Bytes bytes) {
   if (!IsPrintable(bytes)) {
-    out_.Append("{\"base64\":");
-    Base64(bytes);
-    out_.Push('}');
+    Binary(bytes);
   } else if (abbreviate_ && bytes.size() > kShownText) {
     size_t shown = kShownText;
     while ((bytes[shown] & 0xC0) == 0x80) --shown;

@@ -32,7 +32,9 @@ class JsonWriter {
     if (!finite) out_.Push('"');
   }
   void Base64(Bytes bytes);
-  // A string if it is printable UTF-8, else {"base64": ...}.
+  // {"base64": ...}.
+  void Binary(Bytes bytes);
+  // A string if it is printable UTF-8, else Binary.
   void String(Bytes bytes);
 
   // An array whose i-th item is written by `item(i)`.
@@ -47,11 +49,6 @@ class JsonWriter {
     if (shown < count) out_.Append(StrCat("\"… ", count - shown, " more\""));
     Close(']');
   }
-
-  // A message for which IsMessage holds, as an object from field numbers to lists of values. With
-  // no schema the types are guesses: a delimited field is shown as text, a message or bytes, and a
-  // fixed-size field as a float if it makes a likely one. Fails if messages nest too deeply.
-  Status ProtobufTree(Bytes message, uint64_t max_depth, uint64_t depth = 1);
 
  private:
   static constexpr size_t kShownItems = 16;

@@ -14,7 +14,8 @@ add_executable(core_tests ${sources})
 # Optimising the tests themselves costs more time than it saves.
 target_compile_options(core_tests PRIVATE -O0 -Wall -Wextra -Wno-missing-field-initializers)
 target_precompile_headers(core_tests PRIVATE <gtest/gtest.h> <random>)
-target_link_libraries(core_tests PRIVATE tensorwire tensorwire_proto tensorwire_zlib GTest::gtest_main)
+target_link_libraries(core_tests PRIVATE tensorwire tensorwire_proto tensorwire_snappy tensorwire_zlib
+                      GTest::gtest_main)
 
 include(GoogleTest)
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)

@@ -1,52 +1,12 @@
 #include "tensorwire/record/record_reader.h"
 
-#include "support.h"
+#include "reading.h"
 #include "tensorwire/record/sniff.h"
 
 namespace tensorwire::testing {
 namespace {
 
 const Strings kAbc = {"aaaa", "bbbb", "cccc"};
-
-struct Outcome {
-  Strings records;
-  Strings damage;
-  bool operator==(const Outcome&) const = default;
-};
-
-Outcome ReadInChunks(std::string_view file, const ReadOptions& options, size_t chunk) {
-  Outcome outcome;
-  RecordReader reader(options);
-  for (ReadEvent event; (event = reader.Next()) != ReadEvent::kEnd;) {
-    if (event == ReadEvent::kRecord) {
-      outcome.records.emplace_back(AsText(reader.record().payload));
-    } else if (const Damage& damage = reader.damage(); event == ReadEvent::kDamage) {
-      outcome.damage.push_back(
-          StrCat("#", damage.record, " ", damage.begin, "-", damage.end, " ", damage.reason));
-    } else if (file.empty()) {
-      reader.Close();
-    } else {
-      reader.Push(AsBytes(file.substr(0, chunk)));
-      file.remove_prefix(std::min(chunk, file.size()));
-    }
-  }
-  return outcome;
-}
-
-// Every test also holds that chunking makes no difference.
-Outcome Read(std::string_view file, const ReadOptions& options = {}) {
-  Outcome whole = ReadInChunks(file, options, SIZE_MAX);
-  for (const size_t chunk : {1, 7})
-    EXPECT_TRUE(ReadInChunks(file, options, chunk) == whole) << chunk;
-  return whole;
-}
-
-Outcome Salvage(std::string_view file) { return Read(file, {.skip_damage = true}); }
-
-std::string Flip(std::string file, size_t byte, int bit = 0) {
-  file[byte] ^= static_cast<char>(1 << bit);
-  return file;
-}
 
 TEST(RecordReader, FindsTheCompressionFromContent) {
   for (const std::string& file :
@@ -175,7 +135,7 @@ TEST(RecordReader, SaysWhatAForeignFileAppearsToBe) {
             Strings{"#0 0-0 not a TFRecord file: it appears to be CSV text"});
   EXPECT_EQ(Read(Compress("{\"a\": [1, 2, 3]}\n", true)).damage,
             Strings{"#0 0-0 not a TFRecord file: it appears to be JSON text, once decompressed"});
-  EXPECT_EQ(DescribeForeignFile(AsBytes(FromHex("89504e470d0a1a0a"))), "a PNG image");
+  EXPECT_EQ(DescribeForeignFile(AsBytes(FromHex("89504e470d0a1a0a"))).description, "a PNG image");
 }
 
 }  // namespace

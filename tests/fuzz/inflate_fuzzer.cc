@@ -7,6 +7,7 @@
 #include <random>
 
 #include "events.h"
+#include "tensorwire/record/sniff.h"
 
 namespace tensorwire::fuzz {
 namespace {
@@ -55,7 +56,7 @@ void Fuzz(std::string_view file) {
   const bool damaged = std::erase_if(whole, is_damage) > 0;
   REQUIRE(damaged == (std::erase_if(chunked, is_damage) > 0));
   REQUIRE(whole == chunked);
-  if (damaged) return;
+  if (damaged || DetectCompression(AsBytes(file)) == Compression::kSnappy) return;
 
   std::string frames;
   for (const Event& event : whole) frames += FrameOf(event.text);

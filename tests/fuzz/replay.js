@@ -41,17 +41,17 @@ const valuesOf = (example) =>
     .map(([name, values]) => [name, values?.constructor, values && [...values]])
     .sort(([a], [b]) => (a < b ? -1 : 1));
 
+async function requireJson(data, options) {
+  const chunks = await attempt(() => collect(tw.readJsonLines(data, { ...SKIPPING, ...options })));
+  for (const line of (chunks ?? []).map(text).join("").split("\n").slice(0, -1)) JSON.parse(line);
+}
+
 async function records(input) {
   const pieces = piecesOf(input);
   const data = frames(pieces);
   await attempt(() => collect(tw.readBatches(data, SKIPPING)));
   await attempt(() => tw.inferSchema(data, SKIPPING));
-  for (const options of [{ tensors: true }, { format: "proto-json" }, { payload: "protobuf" }]) {
-    const chunks = await attempt(() =>
-      collect(tw.readJsonLines(data, { ...SKIPPING, ...options })),
-    );
-    for (const line of (chunks ?? []).map(text).join("").split("\n").slice(0, -1)) JSON.parse(line);
-  }
+  for (const options of [{ tensors: true }, { format: "proto-json" }, { payload: "protobuf" }]) await requireJson(data, options);
   for (const piece of pieces) {
     tw.protobufFields(piece);
     await attempt(() => tw.findTensors(piece, LIMITS));
@@ -69,7 +69,13 @@ async function records(input) {
 const REPLAYS = {
   frames: file,
   inflate: file,
+  snappy: file,
   example: records,
+  async message(input) {
+    const data = frames(piecesOf(input));
+    await attempt(() => collect(tw.readScalars(data, SKIPPING)));
+    for (const message of ["Event", "ExampleListWithContext"]) await requireJson(data, { message });
+  },
   payload: records,
   async profile(input) {
     const data = frames(piecesOf(input));

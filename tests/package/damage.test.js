@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync, gzipSync } from "node:zlib";
 import { readRecords } from "tensorwire";
+import { hadoopSnappy, tensorflowSnappy } from "./snappy.js";
 import { ABC, bytes, collect, flip, frames, text } from "./support.js";
 
 const RECORDS = [bytes(ABC, "first"), "", ABC, "x".repeat(40), "last"].map((record) =>
@@ -52,6 +53,8 @@ for (const [name, data] of Object.entries({
   zlib: deflateSync(PLAIN),
   "gzip without compression": gzipSync(PLAIN, { level: 0 }),
   "zlib without compression": deflateSync(PLAIN, { level: 0 }),
+  "TensorFlow's Snappy": tensorflowSnappy(PLAIN, 70),
+  "Hadoop's Snappy": hadoopSnappy(PLAIN, 70),
 })) {
   test(`${name} gives no wrong record, and loses none silently`, async () => {
     for (let at = 0; at < data.length; at++) {

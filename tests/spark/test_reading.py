@@ -87,7 +87,7 @@ def test_damage_fails_the_job_or_is_skipped_and_reported(spark, written, tmp_pat
             "x",
             "recordType must be one of Example, SequenceExample, ByteArray",
         ),
-        ({}, "s3://bucket/x", "s3:// cannot be opened"),
+        ({}, "hdfs://host/x", "hdfs:// cannot be opened"),
         ({}, "/no/such/folder", "/no/such/folder: no such file or folder"),
     ],
 )

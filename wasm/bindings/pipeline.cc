@@ -9,13 +9,12 @@ Result<Expression> ExpressionFrom(const val& options) {
   return ParseExpression(TextAt(options, "where"), LimitsFrom(options["limits"]));
 }
 
-// The expression has passed NamesInExpression.
 PipelineOptions PipelineOptionsFrom(const val& options) {
-  PipelineOptions result = {.payload = EnumAt<Payload>(options, "payload"),
-                            .features = NamesAt(options, "features"),
-                            .limits = LimitsFrom(options["limits"])};
-  if (!options["where"].isUndefined()) result.where = std::move(*ExpressionFrom(options));
-  return result;
+  return {.payload = EnumAt<Payload>(options, "payload"),
+          .features = NamesAt(options, "features"),
+          .where = WhereFrom(options),
+          .limits = LimitsFrom(options["limits"]),
+          .ranking_lists = FlagAt(options, "rankingLists")};
 }
 
 val NamesInExpression(const val& options) {
@@ -53,6 +52,8 @@ val NamesSeen(SinkHandle& handle) {
   return names;
 }
 
+int MessageOf(SinkHandle& handle) { return static_cast<int>(handle.pipeline.message()); }
+
 val KindsSeenBy(SinkHandle& handle) {
   const std::optional<Filter>& filter = handle.pipeline.filter();
   return ToJs(Buffer::CopyOf(filter ? Bytes(filter->kinds_seen()) : Bytes()));
@@ -63,6 +64,11 @@ val KindsSeenBy(SinkHandle& handle) {
 SinkHandle::SinkHandle(const val& options, Sink* sink, Take take)
     : pipeline(PipelineOptionsFrom(options), std::unique_ptr<Sink>(sink)), take(take) {}
 
+std::optional<Expression> WhereFrom(const val& options) {
+  if (options["where"].isUndefined()) return std::nullopt;
+  return std::move(*ExpressionFrom(options));
+}
+
 BatchSize BatchSizeFrom(const val& options) {
   return {static_cast<size_t>(CountAt(options, "rows")),
           static_cast<size_t>(CountAt(options, "bytes"))};
@@ -72,6 +78,7 @@ EMSCRIPTEN_BINDINGS(pipeline) {
   emscripten::class_<SinkHandle>("Sink")
       .function("take", &Take)
       .function("addRecords", &AddRecords)
+      .function("message", &MessageOf)
       .function("namesSeen", &NamesSeen)
       .function("kindsSeen", &KindsSeenBy);
   emscripten::function("namesInExpression", &NamesInExpression);

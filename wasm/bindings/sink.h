@@ -31,6 +31,8 @@ std::unique_ptr<SinkHandle> MakeSink(const val& options, TakeFrom /*take*/,
 
 val TakeBatch(ColumnBuilder& builder);
 std::vector<KeyPart> KeyFrom(const val& key);
+// The expression has passed NamesInExpression.
+std::optional<Expression> WhereFrom(const val& options);
 BatchSize BatchSizeFrom(const val& options);
 
 }  // namespace tensorwire::js

@@ -1,7 +1,7 @@
 // Sparse tensors, and finding tensors in records.
 
 #include "tensor.h"
-#include "tensorwire/detect/stored_tensor.h"
+#include "tensorwire/detect/raw_array.h"
 #include "tensorwire/example/example_parser.h"
 #include "tensorwire/sparse/checkpoint.h"
 #include "tensorwire/sparse/ops.h"
@@ -93,7 +93,10 @@ Result<std::vector<StoredTensor>> Find(const Array& strings, bool is_record, con
   TW_ASSIGN(std::optional<StoredTensor> stored, FindTensorsInValues(values, limits));
   if (stored) return std::vector{std::move(*stored)};
   if (!is_record || !parser.Parse(strings.BytesAt(0)).ok()) return std::vector<StoredTensor>();
-  return FindStoredTensors(parser.view(), parser.names(), limits);
+  Result<std::vector<StoredTensor>> found =
+      FindStoredTensors(parser.view(), parser.names(), limits);
+  if (found.ok()) FindRawArrays(parser.view(), parser.view(), parser.names(), *found);
+  return found;
 }
 
 val FindTensors(const val& list, bool is_record, const val& limits) {
@@ -105,6 +108,7 @@ val FindTensors(const val& list, bool is_record, const val& limits) {
                     List(stored.features, [&](NameId name) { return Text(parser.names()[name]); })},
                    {"inFeatureLists", val(stored.in_feature_lists)},
                    {"shapeInferred", val(stored.shape_inferred)},
+                   {"dtypeGuessed", val(stored.dtype_guessed)},
                    {"invalid", Text(stored.invalid)},
                    {"dense", List(stored.dense, TensorToJs)},
                    {"sparse", List(stored.sparse, SparseToJs)}});

@@ -4,6 +4,7 @@
 
 #include "tensorwire/sharding/sharding.h"
 #include "tensorwire/tensor/half.h"
+#include "tensorwire/tensor/raw.h"
 #include "tensorwire/tensor/tensor_reader.h"
 #include "tensorwire/tensor/tensor_writer.h"
 
@@ -16,6 +17,11 @@ val Serialize(const val& tensor) {
 
 val Parse(const val& bytes, int dtype, const val& limits) {
   return ToJs(ParseTensor(BufferFrom(bytes).bytes(), DTypeFrom(dtype), LimitsFrom(limits)),
+              TensorToJs);
+}
+
+val FromRaw(const val& bytes, int dtype, const val& shape) {
+  return ToJs(DecodeRaw(BufferFrom(bytes).bytes(), *DTypeFrom(dtype), ShapeFrom(shape)),
               TensorToJs);
 }
 
@@ -84,6 +90,7 @@ val SparseToJs(const SparseTensor& sparse) {
 EMSCRIPTEN_BINDINGS(tensor) {
   emscripten::function("serializeTensor", &Serialize);
   emscripten::function("parseTensor", &Parse);
+  emscripten::function("decodeRaw", &FromRaw);
   emscripten::function("toHalves", &ToHalves);
   emscripten::function("fromHalves", &FromHalves);
   emscripten::function("validateConfig", &ValidateConfig);

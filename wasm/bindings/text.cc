@@ -1,11 +1,32 @@
 // Records and numbers as text.
 
 #include "sink.h"
+#include "tensor.h"
 #include "tensorwire/text/csv_printer.h"
 #include "tensorwire/text/json_lines.h"
 
 namespace tensorwire::js {
 namespace {
+
+DeclaredTensor DeclaredFrom(const val& one) {
+  return {TextAt(one, "name"),          *EnumAt<DType>(one, "dtype"),
+          ShapeFrom(one["shape"]),      *EnumAt<DeclaredTensor::Encoding>(one, "encoding"),
+          ShapeFrom(one["imageShape"]), NamesFrom(one["classes"])};
+}
+
+MessageField MessageFieldFrom(const val& one) {
+  return {one["number"].as<int32_t>(),
+          TextAt(one, "name"),
+          *EnumAt<FieldType>(one, "type"),
+          FlagAt(one, "repeated"),
+          static_cast<uint32_t>(CountAt(one, "target")),
+          static_cast<uint32_t>(CountAt(one, "oneof"))};
+}
+
+MessageType MessageTypeFrom(const val& one) {
+  return {TextAt(one, "name"), *EnumAt<MessageType::Form>(one, "form"),
+          VectorFrom(one["fields"], MessageFieldFrom)};
+}
 
 std::unique_ptr<SinkHandle> JsonSink(const val& options) {
   return MakeSink<JsonLinesPrinter>(
@@ -14,10 +35,12 @@ std::unique_ptr<SinkHandle> JsonSink(const val& options) {
                   .abbreviate = FlagAt(options, "abbreviate"),
                   .tensors = FlagAt(options, "tensors"),
                   .select = KeyFrom(options["select"]),
-                  .limits = LimitsFrom(options["limits"])});
+                  .limits = LimitsFrom(options["limits"]),
+                  .declared = VectorFrom(options["declared"], DeclaredFrom),
+                  .message = VectorFrom(options["types"], MessageTypeFrom)});
 }
 
-// These two take a schema that parseRowSchema has accepted.
+// It takes a schema that parseRowSchema has accepted.
 std::unique_ptr<SinkHandle> CsvSink(const std::string& ddl, const val& options) {
   const auto take = [](CsvPrinter& printer) {
     const CsvLines lines = printer.Finish();
@@ -28,8 +51,10 @@ std::unique_ptr<SinkHandle> CsvSink(const std::string& ddl, const val& options) 
                               TextAt(options, "delimiter")[0]);
 }
 
-val CsvHeader(const std::string& ddl, const std::string& delimiter) {
-  CsvPrinter printer(std::move(*ParseRowSchema(ddl)), delimiter[0]);
+val CsvLine(const val& texts, const std::string& delimiter) {
+  RowSchema cells;
+  for (std::string& text : NamesFrom(texts)) cells.emplace_back().name = std::move(text);
+  CsvPrinter printer(std::move(cells), delimiter[0]);
   printer.AddHeader();
   return ToJs(printer.Finish().text);
 }
@@ -45,7 +70,7 @@ val FloatText(double value) {
 EMSCRIPTEN_BINDINGS(text) {
   emscripten::function("jsonSink", &JsonSink);
   emscripten::function("csvSink", &CsvSink);
-  emscripten::function("csvHeader", &CsvHeader);
+  emscripten::function("csvLine", &CsvLine);
   emscripten::function("floatText", &FloatText);
 }
 

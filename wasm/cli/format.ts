@@ -1,7 +1,7 @@
 // Values as the reports show them.
 
 import { grouped, plural, withoutQueries } from "#internal";
-import type { Damage, ImageFormats, Range } from "tensorwire";
+import type { Damage, ImageFormats, Range, TfdsFeature } from "tensorwire";
 
 /** Escapes what a terminal would act on, since names come from files. */
 export function printable(text: string): string {
@@ -21,7 +21,13 @@ export function fileName(file: string | undefined): string {
   return printable(withoutQueries(file ?? "standard input"));
 }
 
-export function describeDamage({ file, record, begin, end, reason }: Damage): string {
+/** Whether it is a file of another format, and so no damage at all. */
+export const isForeign = ({ code, reason }: Damage): boolean =>
+  code === "NOT_TFRECORD" && reason.includes("appears to be");
+
+export function describeDamage(damage: Damage): string {
+  const { file, record, begin, end, reason } = damage;
+  if (isForeign(damage)) return `${fileName(file)}: ${printable(reason)}`;
   const lost = end > begin ? ` (${plural(end - begin, "byte")} lost)` : "";
   return `${fileName(file)}: record ${record} at offset ${begin}: ${printable(reason)}${lost}`;
 }
@@ -53,6 +59,19 @@ export function section<Row>(rows: Row[], columns: Column<Row>[]): string[] {
     "",
     ...table([used.map(([heading]) => heading), ...cells], used.map(([, align]) => align).join("")),
   ];
+}
+
+/** What TFDS's metadata says, as in "float32 [?, 7]", "[?] of images [64, 64, 3]" or "10 classes". */
+export function tfdsText(feature: TfdsFeature | undefined): string {
+  if (!feature) return "";
+  const { dtype, shape, imageShape, classes } = feature;
+  const sizes = (all: number[]): string =>
+    `[${all.map((one) => (one === -1 ? "?" : one)).join(", ")}]`;
+  const element = classes
+    ? `${grouped(classes.length)} classes`
+    : imageShape && `image ${sizes(imageShape)}`;
+  if (!element) return shape.length > 0 ? `${dtype} ${sizes(shape)}` : dtype;
+  return shape.length > 0 ? `${sizes(shape)} of ${element}` : element;
 }
 
 export const orBlank = (count: number): string => (count > 0 ? grouped(count) : "");

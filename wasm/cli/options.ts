@@ -1,13 +1,14 @@
 // The flags that several commands have. Each is named as the library's option is.
 
 import { availableParallelism } from "node:os";
-import { namesIn, parseSize } from "#internal";
+import { headersOf, namesIn, parseSize } from "#internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { PayloadOptions, TensorwireError, ThreadOptions } from "tensorwire";
 import { describeDamage, printable } from "./format.js";
 import { note, showProgress, showWarning } from "./terminal.js";
 
-export type ReadFlags = PayloadOptions & ThreadOptions & { skipDamage?: boolean; json?: boolean };
+export type ReadFlags = PayloadOptions &
+  ThreadOptions & { skipDamage?: boolean; json?: boolean; header?: string[] };
 
 export function count(text: string): number {
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(Number(text))) {
@@ -28,6 +29,8 @@ export const names = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...namesIn(text, "names")!,
 ];
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 /** Takes any letter case. */
 export function choice(flags: string, description: string, choices: readonly string[]): Option {
@@ -69,7 +72,26 @@ const OPTIONS = {
       "bytes",
     ]),
   compression: () =>
-    choice("--compression <type>", "of the input, in place of detection", ["none", "gzip", "zlib"]),
+    choice("--compression <type>", "of the input, in place of detection", [
+      "none",
+      "gzip",
+      "zlib",
+      "snappy",
+    ]),
+  message: () =>
+    new Option(
+      "--message <name>",
+      "print field names: Event, PredictionLog, ExampleListWithContext, or one of --proto",
+    ),
+  proto: () =>
+    new Option("--proto <file>", "a .proto file or a descriptor set; may be repeated").argParser(
+      repeated,
+    ),
+  header: () =>
+    new Option(
+      "--header <header>",
+      "for http(s) inputs, as in 'Authorization: Bearer …'; may be repeated",
+    ).argParser(repeated),
   skipDamage: () =>
     new Option("--skip-damage", "read on after damage, with a warning for each stretch lost"),
   json: () => new Option("--json", "print the report as JSON"),
@@ -102,6 +124,7 @@ export const REPORT_OPTIONS = [
   "threads",
   "splitBytes",
   "maxRecordBytes",
+  "header",
   "maxRetries",
   "maxFeatureNames",
   "maxDepth",
@@ -117,11 +140,23 @@ export function examples(...lines: string[]): string {
 }
 
 /** The library's options for these flags, with progress and warnings. */
-export function withReporting<Flags extends ReadFlags>(flags: Flags): Flags {
+export function withReporting<Flags extends ReadFlags>({
+  header,
+  ...flags
+}: Flags): Omit<Flags, "header"> {
   const onDamage: PayloadOptions["onDamage"] = (damage) =>
     note(`warning: ${describeDamage(damage)}`);
   return {
     ...flags,
+    // Not in an argParser, whose error would repeat the secret.
+    headers:
+      header &&
+      headersOf(
+        header.map(
+          (line) =>
+            (/^([^:]*):(.*)$/s.exec(line)?.slice(1) as [string, string] | undefined) ?? ["", ""],
+        ),
+      ),
     onProgress: showProgress,
     onWarning: showWarning,
     onDamage: flags.skipDamage ? onDamage : undefined,

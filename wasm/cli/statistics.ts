@@ -2,7 +2,7 @@
 
 import { floatText, grouped, plural } from "#internal";
 import type { FeatureStatistics, GroupStatistics, Statistics, StatsValue } from "tensorwire";
-import { bar, type Column, formatsText, orBlank, section, size, span } from "./format.js";
+import { bar, type Column, formatsText, orBlank, section, size, span, tfdsText } from "./format.js";
 
 const BARS = 20;
 const LONGEST_VALUE = 24;
@@ -38,6 +38,10 @@ function valueText(value: StatsValue | StatsValue[] | null): string {
   );
 }
 
+/** With the name of its class, if it has one. */
+const namedText = ({ value, name }: Pick<GroupStatistics, "value" | "name">): string =>
+  valueText(value) + (name === undefined ? "" : ` (${name})`);
+
 /** On the scale of all the groups together, so that theirs can be compared. */
 function histogramText({ histogram, kind }: Row, { min, max }: FeatureStatistics): string {
   if (histogram.length === 0 || min === null || max === null || min === max) return "";
@@ -58,8 +62,9 @@ function histogramText({ histogram, kind }: Row, { min, max }: FeatureStatistics
 /** As many as were asked for, or else as fit a line, unless there are few. */
 function commonestText({ top, distinct }: Row, wanted: number | undefined): string {
   const shown: string[] = [];
-  for (const { value, count } of top) {
-    const item = `${valueText(value)} ×${grouped(count)}`;
+  for (const common of top) {
+    const { count } = common;
+    const item = `${namedText(common)} ×${grouped(count)}`;
     if (
       wanted === undefined &&
       distinct > ALL_SHOWN &&
@@ -76,6 +81,7 @@ function commonestText({ top, distinct }: Row, wanted: number | undefined): stri
 const hasCommonValues = ({ top, kind, distinct, values }: Row): boolean =>
   top.length > 0 &&
   (distinct <= BARS ||
+    top[0]!.name !== undefined ||
     (kind !== "float" && top[0]!.count >= Math.max(values / 50, 2)) ||
     (kind === "bytes" && top[0]!.count > 1));
 
@@ -92,8 +98,9 @@ function rowsOf(statistics: Statistics, wholes: Map<Row, FeatureStatistics>): Ro
           if (!own) return [];
           const row = {
             ...own,
+            ...(whole.tfds && { tfds: whole.tfds }),
             label: whole.name || '""',
-            group: by === undefined ? "" : valueText(group.value),
+            group: by === undefined ? "" : namedText(group),
           };
           wholes.set(row, whole.kind === own.kind ? whole : own);
           return [row];
@@ -111,6 +118,7 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
     [by, "l", ({ group }) => group],
   ];
   const presence: Column<Row>[] = [
+    ["in TFDS", "l", ({ tfds }) => tfdsText(tfds)],
     ["absent", "r", ({ absent }) => orBlank(absent)],
     ["no kind", "r", ({ kindless }) => orBlank(kindless)],
     ["empty", "r", ({ empty }) => orBlank(empty)],
@@ -140,7 +148,7 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
   return [
     plural(records, "record"),
     ...section<GroupStatistics>(groups, [
-      [by, "l", ({ value }) => valueText(value)],
+      [by, "l", namedText],
       ["records", "r", (group) => grouped(group.records)],
       ["share", "r", (group) => percent(group.records / records)],
     ]),

@@ -21,12 +21,15 @@ export type {
   Compression,
   Damage,
   ExampleOptions,
+  KnownMessage,
   Payload,
   PayloadOptions,
   Progress,
   ReadOptions,
   SourceOptions,
 } from "./pipeline/options.js";
+export { readScalars, type ScalarPoint } from "./read/event-logs.js";
+export type { TfdsFeature } from "./types/tfds.js";
 export type { FileReport } from "./pipeline/pump.js";
 export { type OpenOptions, openRecords, type RecordFile } from "./read/random-access.js";
 export { countRecords, countRecordsByFile, readRecords } from "./read/records.js";
@@ -54,6 +57,7 @@ export {
   type StoredTensor,
   type TensorPlace,
 } from "./tensor/find.js";
+export { decodeRaw } from "./tensor/raw.js";
 export { type Nested, type Scalar, sparseTensor, tensor } from "./tensor/from-js.js";
 export {
   deserializeManySparse,

@@ -32,10 +32,20 @@ export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
 export { streamInput } from "./io/chunks.js";
 export { chunksOf, type Patience } from "./io/input.js";
+export { headersOf } from "./io/request.js";
 export { toOutput } from "./io/output.js";
-export { asSource, isUrl, toInputs } from "./io/source.js";
-export { maxRetriesOf, namesInExpression, pumpOptions } from "./pipeline/options.js";
-export { csvHeader, readCsvLines } from "./read/csv-lines.js";
+export { hasCompanionEnding, isBucket, relativeNames } from "./io/names.js";
+export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
+export { openSource, sift } from "./pipeline/open.js";
+export {
+  accessOf,
+  maxRetriesOf,
+  namesBuiltIn,
+  namesInExpression,
+  pumpOptions,
+} from "./pipeline/options.js";
+export { csvLine, readCsvLines } from "./read/csv-lines.js";
+export { isEventLogName, openEventLogs, scalarBatches } from "./read/event-logs.js";
 export { readFrames } from "./read/frames.js";
 export { parseSchema } from "./row/schema.js";
 export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./sort/chunk.js";

@@ -1,10 +1,11 @@
 // The entry for Node. It is bundled as CommonJS, which `import` also gets, so there is one copy of it.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { Worker } from "node:worker_threads";
 import { ioError, TensorwireError } from "./base/errors.js";
 import { platform } from "./base/platform.js";
+import { bucketInput, bucketInputs } from "./buckets/names.js";
 import { fetchCompressed } from "./files/compressed-response.js";
 import { identityOf } from "./files/identity.js";
 import { fileInput } from "./files/input.js";
@@ -32,6 +33,7 @@ platform.files = {
         ? identityOf(path)
         : undefined,
   exists: existsSync,
+  partsOf: (path) => resolve(path).split(sep).filter(Boolean),
   scratch: () => new ScratchFile(),
   read: readFileSync,
   output(destination, sharded, onWarning) {
@@ -41,7 +43,13 @@ platform.files = {
     return isFile ? standardOutput() : undefined;
   },
 };
+platform.buckets = { inputs: bucketInputs, input: bucketInput };
 platform.fetchCompressed = fetchCompressed;
+platform.connectionHint = () =>
+  Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name)) &&
+  !process.env.NODE_USE_ENV_PROXY
+    ? "; a proxy is set, which Node uses only with NODE_USE_ENV_PROXY=1, from version 22.21"
+    : "";
 // A bundle of the library has no worker beside it, and reads on one thread.
 const worker = join(__dirname, "worker.cjs");
 if (existsSync(worker)) {

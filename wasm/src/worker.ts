@@ -48,12 +48,14 @@ let head: { file: string; payload: unknown } | undefined;
 
 /** Whether detection says of a range what it says of its whole file. */
 async function isLikeItsFile(range: Input, whole: Input): Promise<boolean> {
-  if (settings.payload || !reader.detects?.(settings)) return true;
+  if (settings.payload) return settings.payload !== reader.learnsFromEach;
+  if (!reader.detects?.(settings)) return true;
   const { maxRecordBytes, compression } = settings;
   const payloadOf = async (input: Input): Promise<unknown> =>
     (await inferSchema(asSource([input]), { limit: 1, maxRecordBytes, compression })).payload;
   if (!head || head.file !== whole.path)
     head = { file: whole.path!, payload: await payloadOf(whole) };
+  if (reader.learnsFromEach && head.payload === reader.learnsFromEach) return false;
   return (await payloadOf(range)) === head.payload;
 }
 

@@ -1,21 +1,15 @@
 // What a bytes value holds, going by its content and never by its name.
 
 import { filetypeinfo } from "magic-bytes.js";
-import { type DType, type Example, protobufFields } from "tensorwire";
+import { encodeExample, type Example, type Feature, findTensors, protobufFields } from "tensorwire";
 import { asText, shapeText, size } from "../shared/format.js";
 import type { Content, Layout } from "../shared/model.js";
 import { decodeImage, imageOfPixels } from "./images.js";
 import { fromBase64 } from "./loose-bytes.js";
-import { sibling } from "./record.js";
+import { LIMITS } from "./record.js";
 
 const SHORTEST_MEDIA = 24;
 const SHORTEST_BASE64 = 64;
-const DTYPE_BY_SIZE: Record<number, DType> = {
-  1: "uint8",
-  2: "float16",
-  4: "float32",
-  8: "float64",
-};
 
 function mediaType(bytes: Uint8Array): { mime: string; name: string } | undefined {
   if (bytes.length < SHORTEST_MEDIA) return undefined;
@@ -25,18 +19,19 @@ function mediaType(bytes: Uint8Array): { mime: string; name: string } | undefine
   return found && { mime: found.mime!, name: found.typename.toUpperCase().replace("JPG", "JPEG") };
 }
 
-/** The dtype and shape that the value's siblings and its size agree on. */
-function guessLayout(length: number, name: string, features: Example): Layout | undefined {
-  const near = (...words: string[]): number[] => sibling(features, name, ...words);
-  const sides = [...near("height", "rows"), ...near("width", "cols")];
-  const shapes = [near("shape"), [...sides, ...near("depth", "channels")], [...sides, 3]];
-  for (const shape of shapes.filter((sizes, i) =>
-    i === 0 ? sizes.length > 0 : sides.length === 2,
-  )) {
-    const dtype = DTYPE_BY_SIZE[length / shape.reduce((a, b) => a * b)];
-    if (dtype && shape.every((side) => Number.isInteger(side) && side > 0)) return { dtype, shape };
-  }
-  return undefined;
+/** The core's reading of the value, from the small features around it. */
+function layoutOf(bytes: Uint8Array, name: string, features: Example): Layout | undefined {
+  const isSmall = (values: Feature): boolean =>
+    values !== null &&
+    values.length > 0 &&
+    values.length <= 64 &&
+    !(Array.isArray(values) && values.some((value) => value.length > 64));
+  const siblings = Object.entries(features).filter(([, values]) => isSmall(values));
+  const record = encodeExample(Object.fromEntries([...siblings, [name, [bytes]]]));
+  const [tensor] =
+    findTensors(record, LIMITS).find((one) => one.form === "raw" && one.features[0] === name)
+      ?.dense ?? [];
+  return tensor && { dtype: tensor.dtype, shape: tensor.shape };
 }
 
 async function mediaIn(
@@ -58,11 +53,11 @@ async function mediaIn(
     if (media.name !== "BMP")
       return { type: "bytes", bytes, label: `${media.name} that this browser cannot decode` };
   }
-  const layout = guessLayout(bytes.length, name, features);
-  const image = layout && !isText && (await imageOfPixels(bytes, layout));
+  const layout = isText ? undefined : layoutOf(bytes, name, features);
+  const image = layout && (await imageOfPixels(bytes, layout));
   if (image)
     return { type: "image", image, layout, bytes, label: `pixels ${shapeText(layout.shape)}` };
-  if (layout && !isText)
+  if (layout)
     return { type: "bytes", layout, bytes, label: `${layout.dtype}? ${shapeText(layout.shape)}` };
   if (!media?.mime.startsWith("audio")) return undefined;
   const audio = new Blob([bytes as Uint8Array<ArrayBuffer>], { type: media.mime });

@@ -15,6 +15,7 @@ const FORMS = {
   tensor: "serialize_tensor",
   sparseTriple: "serialize_sparse",
   sparseInTensor: "serialize_sparse inside serialize_tensor",
+  raw: "bare elements",
 };
 
 function valuesDetail(record: Decoded, name: string, values: Feature): FeatureDetail {

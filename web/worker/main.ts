@@ -2,6 +2,8 @@
 
 import { expose } from "comlink";
 import {
+  decodeRaw,
+  type DType,
   inferSchema,
   init,
   parsingSnippet,
@@ -33,7 +35,7 @@ import { tensorTreeOf, treeOf } from "./outline.js";
 import { overviewOf } from "./overview.js";
 import { type Decoded, decodeRecord, stepCount, stepOf } from "./record.js";
 import { rowOf } from "./rows.js";
-import { modelOf, rawTensor, stackedModel, storedModel } from "./tensors.js";
+import { modelOf, stackedModel, storedModel } from "./tensors.js";
 
 export type Job = "filter" | "overview" | "query" | "export";
 /** A share from 0 to 1, if the size is known, and how many rows the filter has found. */
@@ -129,7 +131,11 @@ class Inspection {
   }
 
   async reinterpret(bytes: Uint8Array, layout: Layout): Promise<TensorModel | ImageBitmap> {
-    const tensor = rawTensor(bytes, layout);
+    const tensor = decodeRaw(
+      bytes,
+      layout.dtype as Exclude<DType, "string" | "variant">,
+      layout.shape,
+    );
     return (tensor.shape.length === 3 && (await imageOfPixels(bytes, tensor))) || modelOf(tensor);
   }
 

@@ -59,6 +59,7 @@ export function decodeRecord(bytes: Uint8Array, payload: Payload): Decoded {
     addFaults(record, bytes, hasFeatures(payload));
     for (const stored of findTensors(hasFeatures(payload) ? bytes : [bytes], LIMITS)) {
       if (stored.invalid) continue; // It cannot be drawn, and is among the problems.
+      if (stored.form === "raw") continue; // It stays bytes, whose layout can be changed.
       const name = stored.features[0] ?? WHOLE;
       record.tensors.set((stored.inFeatureLists ? listKey : featureKey)(name), stored);
     }

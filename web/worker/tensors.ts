@@ -3,19 +3,17 @@
 import {
   denseToSparse,
   deserializeManySparse,
-  type DType,
   findSparseFaults,
   parseTensor,
   serializeSparse,
   serializeTensor,
   type SparseTensor,
   type StoredTensor,
-  tensor,
   type Tensor,
   toJS,
 } from "tensorwire";
 import { count, plural, shapeText } from "../shared/format.js";
-import type { Layout, TensorModel } from "../shared/model.js";
+import type { TensorModel } from "../shared/model.js";
 import { type Decoded, LIMITS, WHOLE } from "./record.js";
 
 const PARTS = ["indices", "values", "dense_shape"];
@@ -115,19 +113,4 @@ export function stackedModel(members: SparseTensor[], shapeInferred: boolean): T
   const values = members.flatMap((member) => serializeSparse(member).values);
   const batch = deserializeManySparse({ dtype: "string", shape: [members.length, 3], values });
   return { ...modelOf(batch), shapeInferred, protos: titled(serializeSparse(batch).values, false) };
-}
-
-/** Raw little-endian bytes as a tensor. One size may be -1, for whatever is left. */
-export function rawTensor(bytes: Uint8Array, { dtype, shape }: Layout): Tensor {
-  const Values = tensor<DType>([], dtype).values.constructor as typeof Float32Array;
-  const elements = bytes.length / Values.BYTES_PER_ELEMENT;
-  const known = shape.reduce((product, side) => product * (side === -1 ? 1 : side), 1);
-  const sizes = shape.map((side) => (side === -1 ? elements / known : side));
-  if (!sizes.every(Number.isInteger) || sizes.reduce((a, b) => a * b, 1) !== elements) {
-    const held = Number.isInteger(elements) ? count(elements) : "no whole number of";
-    throw new Error(
-      `${plural(bytes.length, "byte")} hold ${held} ${dtype} elements, which do not make the shape [${shape.join(", ")}].`,
-    );
-  }
-  return { dtype, shape: sizes, values: new Values(bytes.slice().buffer) } as Tensor;
 }

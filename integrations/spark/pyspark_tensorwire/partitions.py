@@ -11,7 +11,7 @@ from pyspark.sql import types
 from pyspark.sql.types import DataType, StructField
 
 from .options import Options
-from .paths import is_url
+from .paths import is_bucket, is_url
 
 NULL = "__HIVE_DEFAULT_PARTITION__"
 INTEGER = r"[+-]?\d+"
@@ -34,7 +34,7 @@ def root_depth(file: PurePath, path: str) -> int:
 
 def values_of(name: str, options: Options) -> Values:
     """From the folders below the path that was loaded: the last run of them that name a column."""
-    if is_url(name) or not options.discovers_partitions:
+    if (is_url(name) and not is_bucket(name)) or not options.discovers_partitions:
         return {}
     file = PurePath(name)
     roots = [options.base_path] if options.base_path else options.paths

@@ -5,8 +5,13 @@ import re
 from pathlib import Path
 
 
+def is_bucket(path: str) -> bool:
+    return re.match(r"(s3[an]?|gs)://", path, re.IGNORECASE) is not None
+
+
 def is_url(path: str) -> bool:
-    return re.match(r"https?://", path, re.IGNORECASE) is not None
+    """Whether it is on a server, and so can only be read."""
+    return is_bucket(path) or re.match(r"https?://", path, re.IGNORECASE) is not None
 
 
 def resolved(path: str) -> str:
@@ -21,7 +26,7 @@ def resolved(path: str) -> str:
     if scheme or (local != path and local.startswith("//")):
         raise ValueError(
             f"tensorwire: {scheme[0] if scheme else 'file://HOST'} cannot be opened; use a folder "
-            "that the driver and all executors have mounted, or to read, http(s) URLs"
+            "that the driver and all executors have mounted, or to read, s3://, gs:// or http(s)"
         )
     return os.path.abspath(local)
 

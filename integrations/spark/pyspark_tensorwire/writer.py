@@ -31,7 +31,7 @@ class Written(WriterCommitMessage):  # type: ignore[misc,unused-ignore]
 class Writer(DataSourceArrowWriter):  # type: ignore[misc,unused-ignore]
     def __init__(self, options: Options, schema: StructType, overwrite: bool) -> None:
         if is_url(options.paths[0]):
-            raise ValueError("tensorwire: an http(s) URL can only be read")
+            raise ValueError("tensorwire: a bucket or an http(s) URL can only be read")
         self.options = options
         self.schema = schema
         self.overwrite = overwrite

@@ -1,14 +1,21 @@
 import type { Command } from "commander";
 import { type JsonLinesOptions, readJsonLines } from "tensorwire";
-import { resolveInputs } from "../inputs.js";
-import { addOptions, choice, examples, type ReadFlags, withReporting } from "../options.js";
+import { sourceNamed } from "../inputs.js";
+import {
+  addOptions,
+  choice,
+  examples,
+  type ReadFlags,
+  repeated,
+  withReporting,
+} from "../options.js";
 import { print } from "../terminal.js";
 
 type Flags = ReadFlags & JsonLinesOptions & { full?: boolean };
 
 async function cat(inputs: string[], flags: Flags): Promise<void> {
   const options = { ...withReporting(flags), abbreviate: process.stdout.isTTY && !flags.full };
-  for await (const lines of readJsonLines(await resolveInputs(inputs), options)) await print(lines);
+  for await (const lines of readJsonLines(sourceNamed(inputs), options)) await print(lines);
 }
 
 export function addCat(program: Command): void {
@@ -24,14 +31,25 @@ export function addCat(program: Command): void {
       ]),
     )
     .option("--select <key>", "a slice of the records, then a key for each, as in Python")
-    .option("--tensors", "decode serialized tensors and sparse tensors")
+    .option(
+      "--tensors",
+      "decode serialized and sparse tensors, raw arrays, and TFDS's shapes and class names",
+    )
+    .option(
+      "--raw <layout>",
+      "decode bare elements, as in 'x=float32[2,3]'; may be repeated",
+      repeated,
+    )
     .option("--full", "do not cut long values on a terminal");
   addOptions(
     command,
+    "message",
+    "proto",
     "skipDamage",
     "payload",
     "compression",
     "maxRecordBytes",
+    "header",
     "maxRetries",
     "maxFeatureNames",
     "maxImpliedElements",
@@ -43,6 +61,7 @@ export function addCat(program: Command): void {
         "cat train.tfrecord --limit 3",
         `cat train.tfrecord --where 'len(tokens) > 8 and lang = "en"'`,
         `cat train.tfrecord --select '10:20, "input_ids", :8'`,
+        "cat reads.tfrecord --proto read.proto --message Read",
         "cat 'data/*.gz' --features label,text | jq .label",
       ),
     )

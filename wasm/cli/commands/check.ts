@@ -2,12 +2,13 @@ import { grouped, plural } from "#internal";
 import { type Command, InvalidArgumentError } from "commander";
 import { checkData, type CheckOptions, type CheckReport, type Finding } from "tensorwire";
 import { fileName, json, printable } from "../format.js";
-import { resolveInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import {
   addOptions,
   examples,
   names,
   type ReadFlags,
+  repeated,
   REPORT_OPTIONS,
   withReporting,
 } from "../options.js";
@@ -16,8 +17,6 @@ import { EXIT_BAD_DATA, printLines } from "../terminal.js";
 const SHOWN_RECORDS = 10;
 
 type Flags = ReadFlags & Omit<CheckOptions, "against"> & { against?: string[] };
-
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 function distance(text: string): number {
   if (!(text.trim() && Number(text) >= 0 && Number(text) <= 1))
@@ -48,8 +47,8 @@ const describe = ({ ok, records, findings }: CheckReport): string[] => [
 ];
 
 async function run(inputs: string[], flags: Flags): Promise<void> {
-  const source = await resolveInputs(inputs);
-  const against = flags.against && (await resolveInputs(flags.against));
+  const source = sourceNamed(inputs);
+  const against = flags.against && sourceNamed(flags.against);
   const report = await checkData(source, { ...withReporting(flags), against });
   if (!report.ok) process.exitCode = EXIT_BAD_DATA;
   await printLines(flags.json ? [json(report)] : describe(report));

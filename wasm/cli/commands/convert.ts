@@ -1,7 +1,7 @@
 import { plural } from "#internal";
 import type { Command } from "commander";
 import type { ConvertOptions, ConvertReport } from "tensorwire/convert";
-import { resolveInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import {
   addOptions,
   byteSize,
@@ -28,7 +28,7 @@ async function run(paths: string[], flags: ReadFlags & ConvertOptions): Promise<
   if (paths.length < 2) throw wrongCall("convert needs one or more inputs, and then an output");
   const { convert } = await import("tensorwire/convert");
   const report = await convert(
-    await resolveInputs(paths.slice(0, -1), flags.from === "files" ? "media" : "data"),
+    sourceNamed(paths.slice(0, -1)),
     paths.at(-1)!,
     withReporting(flags),
   );
@@ -42,7 +42,7 @@ export function addConvert(program: Command): void {
   const command = program
     .command("convert")
     .description(
-      "convert between TFRecord, JSON Lines, CSV, Arrow, Parquet and folders of images or sounds; filter, deduplicate, shuffle, split, edit and shard",
+      "convert between TFRecord, JSON Lines, CSV, Arrow, Parquet and folders of images or sounds, and event logs to tables; filter, deduplicate, shuffle, split, edit and shard",
     )
     .argument("<paths...>", "the inputs, then the output; each name's ending gives its format")
     .usage("[options] <inputs...> <output>");
@@ -71,7 +71,11 @@ export function addConvert(program: Command): void {
     .option("--rename <pairs>", "as in old=new", pairs)
     .option("--cast <pairs>", "to int64, float or bytes, as in label=int64", pairs)
     .addOption(
-      choice("--from <format>", "of the inputs, in place of their names", [...FORMATS, "coco"]),
+      choice("--from <format>", "of the inputs, in place of their names", [
+        ...FORMATS,
+        "coco",
+        "events",
+      ]),
     )
     .addOption(choice("--to <format>", "of the output, in place of its name", FORMATS))
     .addOption(
@@ -108,12 +112,15 @@ export function addConvert(program: Command): void {
     .option("--images <folder>", "with --from coco, where the images are");
   addOptions(
     command,
+    "message",
+    "proto",
     "skipDamage",
     "payload",
     "compression",
     "threads",
     "splitBytes",
     "maxRecordBytes",
+    "header",
     "maxRetries",
     "maxFeatureNames",
     "maxImpliedElements",
@@ -130,6 +137,7 @@ export function addConvert(program: Command): void {
         "convert table.csv train.tfrecord.gz",
         "convert --from files photos/ photos.tfrecord",
         "convert photos.tfrecord out --to files",
+        "convert logs/ scalars.csv",
         "convert data/ small --sample 0.01 --shards 4",
         `convert raw/ 'out/{split}' --where 'lang = "en"' --unique --shuffle --split train=0.9,val=0.1`,
       ),

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { countRecordsByFile } from "tensorwire";
 import { fileName, json, table } from "../format.js";
-import { resolveInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import { addOptions, examples, type ReadFlags, withReporting } from "../options.js";
 import { printLines } from "../terminal.js";
 
 async function count(inputs: string[], flags: ReadFlags & { byFile?: boolean }): Promise<void> {
-  const files = await countRecordsByFile(await resolveInputs(inputs), withReporting(flags));
+  const files = await countRecordsByFile(sourceNamed(inputs), withReporting(flags));
   const records = files.reduce((sum, file) => sum + file.records, 0);
   if (!flags.byFile) return printLines([json(flags.json ? { records } : records)]);
   if (flags.json) return printLines([json({ records, files })]);
@@ -29,6 +29,7 @@ export function addCount(program: Command): void {
     "threads",
     "splitBytes",
     "maxRecordBytes",
+    "header",
     "maxRetries",
     "maxFeatureNames",
     "maxDepth",

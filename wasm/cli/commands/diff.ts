@@ -2,7 +2,7 @@ import { plural } from "#internal";
 import type { Command } from "commander";
 import type { Difference, DiffOptions, DiffReport } from "tensorwire/convert";
 import { fileName, json, printable } from "../format.js";
-import { resolveInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import { addOptions, count, examples, type ReadFlags, withReporting } from "../options.js";
 import { EXIT_BAD_DATA, printLines } from "../terminal.js";
 
@@ -34,11 +34,7 @@ function describeUnordered(
 
 async function run(left: string, right: string, flags: ReadFlags & DiffOptions): Promise<void> {
   const { diff } = await import("tensorwire/convert");
-  const report = await diff(
-    await resolveInputs([left]),
-    await resolveInputs([right]),
-    withReporting(flags),
-  );
+  const report = await diff(sourceNamed([left]), sourceNamed([right]), withReporting(flags));
   if (!report.equal) process.exitCode = EXIT_BAD_DATA;
   if (flags.json) return printLines([json(report)]);
   const describe = flags.unordered ? describeUnordered : describeOrdered;
@@ -62,6 +58,7 @@ export function addDiff(program: Command): void {
     "compression",
     "threads",
     "maxRecordBytes",
+    "header",
     "maxRetries",
     "maxFeatureNames",
   )

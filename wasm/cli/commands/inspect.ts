@@ -1,15 +1,19 @@
 import { join } from "node:path";
-import { isUrl } from "#internal";
+import { isBucket, isUrl, openSource } from "#internal";
 import type { Command } from "commander";
-import { findInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import { count, examples } from "../options.js";
 import { note, printLines, showWarning, wrongCall } from "../terminal.js";
 
 async function inspect(inputs: string[], flags: { open: boolean; port?: number }): Promise<void> {
-  const sources = (await findInputs(inputs, showWarning)).map(({ path, source }) => {
-    if (path !== undefined || isUrl(source)) return path ?? (source as string);
-    throw wrongCall("the inspector opens whole files and URLs, not pipes or splits");
-  });
+  if (inputs.some(isBucket))
+    throw wrongCall("the inspector cannot open a bucket; give it a signed link, or copy the files");
+  const sources = (await openSource(sourceNamed(inputs), { onWarning: showWarning })).map(
+    ({ path, source }) => {
+      if (path !== undefined || isUrl(source)) return path ?? (source as string);
+      throw wrongCall("the inspector opens whole files and URLs, not pipes or splits");
+    },
+  );
   const { serveInspector } = await import("../inspector-server.js");
   const address = await serveInspector(join(__dirname, "../web"), sources, flags.port ?? 0).catch(
     (error: Error) => {

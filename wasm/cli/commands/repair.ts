@@ -1,7 +1,7 @@
 import { namesStandardOutput, plural } from "#internal";
 import type { Command } from "commander";
-import { describeDamage, json, printable } from "../format.js";
-import { resolveInputs } from "../inputs.js";
+import { describeDamage, isForeign, json, printable } from "../format.js";
+import { sourceNamed } from "../inputs.js";
 import { addOptions, choice, examples, type ReadFlags, withReporting } from "../options.js";
 import { note, printLines } from "../terminal.js";
 
@@ -11,11 +11,14 @@ async function run(
   { json: asJson, ...flags }: ReadFlags,
 ): Promise<void> {
   const { repair } = await import("tensorwire/convert");
-  const report = await repair(await resolveInputs([input]), output, withReporting(flags));
-  const { records, lostBytes, damage, shards = [] } = report;
+  const report = await repair(sourceNamed([input]), output, withReporting(flags));
+  const { records, shards = [] } = report;
+  const damage = report.damage.filter((one) => !isForeign(one));
+  const lostBytes = damage.reduce((sum, { begin, end }) => sum + end - begin, 0);
+  const isWhole = shards.length === 0 && damage.length === report.damage.length;
   const loss =
     damage.length === 0
-      ? `nothing was lost${shards.length > 0 ? " from the files that are there" : ""}`
+      ? `nothing was lost${isWhole ? "" : shards.length > 0 ? " from the files that are there" : " from the TFRecord data"}`
       : `${plural(damage.length, "fault")} cost ${plural(lostBytes, "byte")}`;
   const unknown = damage.some(({ reason }) => / stream /.test(reason))
     ? ", and whatever the broken compressed data held"
@@ -24,7 +27,7 @@ async function run(
     ? [json(report)]
     : [
         ...shards.map(({ message }) => printable(message)),
-        ...damage.map(describeDamage),
+        ...report.damage.map(describeDamage),
         `saved ${plural(records, "record")} to ${printable(output)}; ${loss}${unknown}`,
       ];
   if (namesStandardOutput(output)) lines.forEach(note);
@@ -40,7 +43,7 @@ export function addRepair(program: Command): void {
     .addOption(
       choice("--compress <type>", "of the output, in place of its name", ["none", "gzip", "zlib"]),
     );
-  addOptions(command, "json", "compression", "maxRecordBytes", "maxRetries")
+  addOptions(command, "json", "compression", "maxRecordBytes", "header", "maxRetries")
     .addHelpText("after", examples("repair damaged.tfrecord repaired.tfrecord"))
     .action(run);
 }

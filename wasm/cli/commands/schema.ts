@@ -20,8 +20,9 @@ import {
   size,
   span,
   table,
+  tfdsText,
 } from "../format.js";
-import { resolveInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import {
   addOptions,
   choice,
@@ -54,12 +55,13 @@ function tensorTable({ tensors }: Schema): string[] {
   if (tensors.length === 0) return [];
   const rows = tensors.map(({ name, form, dtype, rank, features }) => [
     features.length > 0 ? name : "(each record)",
-    `${form === "tensor" ? "dense" : "sparse"} ${dtype}`,
+    `${form === "tensor" || form === "raw" ? "dense" : "sparse"} ${dtype}`,
     String(rank),
     {
       tensor: "serialize_tensor",
       sparseTriple: "serialize_sparse",
       sparseInTensor: "serialize_tensor of serialize_sparse",
+      raw: "bare elements",
       sparseSiblings: features.join(", "),
     }[form],
   ]);
@@ -82,6 +84,7 @@ function featureTable(title: string, features: (FeatureSchema | FeatureListSchem
     ["steps", "l", (feature) => ("steps" in feature ? span(feature.steps) : "")],
     ["length", "l", lengths],
     ["values", "l", values],
+    ["in TFDS", "l", ({ tfds }) => tfdsText(tfds)],
     ["size", "r", ({ bytes }) => size(bytes)],
   ]);
 }
@@ -100,14 +103,14 @@ function conflicts(features: FeatureSchema[]): string[] {
 }
 
 function describe(schema: Schema): string[] {
-  const { records, bytes, files, compression, payload, features, featureLists } = schema;
+  const { records, bytes, files, compression, payload, message, features, featureLists } = schema;
   const overview = [
     [
       "records",
       `${grouped(records)} in ${plural(files.length, "file")}, ${size(bytes)} of payload`,
     ],
     ["compression", compression],
-    ["payload", payload ?? "none"],
+    ["payload", message ? `${payload}: ${message} (see cat --message)` : (payload ?? "none")],
   ];
   return [
     ...table(overview, "ll"),
@@ -122,7 +125,7 @@ async function run(
   inputs: string[],
   flags: ReadFlags & { spec?: "js" | "python"; spark?: boolean },
 ): Promise<void> {
-  const sources = await resolveInputs(inputs);
+  const sources = sourceNamed(inputs);
   if (flags.spark)
     return printLines([
       json(await inferRowSchema(sources, withReporting(flags) as ExampleOptions)),

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { computeStats, type StatsOptions } from "tensorwire";
 import { json } from "../format.js";
-import { resolveInputs } from "../inputs.js";
+import { sourceNamed } from "../inputs.js";
 import {
   addOptions,
   count,
@@ -14,7 +14,7 @@ import { describeStatistics } from "../statistics.js";
 import { printLines } from "../terminal.js";
 
 async function run(inputs: string[], flags: ReadFlags & StatsOptions): Promise<void> {
-  const statistics = await computeStats(await resolveInputs(inputs), withReporting(flags));
+  const statistics = await computeStats(sourceNamed(inputs), withReporting(flags));
   await printLines(flags.json ? [json(statistics)] : describeStatistics(statistics, flags.top));
 }
 

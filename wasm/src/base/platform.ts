@@ -1,4 +1,4 @@
-import type { Input, Listing, Output, Scratch } from "../types/io.js";
+import type { Access, Fetch, Input, Listing, Output, Scratch } from "../types/io.js";
 import type { Destination } from "../types/source.js";
 import type { WorkerHandle } from "../types/threads.js";
 import type { OnWarning } from "../types/warning.js";
@@ -12,10 +12,19 @@ export interface Files {
   /** The identity of the file behind a stream, if there is one. */
   identityOf(stream: object): string | undefined;
   exists(path: string): boolean;
+  /** The folders and the name of a path, from the root. */
+  partsOf(path: string): string[];
   scratch(): Scratch;
   read(path: string | URL): Uint8Array;
   /** Undefined unless the destination is a file. With `sharded`, shards are named after it. */
   output(destination: Destination, sharded: boolean, onWarning: OnWarning): Output | undefined;
+}
+
+/** Object stores, where the environment can give their credentials. */
+export interface Buckets {
+  inputs(address: string, listing: Listing, access: Access): Promise<Input[]>;
+  /** Opens one object, and asks nothing until it is read. */
+  input(address: string, access: Access): Input;
 }
 
 /** What differs between Node and browsers. These are a browser's; node.ts puts in its own. */
@@ -23,8 +32,11 @@ export interface Platform {
   /** Gets the module's bytes where that can be done on first use, without `init`. */
   readWasm?: () => Uint8Array;
   files?: Files;
-  /** Like `fetch`, but a compressed body that ends early is an error. */
-  fetchCompressed?: (url: string, signal: AbortSignal) => Promise<Response>;
+  buckets?: Buckets;
+  /** Like `fetch`, but a compressed body that ends early is an error. It follows no redirect. */
+  fetchCompressed?: Fetch;
+  /** What to add to the message about a connection that failed. */
+  connectionHint?: () => string;
   startWorker?: <Order, Report>(setup: object) => WorkerHandle<Order, Report>;
   /** Memory that the caller will overwrite whole. */
   allocate: (size: number) => ArrayBuffer;

@@ -5,7 +5,7 @@ import { platform } from "./platform.js";
 
 /** Whether it says that the data set itself is incomplete or doubled. */
 export const isFault = ({ code }: Warning): boolean =>
-  code === "MISSING_SHARDS" || code === "DOUBLED_FILES";
+  code === "MISSING_SHARDS" || code === "DOUBLED_FILES" || code === "SHARD_LENGTH";
 
 /** The caller's listener. Without one, such a fault is still shown. */
 export function warningListener({ onWarning }: { onWarning?: OnWarning | undefined }): OnWarning {

@@ -1,10 +1,13 @@
 // A conversion is a source, a list of steps and a sink. What passes between them is TFRecord.
 
-import { type Input, ioError, Staging, toInputs } from "#internal";
+import { type Input, ioError, Staging } from "#internal";
 import type { Damage, Destination, Source } from "tensorwire";
 import { exportAll, takesOnePass } from "./export/export.js";
+import { exportScalars } from "./export/scalars.js";
 import { WrongGuess } from "./import/common.js";
+import { openInputs } from "./inputs.js";
 import { Job } from "./job.js";
+import { formatOf } from "./names.js";
 import { checkConvertOptions, type Plan, planOf } from "./plan.js";
 import { exportRecords, needsSteps, writeRecords } from "./sinks.js";
 import { canReread, reorders, sourceFlow } from "./source.js";
@@ -37,6 +40,7 @@ async function run(
   onRepeats: (count: number) => void,
   mayGuess: boolean,
 ): Promise<number[]> {
+  if (plan.from === "events") return [await exportScalars(inputs, targets[0]!, plan, job)];
   const isExport = plan.to !== "tfrecord";
   if (
     isExport &&
@@ -71,7 +75,7 @@ function reportOf(counts: number[], files: string[][], { parts }: Plan, job: Job
 }
 
 /**
- * Converts between TFRecord, tables and folders of media, and filters, deduplicates, shuffles, splits and edits
+ * Converts between TFRecord, tables and folders of media, and event logs to tables, and filters, deduplicates, shuffles, splits and edits
  * on the way. Files appear only when all of them are complete, and never replace an input. The same
  * records, options and seed give the same output, however the input is sharded or compressed.
  */
@@ -87,12 +91,13 @@ export async function convert(
     faults++;
     options.onDamage?.(damage);
   };
-  const opened = await toInputs(inputs, job.warn, options.from === "files" ? "media" : "data");
+  const to = options.to ?? formatOf(nameOfDestination(output));
+  const { inputs: opened, from } = await openInputs(inputs, to, options, job);
   const settings = {
     ...options,
     onDamage: options.skipDamage || options.onDamage ? onDamage : undefined,
   };
-  const plan = planOf(opened, nameOfDestination(output), settings);
+  const plan = planOf(opened, nameOfDestination(output), [from, to], settings);
   let staging = new Staging(job.warn);
   let targets: Target[] = [];
   const attempt = (mayGuess: boolean): Promise<number[]> => {

@@ -12,6 +12,7 @@ export const FORMATS: readonly Format[] = [
   "parquet",
   "files",
   "coco",
+  "events",
 ];
 
 /** Endings of formats and codecs that we do not write. Any unknown one may be a TFRecord file's. */
@@ -25,6 +26,8 @@ const FOREIGN = new Set(
 const endingOf = (name: string): string => /\.(\w+?)(\.gz)?$/.exec(name.toLowerCase())?.[1] ?? "";
 
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);
+
+export const delimiterFor = (name: string): string => (endingOf(name) === "tsv" ? "\t" : ",");
 
 export function formatOf(name: string): Format {
   const ending = endingOf(name);

@@ -11,6 +11,7 @@ import {
   invalid,
   ioError,
   mustBe,
+  namesBuiltIn,
   namesIn,
   namesInExpression,
   nearestName,
@@ -19,7 +20,7 @@ import {
   pumpOptions,
 } from "#internal";
 import { editsOf } from "./edits.js";
-import { FORMATS, formatOf } from "./names.js";
+import { FORMATS } from "./names.js";
 import type { ConvertOptions, Format } from "./types.js";
 
 export interface Plan {
@@ -27,7 +28,7 @@ export interface Plan {
   options: ConvertOptions;
   from: Format;
   to: Format;
-  /** The inputs and the schema's file: what no output may overwrite. */
+  /** The inputs and the files of schemas: what no output may overwrite. */
   protectedFiles: Pick<Input, "name" | "identity">[];
   /** The names whose values make a record a repeat; none for its whole content. */
   identity: string[] | undefined;
@@ -44,11 +45,26 @@ export interface Plan {
 
 // A misspelled option would silently leave a step out, so here unknown ones are refused.
 const OPTIONS =
-  `from to payload skipDamage where unique uniqueBy shuffle skip limit sample split splitBy
+  `from to payload message proto skipDamage where unique uniqueBy shuffle skip limit sample split splitBy
   features drop rename cast seed compress shards shardRecords shardBytes format schema delimiter
-  headerLine decimalComma encoding quoting fillNull name images compression onDamage onProgress onWarning maxRetries signal threads
+  headerLine decimalComma encoding quoting fillNull name images compression onDamage onProgress onWarning maxRetries headers fetch signal threads
   splitBytes maxRecordBytes maxImpliedElements maxFeatureNames maxDepth`.split(/\s+/);
 const MOST_PARTS = 1000;
+const NOT_FOR_SCALARS = [
+  "unique",
+  "uniqueBy",
+  "shuffle",
+  "sample",
+  "split",
+  "features",
+  "drop",
+  "rename",
+  "cast",
+  "schema",
+  "payload",
+  "format",
+  "proto",
+] as const;
 
 export function checkConvertOptions(options: ConvertOptions): void {
   for (const name of Object.keys(checkOptions(options)).filter((key) => !OPTIONS.includes(key))) {
@@ -71,9 +87,9 @@ export function checkConvertOptions(options: ConvertOptions): void {
   checkChoice(
     options.to ?? "tfrecord",
     "to",
-    FORMATS.filter((format) => format !== "coco"),
+    FORMATS.filter((format) => format !== "coco" && format !== "events"),
   );
-  for (const name of ["delimiter", "encoding", "name", "images"] as const)
+  for (const name of ["delimiter", "encoding", "name", "images", "message"] as const)
     if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
   if (/["\r\n]/.test(options.delimiter ?? ""))
     throw invalid("the delimiter cannot have a quote or a line end");
@@ -127,16 +143,22 @@ function shardSizeOf({
   };
 }
 
-function formatsOf(
-  inputs: readonly Input[],
-  output: string,
-  options: ConvertOptions,
-): [Format, Format] {
-  const formats = [...new Set(inputs.map(({ name }) => options.from ?? formatOf(name ?? "")))];
-  const [from = "tfrecord", to] = [formats[0], options.to ?? formatOf(output)];
+function checkMessages(from: Format, to: Format, options: ConvertOptions): void {
+  const { message, proto } = options;
+  if (from === "events") {
+    if (to === "tfrecord" || to === "files")
+      throw invalid("scalars are written as CSV, JSON Lines, Arrow or Parquet");
+    const step = NOT_FOR_SCALARS.find((name) => (options[name] ?? false) !== false);
+    if (step) throw invalid(`scalars take --where, --skip and --limit, but not ${step}`);
+  } else if ((message ?? proto) !== undefined) {
+    if (from !== "tfrecord") throw invalid("--message and --proto are for TFRecord input");
+    if (to !== "jsonl" && !namesBuiltIn(options, "ExampleListWithContext"))
+      throw invalid("a message with its field names can be written only as JSON Lines");
+  }
+}
+
+function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
   const { shards, shardRecords, shardBytes, compress, schema, features, payload } = options;
-  if (formats.length > 1)
-    throw invalid(`the inputs must have one format, not ${formats.join(" and ")}`);
   if (options.name !== undefined && to !== "files") throw invalid("--name is for --to files");
   if (options.images !== undefined && from !== "coco") throw invalid("--images is for --from coco");
   if (from === "coco" && schema !== undefined) throw invalid("COCO takes no --schema");
@@ -152,7 +174,6 @@ function formatsOf(
     );
   if (from === "tfrecord" && to === "jsonl" && schema)
     throw invalid("JSON output takes --features, but no --schema");
-  return [from, to];
 }
 
 function keysIn(value: unknown, what: string): string[] | undefined {
@@ -162,8 +183,14 @@ function keysIn(value: unknown, what: string): string[] | undefined {
 }
 
 /** `output` is the output's name, or empty if it has none. */
-export function planOf(inputs: readonly Input[], output: string, options: ConvertOptions): Plan {
-  const [from, to] = formatsOf(inputs, output, options);
+export function planOf(
+  inputs: readonly Input[],
+  output: string,
+  [from, to]: [Format, Format],
+  options: ConvertOptions,
+): Plan {
+  checkFormats(from, to, options);
+  checkMessages(from, to, options);
   const identity = keysIn(options.uniqueBy, "uniqueBy") ?? (options.unique ? [] : undefined);
   const [parts, group = []] = [partsOf(options), keysIn(options.splitBy, "splitBy")];
   if (group.length > 0 && parts.length === 0)
@@ -173,6 +200,9 @@ export function planOf(inputs: readonly Input[], output: string, options: Conver
 
   let { schema } = options;
   const protectedFiles: Plan["protectedFiles"] = [...inputs];
+  for (const name of [options.proto].flat())
+    if (typeof name === "string" && existsSync(name))
+      protectedFiles.push({ name, identity: identityOf(name) });
   if (typeof schema === "string" && existsSync(schema)) {
     protectedFiles.push({ name: schema, identity: identityOf(schema) });
     try {

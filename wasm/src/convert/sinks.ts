@@ -1,6 +1,6 @@
 // The end of a conversion: each part's records into its target. Each returns how many each part got.
 
-import { FrameWriter, type Input, streamInput } from "#internal";
+import { FrameWriter, type Input, namesBuiltIn, streamInput } from "#internal";
 import type { Damage } from "tensorwire";
 import { COPY, nameOfAll, placedInInputs } from "./copies.js";
 import { changesFeatures } from "./edits.js";
@@ -76,6 +76,8 @@ export async function exportRecords(
     skip: 0,
     limit: Infinity,
     features: undefined,
+    // Ranking lists have become SequenceExamples.
+    ...(namesBuiltIn(plan.options, "ExampleListWithContext") && { message: undefined }),
     onProgress: undefined,
   };
   const options = { ...plan.options, ...done, compression: "none", onDamage } as const;

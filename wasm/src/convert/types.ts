@@ -7,19 +7,24 @@ import type {
   Kind,
   PayloadOptions,
   RowSchema,
+  Source,
   SourceOptions,
   ThreadOptions,
   Warning,
 } from "tensorwire";
 
-export type Format = "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "files" | "coco";
+export type Format =
+  "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "files" | "coco" | "events";
 
 /** The steps run in the order in which they are listed here, from `where` to `cast`. */
 export interface ConvertOptions extends SourceOptions, ThreadOptions {
-  /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" is only read. */
+  /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" and "events", the scalars of event logs, are only read. */
   from?: Format | undefined;
   to?: Format | undefined;
   payload?: PayloadOptions["payload"];
+  /** As for `readJsonLines`. Any message can become JSON Lines, and a ranking list any format. */
+  message?: string | undefined;
+  proto?: Source | undefined;
   /** Reads on after damage even without `onDamage`. The report counts the faults. */
   skipDamage?: boolean | undefined;
 

@@ -18,10 +18,23 @@ export const CODES = [
   "MISMATCH",
   "LIMIT",
 ] as const;
-export const COMPRESSIONS = ["none", "gzip", "zlib"] as const;
+export const WRITTEN_COMPRESSIONS = ["none", "gzip", "zlib"] as const;
+export const COMPRESSIONS = [...WRITTEN_COMPRESSIONS, "snappy"] as const;
+export const KNOWN_MESSAGES = [
+  undefined,
+  "Event",
+  "PredictionLog",
+  "ExampleListWithContext",
+] as const;
 export const PAYLOADS = ["Example", "SequenceExample", "protobuf", "text", "bytes"] as const;
 export const KINDS = [null, "bytes", "float", "int64"] as const;
-export const STORED_FORMS = ["tensor", "sparseTriple", "sparseInTensor", "sparseSiblings"] as const;
+export const STORED_FORMS = [
+  "tensor",
+  "sparseTriple",
+  "sparseInTensor",
+  "sparseSiblings",
+  "raw",
+] as const;
 export const PUMP_EVENTS = ["needInput", "full", "damage", "endOfFile", "limitReached"] as const;
 
 export interface PumpOptions {
@@ -52,7 +65,36 @@ export interface PipelineOptions {
   payload?: number | undefined;
   features?: readonly string[] | undefined;
   where?: string | undefined;
+  rankingLists?: boolean | undefined;
   limits: CoreLimits;
+}
+
+export const ENCODINGS = ["none", "bytes", "zlib"] as const;
+
+/** core/detect/declared_tensor.h */
+export interface CoreDeclared {
+  name: string;
+  dtype: number;
+  shape: BigInt64Array;
+  encoding: number;
+  imageShape: BigInt64Array;
+  classes: readonly string[];
+}
+
+export const MESSAGE_FORMS = ["plain", "mapEntry", "wrapper", "tensor"] as const;
+
+/** core/text/message_printer.h */
+export interface CoreMessageType {
+  name: string;
+  form: number;
+  fields: {
+    number: number;
+    name: string;
+    type: number;
+    repeated: boolean;
+    target: number;
+    oneof: number;
+  }[];
 }
 
 export interface KnownKind {
@@ -181,7 +223,12 @@ export interface Core
   indexSink(options: PipelineOptions): Sink<Float64Array>;
   frameSink(options: PipelineOptions & BatchSize & FrameOptions): Sink<Frames>;
   csvSink(ddl: string, options: PipelineOptions & { delimiter: string }): Sink<CsvLines>;
-  csvHeader(ddl: string, delimiter: string): Uint8Array;
+  csvLine(texts: readonly string[], delimiter: string): Uint8Array;
+  /** Four 64-bit words a point: step, wall time, value and the number of its tag. */
+  scalarSink(
+    options: PipelineOptions,
+    points: { run: string; where: string | undefined; limits: CoreLimits },
+  ): Sink<[points: CoreArray, newTags: CoreArray]>;
   mediaOf(bytes: Uint8Array): Media | undefined;
   floatText(value: number): string;
   isLikelyFloat(bits: bigint, has64Bits: boolean): boolean;
@@ -195,6 +242,10 @@ export interface Core
       abbreviate: boolean;
       tensors: boolean;
       select: CoreKeyPart[];
+      /** In the byte order of their names. */
+      declared: readonly CoreDeclared[];
+      /** The first is that of each record. */
+      types: readonly CoreMessageType[];
     },
   ): Sink<Uint8Array>;
   getItem(structure: object, key: CoreKeyPart[]): Result<CoreArray>;

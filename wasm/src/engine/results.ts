@@ -19,6 +19,8 @@ export interface Handle {
 export interface Sink<T> extends Handle {
   take(): Result<T>;
   addRecords(records: Uint8Array[]): Result<undefined>;
+  /** By KNOWN_MESSAGES. */
+  message(): number;
   namesSeen(): string[];
   kindsSeen(): Uint8Array;
 }

@@ -38,6 +38,7 @@ export interface SlicesOut {
 export interface TensorBindings {
   serializeTensor(tensor: TensorIn): Result<Uint8Array>;
   parseTensor(bytes: Uint8Array, dtype: number, limits: CoreLimits): Result<TensorOut>;
+  decodeRaw(bytes: Uint8Array, dtype: number, shape: BigInt64Array): Result<TensorOut>;
   toHalves(values: Float64Array, dtype: number): Uint16Array;
   fromHalves(bits: Uint16Array, dtype: number): Float32Array;
   validateConfig(config: TensorIn, forMatrices: boolean): Result<undefined>;
@@ -81,6 +82,7 @@ export interface TensorBindings {
   ): Result<
     (CoreTensorPlace & {
       shapeInferred: boolean;
+      dtypeGuessed: boolean;
       invalid: string;
       dense: TensorOut[];
       sparse: TensorOut[][];

@@ -4,14 +4,21 @@
 import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 
-export async function fetchCompressed(url: string, signal: AbortSignal): Promise<Response> {
+export async function fetchCompressed(
+  url: string,
+  { headers: asked, signal }: RequestInit,
+): Promise<Response> {
   const [{ get }, streams, zlib] = await Promise.all([
     url.startsWith("https:") ? import("node:https") : import("node:http"),
     import("node:stream"),
     import("node:zlib"),
   ]);
   const message = await new Promise<IncomingMessage>((resolve, reject) =>
-    get(url, { signal, headers: { "accept-encoding": "identity" } }, resolve).on("error", reject),
+    get(
+      url,
+      { signal: signal ?? undefined, headers: Object.fromEntries(new Headers(asked)) },
+      resolve,
+    ).on("error", reject),
   );
   const decoders = new Map([
     ["gzip", zlib.createGunzip],

@@ -2,16 +2,14 @@
 
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import { invalid, ioError, TensorwireError } from "../base/errors.js";
-import { groupBy } from "../base/names.js";
+import { ioError, TensorwireError } from "../base/errors.js";
 import { streamInput } from "../io/chunks.js";
-import { parseShard, setName, type Shard } from "../io/shards.js";
+import { isHidden, parseFolderSplit } from "../io/names.js";
+import { parseShard, type Shard, shardSet } from "../io/shards.js";
 import type { Input, Listing } from "../types/io.js";
-import { globMatches, isHidden, splitPattern } from "./glob.js";
+import { globMatches, splitPattern } from "./glob.js";
 import { identityIn } from "./identity.js";
 import { fileInput, pathOf } from "./input.js";
-
-const SHARD_SET = /^(.*)@(\d+)([^/\\]*)$/s;
 
 /** The file itself, or every file under the folder that is not hidden, in name order. */
 function filesAt(name: string, listing: Listing, above: readonly string[] = []): string[] {
@@ -20,7 +18,7 @@ function filesAt(name: string, listing: Listing, above: readonly string[] = []):
   if (above.includes(identityIn(stats)))
     throw new TensorwireError("IO", "it links back to a folder that holds it", { file: name });
   return readdirSync(name)
-    .filter((entry) => (listing === "media" ? !entry.startsWith(".") : !isHidden(entry)))
+    .filter((entry) => !isHidden(entry, listing))
     .sort()
     .flatMap((entry) => filesAt(path.join(name, entry), listing, [...above, identityIn(stats)]));
 }
@@ -35,34 +33,20 @@ export function shardsOf(stem: string): Shard[] {
     .map((entry) => parseShard(path.join(dir, entry))!);
 }
 
-/** `train@4` is train-00000-of-00004 and so on, with any one ending; `train@4.gz` has that ending. */
-function shardSet(name: string): string[] {
-  const [, stem, count, ending] = SHARD_SET.exec(name) ?? [];
-  if (stem === undefined) return [];
-  const shards = shardsOf(stem).filter(
-    (shard) => shard.count === Number(count) && (ending === "" || shard.ending === ending),
-  );
-  const sets = groupBy(shards, setName).map(([first]) => first!);
-  if (sets.length < 2) return shards.map((shard) => shard.name);
-  const endings = sets.map((set) => (set.ending ? JSON.stringify(set.ending) : "none"));
-  const choices = sets.map((set) =>
-    set.ending ? setName(set) : `'${set.stem}-*-of-${set.name.slice(-set.width)}'`,
-  );
-  const reason = `its shards have ${sets.length} endings, ${endings.join(" and ")}, and would be read as many times; name one set, as ${choices.join(" or ")}`;
-  throw invalid(reason, { file: name });
-}
-
 async function filesNamed(
   name: string,
   listing: Listing,
-): Promise<{ files: string[]; root: string }> {
+): Promise<{ files: string[]; root: string; split?: string }> {
   const orFail = (files: string[], reason: string): string[] => {
     if (files.length === 0) throw new TensorwireError("IO", reason, { file: name });
     return files;
   };
   if (existsSync(name))
     return { files: orFail(filesAt(name, listing), "the folder has no files"), root: name };
-  const shards = shardSet(name);
+  const named = parseFolderSplit(name);
+  if (named && statSync(named.folder, { throwIfNoEntry: false })?.isDirectory())
+    return { ...(await filesNamed(named.folder, listing)), split: named.split };
+  const shards = await shardSet(name, shardsOf);
   if (shards.length > 0) return { files: shards, root: path.dirname(name) };
   const matches = await globMatches(name);
   if (!matches) return { files: [name], root: name }; // Opening it says what is wrong.
@@ -76,33 +60,12 @@ export async function inputsNamed(name: string | URL, listing: Listing): Promise
   if (name === "-" && !existsSync(name)) return [streamInput(process.stdin, "standard input")];
   let given: string | undefined;
   try {
-    const { files, root } = await filesNamed((given = pathOf(name)), listing);
+    const { files, ...found } = await filesNamed((given = pathOf(name)), listing);
+    const listed = { ...found, name: given, lacks: (file: string) => !existsSync(file) };
     return files.map((file) =>
-      Object.assign(
-        fileInput(file),
-        file === given ? { source: name } : { source: file, listed: true, root },
-      ),
+      Object.assign(fileInput(file), file === given ? { source: name } : { source: file, listed }),
     );
   } catch (cause) {
     throw ioError(cause, (cause as NodeJS.ErrnoException).path ?? given);
   }
-}
-
-/**
- * The parts of each input's path below the folder that was named or, if several things were named,
- * below the one that holds them all. What is not a file on the disk has none.
- */
-export function relativeNames(inputs: readonly Input[]): string[][] {
-  const partsOf = (name: string): string[] => path.resolve(name).split(path.sep).filter(Boolean);
-  const onDisk = inputs.filter((input) => input.path !== undefined);
-  const roots = [...new Set(onDisk.map((input) => input.root ?? path.dirname(input.path!)))].map(
-    partsOf,
-  );
-  let shared = 0;
-  while (
-    roots.length > 0 &&
-    roots.every((root) => shared < root.length && root[shared] === roots[0]![shared])
-  )
-    shared++;
-  return inputs.map((input) => (input.path === undefined ? [] : partsOf(input.path).slice(shared)));
 }

@@ -24,7 +24,7 @@ import { nodeStreamOutput } from "../io/output.js";
 import { baseName, copiesAmong, parseShard, shardName } from "../io/shards.js";
 import type { Output } from "../types/io.js";
 import type { OnWarning, Warning } from "../types/warning.js";
-import { isHidden } from "./glob.js";
+import { isHidden } from "../io/names.js";
 import { identityOf } from "./identity.js";
 import { pathOf } from "./input.js";
 

@@ -1,9 +1,9 @@
 // Files at a URL. Only a 200 or a fitting 206 is data. A download that breaks goes on from where it
 // stopped, and every answer is checked to be of the same version of the file as the first.
 
-import { CHANGED, SHORTER, TensorwireError } from "../base/errors.js";
+import { CHANGED, placed, SHORTER, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { ByteRange, Input } from "../types/io.js";
+import type { Access, ByteRange, Input } from "../types/io.js";
 import { chunkStream, webChunks } from "./chunks.js";
 import {
   contentRange,
@@ -15,23 +15,10 @@ import {
   type Version,
   versionIn,
 } from "./http-answer.js";
-import { sleep, WHOLE } from "./input.js";
-
-const FIRST_WAIT_MILLISECONDS = 50;
-const LONGEST_WAIT_MILLISECONDS = 10_000;
-const LONGEST_REQUESTED_WAIT_SECONDS = 300;
-
-function describe(cause: unknown): string {
-  if (!(cause instanceof Error)) return String(cause);
-  // Node's "fetch failed" says nothing; its cause does.
-  return (cause.cause instanceof Error && cause.cause.message) || cause.message;
-}
-
-const discard = (response: Response): void => void response.body?.cancel().catch(() => undefined);
+import { WHOLE } from "./input.js";
+import { describeFailure, discard, type Remote, send, waitToRetry } from "./request.js";
 
 class RemoteFile {
-  /** A signed link keeps its secret in the query, which must not reach a log. */
-  readonly name: string;
   version: Version | undefined;
   /** Whether ranges of the file can be had. Undefined until an answer has shown it. */
   ranges: boolean | undefined;
@@ -39,11 +26,10 @@ class RemoteFile {
   /** Some servers compress a whole file but not a range, so the whole is then asked for as a range. */
   private compressesWhole = false;
 
-  constructor(private readonly url: URL) {
-    this.name = url.protocol.startsWith("http") ? url.origin + url.pathname : url.protocol;
-    if (url.username || url.password)
-      throw this.failure("an address cannot hold a user name or password; use a signed link");
-  }
+  constructor(
+    private readonly remote: Remote,
+    private readonly access: Access,
+  ) {}
 
   async *chunks(
     { begin, end }: ByteRange,
@@ -59,13 +45,13 @@ class RemoteFile {
         yield* this.attempt(rest, signal);
       } catch (cause) {
         if (cause instanceof TensorwireError || signal.aborted) throw cause;
-        const reason = `${describe(cause)}, at byte ${rest.begin}`;
+        const reason = `${describeFailure(cause)}, at byte ${rest.begin}`;
         if (rest.begin > begin && !this.version?.tag && !this.version?.modified) {
           const why = "it cannot be resumed safely, as the server gives no ETag or Last-Modified";
           throw this.failure(`${reason}; ${why}`, cause);
         }
         if (rest.begin > start) failures = 0;
-        await this.waitToRetry(reason, cause, failures++, maxRetries, signal);
+        await waitToRetry(this.remote.name, reason, cause, failures++, { maxRetries, signal });
       }
     }
   }
@@ -87,7 +73,11 @@ class RemoteFile {
         const isRepeated = failures >= Math.min(1, maxRetries) && !(cause instanceof Transient);
         if (isRepeated && !platform.fetchCompressed && (await this.answersWhole(signal)))
           this.ranges = false;
-        else await this.waitToRetry(describe(cause), cause, failures, maxRetries, signal);
+        else
+          await waitToRetry(this.remote.name, describeFailure(cause), cause, failures, {
+            maxRetries,
+            signal,
+          });
       }
     }
   }
@@ -115,11 +105,9 @@ class RemoteFile {
     if (response.status === 416) return this.acceptEnd(response, rest);
     if (isCompressed(response)) {
       this.ranges = false;
-      if (platform.fetchCompressed || response.status === 206) {
+      if ((platform.fetchCompressed && !this.access.fetch) || response.status === 206) {
         discard(response);
-        response = platform.fetchCompressed
-          ? this.checkStatus(await platform.fetchCompressed(response.url, signal), [200])
-          : this.checkStatus(await this.request(undefined, signal), [200]);
+        response = await this.request(undefined, signal, true);
       }
     }
     const body = webChunks(response.body ?? new Blob().stream());
@@ -187,54 +175,43 @@ class RemoteFile {
     return this.hidesHeaders || !tag?.startsWith('"') ? undefined : tag;
   }
 
-  private async request(range: ByteRange | undefined, signal?: AbortSignal): Promise<Response> {
+  private async request(
+    range: ByteRange | undefined,
+    signal?: AbortSignal,
+    strictly = false,
+  ): Promise<Response> {
     const headers = new Headers({ "accept-encoding": "identity" }); // A browser ignores this.
     const tag = this.strongTag();
     if (range)
       headers.set("range", `bytes=${range.begin}-${range.end < Infinity ? range.end - 1 : ""}`);
     if (range && tag) headers.set("if-range", tag);
-    const response = await fetch(this.url, { headers, signal: signal ?? null, cache: "no-store" });
+    const { remote } = this;
+    const response = await remote.ask({ headers, signal, strictly }).catch((error: unknown) => {
+      throw placed(error, { file: remote.name });
+    });
     this.hidesHeaders = mayHideHeaders(response);
-    return this.checkStatus(response, range ? [200, 206, 416] : [200, 206]);
-  }
-
-  private checkStatus(response: Response, expected: number[]): Response {
-    if (expected.includes(response.status)) return response;
+    if ((range ? [200, 206, 416] : strictly ? [200] : [200, 206]).includes(response.status))
+      return response;
+    const transient = transientFailure(response);
+    if (!transient && !response.ok && remote.explain)
+      throw this.failure(await remote.explain(response));
     discard(response);
     const note = response.ok ? ", which is not the file" : "";
-    throw (
-      transientFailure(response) ?? this.failure(`the server answered ${response.status}${note}`)
-    );
-  }
-
-  private async waitToRetry(
-    reason: string,
-    cause: unknown,
-    failures: number,
-    maxRetries: number,
-    signal: AbortSignal | undefined,
-  ): Promise<void> {
-    if (failures >= maxRetries)
-      throw this.failure(`${reason}, after the limit maxRetries of ${maxRetries}`, cause);
-    const requested = cause instanceof Transient ? cause.milliseconds : 0;
-    const seconds = Math.ceil(requested / 1000);
-    if (seconds > LONGEST_REQUESTED_WAIT_SECONDS)
-      throw this.failure(`${reason}, and asks for a wait of ${seconds} s; try again then`, cause);
-    const usual = Math.min(FIRST_WAIT_MILLISECONDS * 2 ** failures, LONGEST_WAIT_MILLISECONDS);
-    await sleep(Math.max(usual, requested), signal);
+    throw transient ?? this.failure(`the server answered ${response.status}${note}`);
   }
 
   private failure(reason: string, cause?: unknown): TensorwireError {
-    return new TensorwireError("IO", reason, { file: this.name, cause });
+    return new TensorwireError("IO", reason, { file: this.remote.name, cause });
   }
 }
 
-export function urlInput(url: URL): Input {
-  const file = new RemoteFile(url);
+/** `listedSize` stands until the server has given the file's own. */
+export function remoteInput(remote: Remote, access: Access, listedSize?: number): Input {
+  const file = new RemoteFile(remote, access);
   return {
-    name: file.name,
+    name: remote.name,
     get size() {
-      return file.version?.size;
+      return file.version?.size ?? listedSize;
     },
     get seekable() {
       return file.ranges === true;
@@ -246,4 +223,17 @@ export function urlInput(url: URL): Input {
       return { ...stream, close: () => controller.abort() };
     },
   };
+}
+
+export function urlInput(url: URL, access: Access): Input {
+  // A signed link keeps its secret in the query, which must not reach a log.
+  const name = url.protocol.startsWith("http") ? url.origin + url.pathname : url.protocol;
+  if (url.username || url.password) {
+    const reason = "an address cannot hold a user name or password; use a signed link, or a header";
+    throw new TensorwireError("IO", reason, { file: name });
+  }
+  return remoteInput(
+    { name, ask: (question) => send(url, access.headers, question, access) },
+    access,
+  );
 }

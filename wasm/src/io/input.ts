@@ -1,6 +1,6 @@
 // Helpers for reading any input.
 
-import { ioError } from "../base/errors.js";
+import { ioError, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import type { ByteRange, Input } from "../types/io.js";
 
@@ -60,4 +60,20 @@ export async function* chunksOf(
   } finally {
     stream.close();
   }
+}
+
+const MOST_WHOLE_BYTES = 2 ** 26;
+
+/** All of a small file, such as a schema. */
+export async function readWhole(input: Input, patience: Patience): Promise<Uint8Array> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of chunksOf(input, patience)) {
+    if ((size += chunk.length) > MOST_WHOLE_BYTES)
+      throw new TensorwireError("LIMIT", "a schema or metadata file may have up to 64 MiB", {
+        file: input.name,
+      });
+    chunks.push(chunk);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }

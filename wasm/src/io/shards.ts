@@ -1,10 +1,12 @@
 // Shard sets, whose files are named STEM-00000-of-00004 with any ending, and what can be wrong with them.
 
+import { invalid } from "../base/errors.js";
 import { groupBy } from "../base/names.js";
 import { platform } from "../base/platform.js";
 import { plural } from "../base/words.js";
 import type { Input } from "../types/io.js";
 import type { Warning } from "../types/warning.js";
+import { hasCompanionEnding } from "./names.js";
 
 const MISSING_IN_MESSAGE = 5;
 const MOST_LISTED = 1000;
@@ -34,6 +36,31 @@ export function shardName(stem: string, index: number, count: number, width = 5)
 /** The name of a shard's whole set, as in `train@4.gz`. */
 export const setName = ({ stem, count, ending }: Shard): string => `${stem}@${count}${ending}`;
 
+/**
+ * `train@4` is train-00000-of-00004 and so on, with any one ending, and their companions; `train@4.gz`
+ * has that ending. `shardsOf` finds those that have a stem.
+ */
+export async function shardSet(
+  name: string,
+  shardsOf: (stem: string) => Shard[] | Promise<Shard[]>,
+): Promise<string[]> {
+  const [, stem, count, ending] = /^(.*)@(\d+)([^/\\]*)$/s.exec(name) ?? [];
+  if (stem === undefined) return [];
+  const shards = (await shardsOf(stem)).filter(
+    (shard) => shard.count === Number(count) && (ending === "" || shard.ending === ending),
+  );
+  const all = groupBy(shards, setName).map(([first]) => first!);
+  const data = all.filter((set) => !hasCompanionEnding(set.name));
+  const sets = data.length > 0 ? data : all;
+  if (sets.length < 2) return shards.map((shard) => shard.name);
+  const endings = sets.map((set) => (set.ending ? JSON.stringify(set.ending) : "none"));
+  const choices = sets.map((set) =>
+    set.ending ? setName(set) : `'${set.stem}-*-of-${set.name.slice(-set.width)}'`,
+  );
+  const reason = `its shards have ${sets.length} endings, ${endings.join(" and ")}, and would be read as many times; name one set, as ${choices.join(" or ")}`;
+  throw invalid(reason, { file: name });
+}
+
 type InputShard = Shard & { input: Input };
 
 function missingFrom(set: InputShard[]): Warning[] {
@@ -44,12 +71,15 @@ function missingFrom(set: InputShard[]): Warning[] {
   for (let i = 0; i < count && left.length < MOST_LISTED; i++)
     if (!present.has(i)) left.push(shardName(stem, i, count, width) + ending);
   if (left.length === 0) return [];
-  // Only on the disk can a shard that is gone be told from one that was not asked for.
-  const gone = input.path === undefined ? [] : left.filter((name) => !platform.files!.exists(name));
+  // Only on the disk and in a listing can a shard that is gone be told from one that was not asked for.
+  const canTell = input.path !== undefined || input.listed !== undefined;
+  const gone = left.filter(
+    (name) => input.listed?.lacks(name) ?? (canTell && !platform.files!.exists(name)),
+  );
   const files = gone.length > 0 ? gone : left;
   const total = count - present.size - (left.length - files.length);
   const names = files.slice(0, MISSING_IN_MESSAGE).join(", ");
-  const state = gone.length > 0 || input.path === undefined ? "missing" : "not among the inputs";
+  const state = gone.length > 0 || !canTell ? "missing" : "not among the inputs";
   const more = total > MISSING_IN_MESSAGE ? ", …" : "";
   const message = `${plural(total, "shard")} ${state}: ${names}${more}`;
   return [{ code: gone.length > 0 ? "MISSING_SHARDS" : "SOME_SHARDS", message, files }];
@@ -78,7 +108,7 @@ function sharingAStem(names: string[]): Warning[] {
 }
 
 function reachedTwice(inputs: readonly Input[]): Warning[] {
-  const listed = inputs.filter(({ listed, size }) => listed && size);
+  const listed = inputs.filter(({ listed, size, identity }) => listed && size && identity);
   const repeated = groupBy(listed, ({ identity }) => identity!)
     .map((same) => [...new Set(same.map(({ name }) => name!))])
     .filter((names) => names.length > 1);

@@ -3,27 +3,37 @@
 import { checkAttached, checkBytes, checkCount, isBytes, isObject } from "../base/check.js";
 import { invalid, mustBe, SHORTER, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Input, Listing } from "../types/io.js";
+import type { Access, Input, Listing } from "../types/io.js";
 import type { SingleSource, Source, Split } from "../types/source.js";
-import type { OnWarning, Warning } from "../types/warning.js";
 import { blobInput, bytesInput, streamInput } from "./chunks.js";
 import { urlInput } from "./http.js";
-import { shardWarnings } from "./shards.js";
+import { isBucket } from "./names.js";
 
-/** Inputs that are open already, in the guise of sources. */
-const opened = new WeakMap<object, { inputs: readonly Input[]; warnings: Warning[] }>();
+export type Finder = (access: Access, listing: Listing) => Promise<readonly Input[]>;
 
-/** A source for the public functions that stands for these very inputs, and gives only these warnings. */
-export function asSource(inputs: readonly Input[], warnings: Warning[] = []): Source {
-  const source = {} as Source;
-  opened.set(source as object, { inputs, warnings });
-  return source;
+/** Sources that the library, the command and the page make for the public functions. */
+const opened = new WeakMap<object, readonly Input[]>();
+const deferred = new WeakMap<object, Finder>();
+
+function standingFor<T>(sources: WeakMap<object, T>, meaning: T): SingleSource {
+  const source = {};
+  sources.set(source, meaning);
+  return source as SingleSource;
 }
+
+/** Stands for these very inputs, about which all has been said. */
+export const asSource = (inputs: readonly Input[]): SingleSource => standingFor(opened, inputs);
+
+/** Stands for whatever `find` finds, which is then treated as a folder's files are. */
+export const deferredSource = (find: Finder): SingleSource => standingFor(deferred, find);
+
+export const openedInputs = (source: Source): readonly Input[] | undefined =>
+  opened.get(source as object);
 
 export function isUrl(source: unknown): boolean {
   return source instanceof URL
     ? source.protocol !== "file:"
-    : typeof source === "string" && /^https?:\/\//i.test(source);
+    : typeof source === "string" && (/^https?:\/\//i.test(source) || isBucket(source));
 }
 
 export function splitInput(whole: Input, { begin, end, record }: Omit<Split, "file">): Input {
@@ -62,18 +72,25 @@ function parseSplit(line: string): unknown {
   }
 }
 
-function remoteInput(address: string | URL): Input {
+function addressInput(address: string | URL, access: Access): Input {
+  if (isBucket(address)) {
+    if (platform.buckets) return platform.buckets.input(String(address), access);
+    throw invalid(
+      "buckets are read only in Node; a browser needs the object's https address, or a signed link",
+      { file: String(address) },
+    );
+  }
   let url;
   try {
     url = new URL(address, (globalThis as { location?: Location }).location?.href);
   } catch {
     throw invalid(`${String(address).split("?")[0]} is not a valid URL`);
   }
-  return urlInput(url);
+  return urlInput(url, access);
 }
 
-function toInput(source: unknown): Input {
-  if (typeof source === "string" || source instanceof URL) return remoteInput(source);
+function toInput(source: unknown, access: Access): Input {
+  if (typeof source === "string" || source instanceof URL) return addressInput(source, access);
   if (isBytes(source)) return bytesInput(checkBytes(source, "the source"));
   if (source instanceof ArrayBuffer) {
     checkAttached(source, "the source");
@@ -86,7 +103,10 @@ function toInput(source: unknown): Input {
     if (isObject(source) && "file" in source) {
       const { file, ...range } = checkSplit(source);
       const { files } = platform;
-      return splitInput(files && !isUrl(file) ? files.input(file) : remoteInput(file), range);
+      return splitInput(
+        files && !isUrl(file) ? files.input(file) : addressInput(file, access),
+        range,
+      );
     }
   }
   throw mustBe(
@@ -96,35 +116,42 @@ function toInput(source: unknown): Input {
   );
 }
 
-async function inputsOf(source: unknown, listing: Listing): Promise<readonly Input[]> {
-  if (opened.has(source as object)) return opened.get(source as object)!.inputs;
-  const { files } = platform;
+async function inputsOf(
+  source: unknown,
+  access: Access,
+  listing: Listing,
+): Promise<readonly Input[]> {
+  const known = opened.get(source as object) ?? deferred.get(source as object)?.(access, listing);
+  if (known) return known;
+  const { files, buckets } = platform;
+  if (buckets && isBucket(source))
+    return buckets.inputs(
+      source instanceof URL ? decodeURIComponent(source.href) : (source as string),
+      listing,
+      access,
+    );
   if (files && (typeof source === "string" || source instanceof URL) && !isUrl(source)) {
     const name = String(source);
     if (!name.startsWith('{"file"') || files.exists(name)) return files.inputs(source, listing);
     source = parseSplit(name);
   }
-  return [Object.assign(toInput(source), { source: source as SingleSource })];
+  return [Object.assign(toInput(source, access), { source: source as SingleSource })];
 }
 
-/** Finds the source's files, without reading any, and warns of faults in their shard sets. */
-export async function toInputs(
+/** Finds all the source's files, without reading any. */
+export async function listInputs(
   source: Source,
-  onWarning: OnWarning,
+  access: Access,
   listing: Listing = "data",
 ): Promise<readonly Input[]> {
-  const known = opened.get(source as object);
-  known?.warnings.forEach((warning) => onWarning(warning));
-  if (known) return known.inputs;
   const items: unknown[] = Array.isArray(source) ? source : [source];
   const inputs: Input[] = [];
   for (let index = 0; index < items.length; index++) {
-    for (const input of await inputsOf(items[index], listing)) {
+    for (const input of await inputsOf(items[index], access, listing)) {
       // Among several, even a nameless one must be told apart in messages.
       const nameless = input.name === undefined && items.length > 1;
       inputs.push(nameless ? { ...input, name: `source ${index}` } : input);
     }
   }
-  for (const warning of shardWarnings(inputs)) onWarning(warning);
   return inputs;
 }

@@ -1,5 +1,5 @@
-import { checkCallback, checkChoice, checkCount, checkSignal } from "../base/check.js";
-import { type ErrorCode, mustBe, placed, TensorwireError } from "../base/errors.js";
+import { checkCallback, checkChoice, checkCount, checkSignal, isObject } from "../base/check.js";
+import { type ErrorCode, invalid, mustBe, placed, TensorwireError } from "../base/errors.js";
 import { coreLimits, type Limits } from "../base/limits.js";
 import { checkText } from "../base/text.js";
 import {
@@ -9,10 +9,16 @@ import {
   type PumpOptions,
 } from "../engine/bindings.js";
 import { call } from "../engine/runtime.js";
+import { headersOf } from "../io/request.js";
+import type { Access } from "../types/io.js";
 import type { Warning } from "../types/warning.js";
 import { partOf } from "./part.js";
 
-export type Compression = "none" | "gzip" | "zlib";
+/** Snappy is only read. */
+export type Compression = "none" | "gzip" | "zlib" | "snappy";
+
+/** The messages that are recognised, and can be read by name without a `.proto`. */
+export type KnownMessage = "Event" | "PredictionLog" | "ExampleListWithContext";
 
 /** What a file's records are. */
 export type Payload = "Example" | "SequenceExample" | "protobuf" | "text" | "bytes";
@@ -50,6 +56,10 @@ export interface SourceOptions extends Limits {
   onWarning?: ((warning: Warning) => void) | undefined;
   /** How often in a row a download is tried again, from where it broke, with no progress. Default 5. */
   maxRetries?: number | undefined;
+  /** Sent with each request to an `http(s)` source, but not after a redirect to another origin. */
+  headers?: Readonly<Record<string, string>> | Headers | undefined;
+  /** Makes every request, those to buckets too, in place of the global `fetch`. */
+  fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -67,6 +77,8 @@ export interface ExampleOptions extends ReadOptions {
   features?: readonly string[] | undefined;
   /** Reads every record as this message, even one that looks like something else. */
   payload?: "Example" | "SequenceExample" | undefined;
+  /** With "ExampleListWithContext", every record is a ranking list, and is read as a SequenceExample. */
+  message?: string | undefined;
 }
 
 /** For functions that can also deal with records that are not Examples. */
@@ -77,6 +89,31 @@ export interface PayloadOptions extends Omit<ExampleOptions, "payload"> {
 
 export const maxRetriesOf = ({ maxRetries = 5 }: SourceOptions): number =>
   checkCount(maxRetries, "maxRetries");
+
+export function accessOf(options: SourceOptions): Access {
+  const { headers, fetch, signal } = options;
+  checkCallback(fetch, "fetch");
+  checkSignal(signal);
+  // The value is not shown, as it may be a secret.
+  if (headers !== undefined && !isObject(headers) && !(headers instanceof Headers))
+    throw invalid("headers must be an object of names and values");
+  const entries = headers && (isObject(headers) ? Object.entries(headers) : [...headers]);
+  return {
+    maxRetries: maxRetriesOf(options),
+    signal,
+    fetch,
+    headers: entries?.length ? headersOf(entries) : undefined,
+  };
+}
+
+/** Whether `message` names this built-in message, with or without its package, in any letter case. */
+export const namesBuiltIn = (
+  { message, proto }: { message?: unknown; proto?: unknown },
+  name: KnownMessage,
+): boolean =>
+  proto === undefined &&
+  typeof message === "string" &&
+  message.replace(/^\.?tensorflow\.(serving\.)?/i, "").toLowerCase() === name.toLowerCase();
 
 export function pumpOptions(options: ReadOptions): PumpOptions {
   const limits = coreLimits(options);
@@ -134,6 +171,7 @@ export function pipelineOptions(
     payload: payload === undefined ? undefined : checkChoice(payload, "payload", payloads),
     features,
     where,
+    rankingLists: namesBuiltIn(options, "ExampleListWithContext"),
     limits,
   };
 }

@@ -6,6 +6,7 @@ import {
   CODES,
   COMPRESSIONS,
   type Core,
+  KNOWN_MESSAGES,
   type PipelineOptions,
   PUMP_EVENTS,
 } from "../engine/bindings.js";
@@ -16,6 +17,7 @@ import { abortable } from "../io/input.js";
 import type { ByteStream, Input } from "../types/io.js";
 import {
   type Compression,
+  type KnownMessage,
   maxRetriesOf,
   namesInExpression,
   type Payload,
@@ -30,6 +32,8 @@ export interface FileReport {
   file: string | undefined;
   compression: Compression;
   records: number;
+  /** Present if the reader looks at what the records are, and has recognised another message than Example. */
+  message?: KnownMessage;
 }
 
 export interface Job<T> {
@@ -47,6 +51,8 @@ export interface Job<T> {
   /** Gives one more output, after the last record. */
   finish?: (core: Core, sink: Sink<T>) => Result<T>;
   onFile?: (report: FileReport) => void;
+  /** Before each output that holds a recognised message. */
+  onMessage?: (message: KnownMessage) => void;
   /** Before any of a file's records are taken. */
   onCompression?: (file: number, compression: Compression) => void;
 }
@@ -108,6 +114,8 @@ class Run<T> {
   take(): T {
     this.taken = this.pump.delivered();
     partOf(this.options)?.onPosition?.(this.pump.nextRecord());
+    const message = KNOWN_MESSAGES[this.sink.message()];
+    if (message) this.job.onMessage?.(message);
     return this.call(() => this.sink.take());
   }
 
@@ -153,10 +161,12 @@ class Run<T> {
         close();
         partOf(options)?.onPosition?.(pump.nextRecord());
         this.reportProgress(input);
+        const message = KNOWN_MESSAGES[this.sink.message()];
         job.onFile?.({
           file: input.name,
           compression: COMPRESSIONS[pump.compression()]!,
           records: pump.delivered() - before,
+          ...(message && { message }),
         });
         return event === "endOfFile";
       }

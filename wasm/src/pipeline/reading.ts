@@ -1,23 +1,15 @@
 // What surrounds every read, however it is divided: finding the files first, and at the end the
 // checks that need all the records.
 
-import { checkOptions } from "../base/check.js";
 import { placed } from "../base/errors.js";
 import { unknownFeature } from "../base/nearest.js";
-import { warningListener } from "../base/warnings.js";
 import { call } from "../engine/runtime.js";
-import { toInputs } from "../io/source.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
-import { pipelineOptions, pumpOptions, type ReadOptions, type SourceOptions } from "./options.js";
+import { openSource } from "./open.js";
+import { pipelineOptions, pumpOptions, type ReadOptions } from "./options.js";
 import { type NameReport, PART, partOf } from "./part.js";
 import { type Job, pumpBatches } from "./pump.js";
-
-/** A part of a larger read leaves the warnings to the whole. */
-export function openSource(source: Source, options: SourceOptions): Promise<readonly Input[]> {
-  const onWarning = warningListener(checkOptions(options));
-  return toInputs(source, partOf(options) ? (): void => undefined : onWarning);
-}
 
 class NameCheck {
   private readonly wanted = new Set<string>();

@@ -2,14 +2,15 @@
 
 import type { CsvLines } from "../engine/bindings.js";
 import { call } from "../engine/runtime.js";
-import type { ReadOptions } from "../pipeline/options.js";
+import { namesBuiltIn, type ReadOptions } from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
 import { parseSchema, type RowSchema } from "../row/schema.js";
 import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
 import type { Source } from "../types/source.js";
 
-type Options = ReadOptions & ThreadOptions & { schema: RowSchema; delimiter: string };
+type Options = ReadOptions &
+  ThreadOptions & { schema: RowSchema; delimiter: string; message?: string | undefined };
 
 export const CSV_LINES: Reader<CsvLines, Options> = {
   name: "csv",
@@ -20,13 +21,15 @@ export const CSV_LINES: Reader<CsvLines, Options> = {
       sink: (core, settings) =>
         core.csvSink(parseSchema(options.schema).ddl, {
           ...settings,
+          rankingLists: namesBuiltIn(options, "ExampleListWithContext"),
           delimiter: options.delimiter,
         }),
     }),
 };
 
-export function csvHeader(schema: RowSchema, delimiter: string): Uint8Array {
-  return call((core) => core.csvHeader(parseSchema(schema).ddl, delimiter));
+/** One line whose cells are all text, as a header's are. */
+export function csvLine(texts: readonly string[], delimiter: string): Uint8Array {
+  return call((core) => core.csvLine(texts, delimiter));
 }
 
 export async function* readCsvLines(source: Source, options: Options): AsyncGenerator<CsvLines> {

@@ -1,15 +1,29 @@
 import { checkChoice, checkObject } from "../base/check.js";
 import { invalid } from "../base/errors.js";
-import { type CoreKeyPart, PAYLOADS } from "../engine/bindings.js";
+import {
+  type CoreDeclared,
+  type CoreKeyPart,
+  type CoreMessageType,
+  PAYLOADS,
+} from "../engine/bindings.js";
 import { asSource } from "../io/source.js";
+import { messageTypes } from "../messages/types.js";
 import { repeatable } from "../pipeline/iterate.js";
-import type { PayloadOptions } from "../pipeline/options.js";
+import {
+  accessOf,
+  type KnownMessage,
+  namesBuiltIn,
+  type PayloadOptions,
+} from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
-import { openSource } from "../pipeline/reading.js";
+import { openSource } from "../pipeline/open.js";
 import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../structured/key.js";
+import { tfdsFeaturesOf } from "../tfds/folders.js";
 import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
 import type { Source } from "../types/source.js";
+import { parseRawLayouts, type RawLayouts, toCoreDeclared } from "./declared.js";
+import { allowingUnfinished } from "./event-logs.js";
 import { countRecords } from "./records.js";
 
 export interface JsonLinesOptions extends PayloadOptions, ThreadOptions {
@@ -17,8 +31,14 @@ export interface JsonLinesOptions extends PayloadOptions, ThreadOptions {
   format?: "json" | "proto-json" | undefined;
   /** Cuts long lists and strings of the "json" format, for display. */
   abbreviate?: boolean | undefined;
-  /** Shows stored tensors and sparse tensors decoded, in the "json" format. */
+  /** Shows stored tensors, sparse tensors, raw arrays and what TFDS's metadata describes decoded, in the "json" format. */
   tensors?: boolean | undefined;
+  /** The dtypes and shapes of features that hold bare elements. It implies `tensors`. */
+  raw?: RawLayouts | undefined;
+  /** The records' message, to print them with field names: a `KnownMessage`, or one that `proto` defines. */
+  message?: string | undefined;
+  /** `.proto` files or descriptor sets. If just one of their messages is in no other, `message` may be left out. */
+  proto?: Source | undefined;
   /**
    * A key, or its text. The first part chooses records, in place of `skip` and `limit`, and the rest is
    * applied to each of those on its own.
@@ -36,7 +56,8 @@ async function windowOf(
     options.skip !== undefined ||
     options.limit !== undefined ||
     options.format === "proto-json" ||
-    options.tensors
+    options.tensors ||
+    options.raw !== undefined
   ) {
     throw invalid("select cannot be combined with skip, limit, tensors or proto-json");
   }
@@ -60,16 +81,26 @@ async function windowOf(
 
 export const JSON_LINES: Reader<
   Uint8Array,
-  JsonLinesOptions & { step?: number; key?: CoreKeyPart[] }
+  JsonLinesOptions & {
+    step?: number;
+    key?: CoreKeyPart[];
+    declared?: CoreDeclared[];
+    types?: CoreMessageType[];
+    rawNames?: string[];
+    onMessage?: (message: KnownMessage) => void;
+  }
 > = {
   name: "json",
   cost: 32,
   detects: () => true,
+  learnsFromEach: "protobuf",
   read: (inputs, options) =>
     pumpBatches(inputs, options, {
       payloads: PAYLOADS,
       eager: true,
       step: options.step ?? 1,
+      names: options.rawNames ?? [],
+      onMessage: (message) => options.onMessage?.(message),
       sink: (core, settings) =>
         core.jsonSink({
           ...settings,
@@ -77,9 +108,54 @@ export const JSON_LINES: Reader<
           abbreviate: Boolean(options.abbreviate),
           tensors: Boolean(options.tensors),
           select: options.key ?? [],
+          declared: options.declared ?? [],
+          types: options.types ?? [],
         }),
     }),
 };
+
+/** The reader's options for a named message. A ranking list is left to the pipeline, which makes it a SequenceExample. */
+async function messageSettings(
+  options: JsonLinesOptions,
+): Promise<JsonLinesOptions & { types?: CoreMessageType[] }> {
+  const { message, proto, format, payload = "protobuf", select, features, where, raw } = options;
+  if ((message ?? proto) === undefined || namesBuiltIn(options, "ExampleListWithContext"))
+    return {};
+  if (
+    format === "proto-json" ||
+    payload !== "protobuf" ||
+    (select ?? features ?? where ?? raw) !== undefined
+  )
+    throw invalid(
+      "--message and --proto cannot be combined with --where, --features, --select, --raw, --payload or proto-json, which are for Examples",
+    );
+  const types = await messageTypes(message, proto, accessOf(options));
+  const onDamage = namesBuiltIn(options, "Event") ? allowingUnfinished(options) : options.onDamage;
+  return { types, payload: "bytes", message: undefined, proto: undefined, onDamage };
+}
+
+/** Says once that --message would show these records better. */
+function hinting({
+  message,
+  payload,
+  features,
+  where,
+  select,
+  format,
+  onWarning,
+}: JsonLinesOptions): (found: KnownMessage) => void {
+  let isWanted =
+    (message ?? payload ?? features ?? where ?? select) === undefined && format !== "proto-json";
+  return (found) => {
+    if (isWanted)
+      onWarning?.({
+        code: "NOTE",
+        message: `these records are ${found} messages; --message ${found} shows them with names`,
+        files: [],
+      });
+    isWanted = false;
+  };
+}
 
 /** The records as JSON, one to a line. Each chunk is UTF-8 that ends at the end of a line. */
 export function readJsonLines(
@@ -90,13 +166,32 @@ export function readJsonLines(
     const { select = [], ...rest } = checkObject(options, "options");
     const key = typeof select === "string" ? parseKey(select) : select;
     const [, ...inner] = keyIn(key);
-    const opened = asSource(await openSource(source, options));
+    const raw = parseRawLayouts(options.raw);
+    if (raw.size > 0 && options.format === "proto-json")
+      throw invalid("--raw cannot be combined with proto-json");
+    const ofMessage = await messageSettings(options);
+    const inputs = await openSource(source, options);
+    const opened = asSource(inputs);
+    const tensors = Boolean(options.tensors) || raw.size > 0;
+    const declared = toCoreDeclared(
+      new Map([...(tensors ? await tfdsFeaturesOf(inputs, options.onWarning) : []), ...raw]),
+    );
     const window = key.length > 0 && {
       ...(await windowOf(opened, options, key[0] ?? null)),
       threads: 1,
     };
     let found = false;
-    const settings = { ...rest, step: 1, ...window, key: inner };
+    const settings = {
+      ...rest,
+      ...ofMessage,
+      step: 1,
+      ...window,
+      key: inner,
+      tensors,
+      declared,
+      rawNames: [...raw.keys()].filter(Boolean),
+      onMessage: hinting(options),
+    };
     for await (const { value } of spread(JSON_LINES, opened, settings)) {
       found = true;
       yield value;

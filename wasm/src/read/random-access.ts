@@ -12,7 +12,7 @@ import {
   type SourceOptions,
 } from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
-import { openSource } from "../pipeline/reading.js";
+import { openSource } from "../pipeline/open.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
 import { RECORDS } from "./records.js";

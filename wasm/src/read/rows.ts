@@ -69,9 +69,12 @@ export async function inferRowSchema(
   source: Source,
   options: ExampleOptions & ThreadOptions = {},
 ): Promise<StructType> {
-  const { payload, features, featureLists, files } = await inferSchema(source, options);
-  if (payload && !payload.endsWith("Example")) {
-    throw new TensorwireError("MISMATCH", `the records are ${payload}, not Examples`, {
+  const { payload, message, features, featureLists, files } = await inferSchema(source, options);
+  if (payload && !payload.endsWith("Example") && message !== "ExampleListWithContext") {
+    const reason = message
+      ? `the records are ${message} messages, not Examples; --message ${message} reads them`
+      : `the records are ${payload}, not Examples`;
+    throw new TensorwireError("MISMATCH", reason, {
       file: files.length === 1 ? files[0]!.file : undefined,
     });
   }

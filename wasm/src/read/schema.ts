@@ -10,7 +10,11 @@ import {
 } from "../engine/bindings.js";
 import { type ImageFormats, imageFormatsOf } from "../engine/stats-bindings.js";
 import { call } from "../engine/runtime.js";
-import type { Compression, Payload, PayloadOptions } from "../pipeline/options.js";
+import type { Compression, KnownMessage, Payload, PayloadOptions } from "../pipeline/options.js";
+import { asSource } from "../io/source.js";
+import { openSource } from "../pipeline/open.js";
+import { tfdsFeaturesOf } from "../tfds/folders.js";
+import type { TfdsFeature } from "../types/tfds.js";
 import { type FileReport, pumpAll } from "../pipeline/pump.js";
 import type { TensorPlace } from "../tensor/find.js";
 import type { Reader } from "../threads/protocol.js";
@@ -61,6 +65,8 @@ export interface FeatureSchema {
   imageFormats: ImageFormats;
   /** What it takes up in the records, its name included. */
   bytes: number;
+  /** Present in a TFDS folder whose metadata describes it. */
+  tfds?: TfdsFeature;
 }
 
 export interface FeatureListSchema extends FeatureSchema {
@@ -80,6 +86,8 @@ export interface Schema {
   compression: Compression | "mixed";
   /** Null if there are no records. */
   payload: Payload | null;
+  /** Present if they are a recognised message. The features below are then those of a ranking list. */
+  message?: KnownMessage;
   /** In the byte order of their names. For SequenceExamples, the context. */
   features: FeatureSchema[];
   featureLists: FeatureListSchema[];
@@ -177,14 +185,23 @@ export async function inferSchema(
       throw new TensorwireError("LIMIT", reason, { file: value.files[0]!.file });
     }
   };
-  const files = await gather(SUMMARY, source, options, add);
+  const inputs = await openSource(source, options);
+  const files = await gather(SUMMARY, asSource(inputs), options, add);
   const { records, bytes, payload } = output;
+  const [message, ...others] = new Set(
+    files.filter((file) => file.records > 0).map((file) => file.message),
+  );
+  const declared = await tfdsFeaturesOf(inputs, options.onWarning);
   return {
     records,
     bytes,
     compression: commonCompression(files),
     payload: payload === undefined ? null : PAYLOADS[payload]!,
-    features: output.features.map((feature) => toFeatureSchema(feature, records, files)),
+    ...(message && others.length === 0 && { message }),
+    features: output.features.map((feature) => ({
+      ...toFeatureSchema(feature, records, files),
+      ...(declared.has(feature.name) && { tfds: declared.get(feature.name)! }),
+    })),
     featureLists: output.featureLists.map((list) => ({
       ...toFeatureSchema(list, records, files),
       steps: list.steps!,

@@ -8,7 +8,7 @@ import { isUrl, splitInput } from "../io/source.js";
 import { type Block, blocksOf } from "../pipeline/blocks.js";
 import { pumpOptions, type ReadOptions, type SourceOptions } from "../pipeline/options.js";
 import { pumpAll } from "../pipeline/pump.js";
-import { openSource } from "../pipeline/reading.js";
+import { openSource } from "../pipeline/open.js";
 import type { Input } from "../types/io.js";
 import type { Source, Split } from "../types/source.js";
 

@@ -10,7 +10,7 @@ import {
   pipelineOptions,
   pumpOptions,
 } from "../pipeline/options.js";
-import { openSource } from "../pipeline/reading.js";
+import { openSource } from "../pipeline/open.js";
 import { Workspace } from "../sort/workspace.js";
 import type { Source } from "../types/source.js";
 import { statisticsOf } from "./compute.js";

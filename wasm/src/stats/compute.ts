@@ -3,7 +3,9 @@ import { mustBe } from "../base/errors.js";
 import { checkText } from "../base/text.js";
 import { Resources } from "../engine/resources.js";
 import type { CoreFeature, CoreGroup } from "../engine/stats-bindings.js";
-import { openSource } from "../pipeline/reading.js";
+import { openSource } from "../pipeline/open.js";
+import { tfdsFeaturesOf } from "../tfds/folders.js";
+import type { TfdsFeatures } from "../types/tfds.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
 import { baselineOf, figuresOf, valueOf } from "./figures.js";
@@ -56,6 +58,22 @@ export async function statisticsOf(
   }
 }
 
+function addTfdsMetadata(
+  { features, by = "", groups = [] }: Statistics,
+  declared: TfdsFeatures,
+): void {
+  const addName = (item: { value: unknown; name?: string }, feature: string): void => {
+    const name =
+      typeof item.value === "number" ? declared.get(feature)?.classes?.[item.value] : undefined;
+    if (name !== undefined) item.name = name;
+  };
+  for (const feature of features)
+    if (declared.has(feature.name)) feature.tfds = declared.get(feature.name)!;
+  for (const { name, top } of [...features, ...groups.flatMap((group) => group.features)])
+    for (const item of top) addName(item, name);
+  for (const group of groups) addName(group, by);
+}
+
 /** Reads every record once, and gives the figures of each feature. */
 export async function computeStats(
   source: Source,
@@ -65,5 +83,8 @@ export async function computeStats(
   if (by !== undefined && typeof by !== "string") throw mustBe("by", "a feature's name", by);
   checkText(by ?? "", "by");
   checkCount(top, "top");
-  return statisticsOf(await openSource(source, options), options);
+  const inputs = await openSource(source, options);
+  const statistics = await statisticsOf(inputs, options);
+  addTfdsMetadata(statistics, await tfdsFeaturesOf(inputs, options.onWarning));
+  return statistics;
 }

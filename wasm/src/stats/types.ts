@@ -6,6 +6,7 @@ import type { Range } from "../read/schema.js";
 import type { ThreadOptions } from "../threads/spread.js";
 import type { Kind } from "../types/batch.js";
 import type { Source } from "../types/source.js";
+import type { TfdsFeature } from "../types/tfds.js";
 
 export interface StatsOptions extends PayloadOptions, ThreadOptions {
   /** Also gives the figures for each value of this feature. */
@@ -65,7 +66,10 @@ export interface FeatureStatistics {
   distinct: number;
   /** Whether there are at most 10,000 distinct values. If not, `distinct` and `quantiles` are estimates, and `top` is empty. */
   exact: boolean;
-  top: { value: StatsValue; count: number }[];
+  /** `name` is that of the class, where TFDS's metadata gives one. */
+  top: { value: StatsValue; count: number; name?: string }[];
+  /** Present in a TFDS folder whose metadata describes it. */
+  tfds?: TfdsFeature;
   /** For strings, their sizes in bytes. */
   size?: Extremes;
   images?: { formats: ImageFormats; width: Extremes | null; height: Extremes | null };
@@ -92,6 +96,8 @@ export interface FeatureStatistics {
 export interface GroupStatistics {
   /** What its records have under the name: one value, a list of several, or null for none. */
   value: StatsValue | StatsValue[] | null;
+  /** That of the class, where TFDS's metadata gives one. */
+  name?: string;
   records: number;
   features: FeatureStatistics[];
   featureLists: FeatureStatistics[];

@@ -13,7 +13,9 @@ export type StoredForm =
   /** Each bytes value is `serialize_tensor` of that. */
   | "sparseInTensor"
   /** Indices and values are features of their own, such as `x_indices` and `x_values`. */
-  | "sparseSiblings";
+  | "sparseSiblings"
+  /** Each bytes value is bare elements, and features such as `x_shape` give the shape. */
+  | "raw";
 
 /** Where and how a record stores a tensor. */
 export interface TensorPlace {
@@ -27,6 +29,8 @@ export interface TensorPlace {
 export interface StoredTensor extends TensorPlace {
   /** The shape was not stored, so it is the least that holds the indices. */
   shapeInferred: boolean;
+  /** Nothing states the dtype of this raw array, so it was guessed from its size and content. */
+  dtypeGuessed?: true;
   /** One of these two has one or more. Indices are as they were stored, right or wrong. */
   dense: Tensor[];
   sparse: SparseTensor[];
@@ -44,9 +48,10 @@ export function findTensors(
     "values",
   );
   return call((core) => core.findTensors(values, !Array.isArray(record), coreLimits(limits))).map(
-    ({ invalid, ...found }) => ({
+    ({ invalid, dtypeGuessed, ...found }) => ({
       ...found,
       ...(invalid && { invalid }),
+      ...(dtypeGuessed && { dtypeGuessed }),
       form: STORED_FORMS[found.form]!,
       dense: found.dense.map(tensorOut),
       sparse: found.sparse.map(sparseOut),

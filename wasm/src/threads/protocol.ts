@@ -1,7 +1,7 @@
 // What the calling thread and its workers say to each other.
 
 import type { ErrorCode, ErrorPlace } from "../base/errors.js";
-import type { Damage, Progress, ReadOptions } from "../pipeline/options.js";
+import type { Damage, Payload, Progress, ReadOptions } from "../pipeline/options.js";
 import type { NameReport } from "../pipeline/part.js";
 import type { FileVersion, Input } from "../types/io.js";
 import type { Split } from "../types/source.js";
@@ -18,6 +18,8 @@ export interface Reader<T, Options extends ReadOptions = ReadOptions> {
   tasksAThread?: number;
   /** Whether it finds out each file's payload, in which a range may differ from its whole file. */
   detects?(options: Options): boolean;
+  /** With this payload, what it gives for a record depends on those before it, so a file cannot be read in ranges. */
+  learnsFromEach?: Payload;
   read(inputs: readonly Input[], options: Options): AsyncIterable<T>;
 }
 

@@ -94,7 +94,7 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
   async *pieces(resources: Resources): AsyncGenerator<Piece<T>> {
     const { options } = this;
     const plain = Object.entries(options).filter(
-      ([name, value]) => typeof value !== "function" && name !== "signal",
+      ([name, value]) => typeof value !== "function" && name !== "signal" && name !== "headers",
     );
     const setup = {
       reader: this.reader.name,

@@ -1,6 +1,7 @@
 // What the library makes of sources and destinations, whatever their kind.
 
 import type { SingleSource } from "./source.js";
+import type { TfdsFeatures } from "./tfds.js";
 
 /** Gives `size` bytes to write into, good until the next `await`. */
 export type Room = (size: number) => Uint8Array;
@@ -40,10 +41,10 @@ export interface Input {
   readonly once?: boolean;
   /** What it was made from. */
   source?: SingleSource;
-  /** Whether a folder, glob or shard set led to it. */
-  listed?: boolean;
-  /** If so, the folder in which the search began. */
-  root?: string;
+  /** Present if a folder, glob or shard set led to it. */
+  listed?: Search;
+  /** Present if it is a shard of a TFDS folder whose metadata was found with it. */
+  tfds?: { records: number | undefined; features: () => Promise<TfdsFeatures> };
   /** The same for every name of one file on the disk. */
   readonly identity?: string | undefined;
   /** Where another thread can open it, if it is a whole file on the disk. */
@@ -56,8 +57,29 @@ export interface Input {
   open(range?: ByteRange, maxRetries?: number): ByteStream;
 }
 
-/** What a folder is searched for. Among media, a name such as _DSC0001.jpg is not hidden. */
-export type Listing = "data" | "media";
+/** What one name stood for. Its inputs share this object. */
+export interface Search {
+  name: string;
+  /** The folder in which the search began. */
+  root: string;
+  /** Of `FOLDER:split`. The inputs are still all the folder's files. */
+  split?: string | undefined;
+  /** Whether it is known that no file has this name. */
+  lacks(name: string): boolean;
+}
+
+/** What a folder is searched for. Among media and logs, a name such as _DSC0001.jpg is not hidden. */
+export type Listing = "data" | "all";
+
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
+/** How servers are asked. */
+export interface Access {
+  maxRetries: number;
+  signal: AbortSignal | undefined;
+  headers?: Headers | undefined;
+  fetch?: Fetch | undefined;
+}
 
 /** Where one file's bytes go, or those of numbered shards. Calls do not overlap. */
 export interface Output {

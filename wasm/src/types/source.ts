@@ -11,7 +11,10 @@ export interface Split {
   record: number;
 }
 
-/** One file. A string is an `http(s)` address, or else a path in Node and a relative URL elsewhere. */
+/**
+ * One file. A string is an `http(s)` address; or else in Node a path or an `s3://` or `gs://` address,
+ * and elsewhere a relative URL.
+ */
 export type SingleSource =
   | string
   | URL

@@ -14,6 +14,8 @@ export type WarningCode =
   | "SOME_SHARDS"
   /** Records are there twice: a shard set shares its stem, or a link repeats a file. */
   | "DOUBLED_FILES"
+  /** A shard has another number of records than its data set's metadata says. */
+  | "SHARD_LENGTH"
   /** No record has a name that was asked for. */
   | "UNKNOWN_FEATURE"
   /** The output's name suggests another format than the one that was written. */

@@ -3,7 +3,7 @@
 import { checkChoice } from "../base/check.js";
 import { ioError, placed } from "../base/errors.js";
 import { coreLimits } from "../base/limits.js";
-import { COMPRESSIONS } from "../engine/bindings.js";
+import { WRITTEN_COMPRESSIONS } from "../engine/bindings.js";
 import type { Result } from "../engine/results.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import type { Output } from "../types/io.js";
@@ -27,7 +27,7 @@ export class FrameWriter {
   ) {
     const settings = {
       ...shardPlan(options.shards),
-      compression: checkChoice(options.compression ?? "none", "compress", COMPRESSIONS),
+      compression: checkChoice(options.compression ?? "none", "compress", WRITTEN_COMPRESSIONS),
       limits: coreLimits(options),
     };
     this.mostBytes = settings.limits.maxRecordBytes;

@@ -2,7 +2,7 @@ import { checkBytes, checkChoice, checkSignal, isBytes, isObject } from "../base
 import { invalid, ioError, placed } from "../base/errors.js";
 import { warningListener } from "../base/warnings.js";
 import { checkBatch } from "../batch/check.js";
-import { COMPRESSIONS } from "../engine/bindings.js";
+import { WRITTEN_COMPRESSIONS } from "../engine/bindings.js";
 import { Resources } from "../engine/resources.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { toOutput } from "../io/output.js";
@@ -82,7 +82,7 @@ export function createWriter(destination?: Destination, options: WriterOptions =
   checkSignal(signal);
   const settings = {
     ...shardPlan(options.shards),
-    compression: checkChoice(compression, "compression", COMPRESSIONS),
+    compression: checkChoice(compression, "compression", WRITTEN_COMPRESSIONS),
     limits: tape.limits,
   };
   const output = toOutput(destination, options.shards !== undefined, warningListener(options));

@@ -1,4 +1,4 @@
-import { checkChoice, checkCount, invalid, pumpOptions, toInputs } from "#internal";
+import { checkChoice, checkCount, invalid, pumpOptions, openSource } from "#internal";
 import type { Source } from "tensorwire";
 import { Job } from "../job.js";
 import type { DiffOptions, DiffReport } from "../types.js";
@@ -22,8 +22,11 @@ export async function diff(
   const job = new Job(options);
   // Each worker holds about 100 MB, and the sort promises to stay within 512 MB.
   const reading = options.unordered ? { ...options, threads: 1 } : options;
-  const a = new Side(await toInputs(left, job.warn), reading);
-  const b = new Side(await toInputs(right, job.warn), { ...reading, onProgress: undefined });
+  const a = new Side(await openSource(left, { ...options, onWarning: job.warn }), reading);
+  const b = new Side(await openSource(right, { ...options, onWarning: job.warn }), {
+    ...reading,
+    onProgress: undefined,
+  });
   try {
     const found = await (options.unordered
       ? compareUnordered([a, b], show, job)

@@ -55,18 +55,25 @@ class Pieces extends arrow.AsyncByteQueue {
   }
 }
 
-export const exportArrow: Exporter = async function* (source, schema, options, output) {
+/** The output's name chooses between the file and the stream format. */
+export async function* arrowFile(
+  batches: AsyncIterable<arrow.RecordBatch>,
+  schema: arrow.Schema,
+  output: string,
+): AsyncGenerator<Uint8Array> {
   const isStream = output === "-" || /\.arrows$/i.test(output);
   const writer = isStream ? new arrow.RecordBatchStreamWriter() : new arrow.RecordBatchFileWriter();
   const written = new Pieces();
-  const isRaw = options.payload === "bytes";
-  writer.reset(written, isRaw ? RAW_SCHEMA : toArrow([], schema).schema);
-  for await (const batch of isRaw
-    ? rawBatches(source, options)
-    : columnBatches(source, schema, options)) {
+  writer.reset(written, schema);
+  for await (const batch of batches) {
     writer.write(batch);
     yield written.take();
   }
   writer.finish();
   yield written.take();
-};
+}
+
+export const exportArrow: Exporter = (source, schema, options, output) =>
+  options.payload === "bytes"
+    ? arrowFile(rawBatches(source, options), RAW_SCHEMA, output)
+    : arrowFile(columnBatches(source, schema, options), toArrow([], schema).schema, output);

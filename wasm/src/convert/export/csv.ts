@@ -1,5 +1,6 @@
-import { CELL_FORMS, csvHeader, readCsvLines } from "#internal";
+import { CELL_FORMS, csvLine, readCsvLines } from "#internal";
 import { rowFields } from "tensorwire";
+import { delimiterFor } from "../names.js";
 import type { Exporter } from "./common.js";
 
 /** Whether an import would not take a column for text, if its cells have these forms. */
@@ -10,10 +11,13 @@ function passesForData(forms: number): boolean {
 }
 
 export const exportCsv: Exporter = async function* (source, schema, options, output) {
-  const delimiter = /\.tsv(\.gz)?$/i.test(output) ? "\t" : ",";
+  const delimiter = delimiterFor(output);
   const fields = rowFields(schema);
   const forms = new Uint8Array(fields.length);
-  yield csvHeader(schema, delimiter);
+  yield csvLine(
+    fields.map(({ name }) => name),
+    delimiter,
+  );
   for await (const [text, found] of readCsvLines(source, { ...options, schema, delimiter })) {
     (found.values as Uint8Array).forEach((bits, i) => (forms[i]! |= bits));
     yield text.values as Uint8Array;

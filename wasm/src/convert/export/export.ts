@@ -50,7 +50,7 @@ async function inferColumns(inputs: readonly Input[], options: ExportOptions): P
   return schema;
 }
 
-async function writeFile(
+export async function writeFile(
   chunks: AsyncIterable<Uint8Array>,
   { name, output }: Target,
 ): Promise<void> {

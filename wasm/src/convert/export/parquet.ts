@@ -1,6 +1,6 @@
 // Batches to Parquet, through Arrow. With threads, one reads while another encodes.
 
-import { runInThreads, toInputs } from "#internal";
+import { openSource, runInThreads } from "#internal";
 import * as arrow from "apache-arrow";
 import { type RowField, rowFields } from "tensorwire";
 import { toBitmap } from "../../arrow/buffers.js";
@@ -52,46 +52,38 @@ function asStored(data: arrow.Data, type: RowField["type"]): arrow.Data {
   });
 }
 
-function toJob(columns: readonly arrow.Data[], length: number, fields: RowField[]): ParquetJob {
+function storedBatch(
+  { children: columns, length }: arrow.Data,
+  fields: RowField[],
+): arrow.RecordBatch {
   const children = fields.map(({ type }, i) => asStored(columns[i]!, type));
   const schema = new WideSchema(
     fields.map(({ name }, i) => new arrow.Field(name, children[i]!.type, true)),
   );
-  const batch = new arrow.RecordBatch(
+  return new arrow.RecordBatch(
     schema,
     arrow.makeData({ type: new arrow.Struct(schema.fields), length, children }),
   );
-  return { batch: new arrow.RecordBatchStreamWriter().writeAll([batch]).toUint8Array(true) };
 }
 
-export const exportParquet: Exporter = async function* (source, schema, options) {
-  const fields = rowFields(schema);
-  // One thread reads, since the bytes of the file depend on where the batches end.
+/** There must be a batch, if only an empty one. */
+export async function* parquetFile(
+  batches: AsyncIterable<arrow.RecordBatch>,
+  threads: number,
+  signal: AbortSignal | undefined,
+): AsyncGenerator<Uint8Array> {
   async function* tasks(): AsyncGenerator<{ work: { job: { parquet: ParquetJob } } }> {
     const task = (parquet: ParquetJob) => ({ work: { job: { parquet } } });
-    let isEmpty = true;
-    for await (const { data } of columnBatches(
-      source,
-      schema,
-      { ...options, threads: 1 },
-      BATCH_BYTES,
-    )) {
-      isEmpty = false;
-      yield task(toJob(data.children, data.length, fields));
-    }
-    const none = { length: 0, columns: {}, featureLists: {} };
-    if (isEmpty) yield task(toJob(toArrow(none, schema).batches[0]!.data.children, 0, fields));
+    for await (const batch of batches)
+      yield task({
+        batch: new arrow.RecordBatchStreamWriter().writeAll([batch]).toUint8Array(true),
+      });
     yield task({});
   }
 
-  const threads = threadsFor(
-    await toInputs(source, () => undefined),
-    BYTES_WORTH_A_THREAD,
-    options,
-  );
   const shared =
     threads > 1 &&
-    runInThreads<{ work: { job: object } }, Uint8Array[]>(WORKER, tasks(), 1, options.signal);
+    runInThreads<{ work: { job: object } }, Uint8Array[]>(WORKER, tasks(), 1, signal);
   if (shared) {
     for await (const [, outcome] of shared) {
       if ("error" in outcome) throw outcome.error;
@@ -105,4 +97,25 @@ export const exportParquet: Exporter = async function* (source, schema, options)
   } finally {
     writer.delete();
   }
+}
+
+export const exportParquet: Exporter = async function* (source, schema, options) {
+  const fields = rowFields(schema);
+  // One thread reads, since the bytes of the file depend on where the batches end.
+  async function* batches(): AsyncGenerator<arrow.RecordBatch> {
+    let isEmpty = true;
+    for await (const { data } of columnBatches(
+      source,
+      schema,
+      { ...options, threads: 1 },
+      BATCH_BYTES,
+    )) {
+      isEmpty = false;
+      yield storedBatch(data, fields);
+    }
+    const none = { length: 0, columns: {}, featureLists: {} };
+    if (isEmpty) yield storedBatch(toArrow(none, schema).batches[0]!.data, fields);
+  }
+  const threads = threadsFor(await openSource(source, options), BYTES_WORTH_A_THREAD, options);
+  yield* parquetFile(batches(), threads, options.signal);
 };

@@ -39,7 +39,7 @@ function* inClassFolders(files: File[], context: Context): Generator<Make> {
   });
   if (media.length === 0)
     throw badInput(
-      files[0]!.input.root ?? files[0]!.name,
+      files[0]!.input.listed?.root ?? files[0]!.name,
       undefined,
       "it has no images or sounds, and no metadata.csv or metadata.jsonl",
     );
@@ -232,5 +232,5 @@ export const importFiles: Importer = (files, context) => {
   const tables = files.filter(({ name }) => METADATA.test(basename(name)));
   const records =
     tables.length > 0 ? besideMetadata(tables, files, context) : inClassFolders(files, context);
-  return framesOf(records, files[0]!.input.root ?? files[0]!.name, context);
+  return framesOf(records, files[0]!.input.listed?.root ?? files[0]!.name, context);
 };

@@ -1,0 +1,114 @@
+#include "tensorwire/detect/declared_tensor.h"
+
+#include <algorithm>
+
+#include "tensorwire/base/budget.h"
+#include "tensorwire/record/inflater.h"
+#include "tensorwire/tensor/half.h"
+#include "tensorwire/tensor/raw.h"
+
+namespace tensorwire {
+namespace {
+
+using Encoding = DeclaredTensor::Encoding;
+
+Kind KindThatHolds(const DeclaredTensor& declared) {
+  const Family family = Info(declared.dtype).family;
+  if (declared.encoding != Encoding::kValues || family == Family::kString) return Kind::kBytes;
+  return family == Family::kHalf || family == Family::kFloat ? Kind::kFloat : Kind::kInt64;
+}
+
+// An Example has every integer as an int64, and every float with 32 bits.
+Result<Array> Narrow(const Array& stored, DType dtype) {
+  const DTypeInfo& info = Info(dtype);
+  if (stored.dtype == dtype) return stored;
+  ByteBuffer out;
+  for (size_t i = 0; i < stored.length; ++i) {
+    if (stored.dtype == DType::kFloat32) {
+      const double value = stored.values.as<float>()[i];
+      info.family == Family::kHalf ? out.Push(HalfFromDouble(value, dtype)) : out.Push(value);
+      continue;
+    }
+    const int64_t value = stored.values.as<int64_t>()[i];
+    const bool is_signed = info.family == Family::kSigned;
+    const int bits = info.family == Family::kBool ? 1 : 8 * info.size - (is_signed ? 1 : 0);
+    if (bits < 64 && (is_signed && value < 0 ? ~value : value) >> bits != 0)
+      return Fail(Code::kMismatch, value, " does not fit ", info.name);
+    std::memcpy(out.Extend(info.size), &value, info.size);
+  }
+  return Array::Primitive(dtype, out.Finish());
+}
+
+Status Decode(const FeatureView& feature, const DeclaredTensor& declared, const Limits& limits,
+              std::vector<Tensor>& tensors) {
+  const Kind kind = KindThatHolds(declared);
+  if (feature.kind != kind && feature.kind != Kind::kNone)
+    return Fail(Code::kMismatch, "it is stored as ", KindName(feature.kind), ", not ",
+                KindName(kind));
+  ValuesBuilder builder;
+  AppendValues(feature, builder);
+  const Array stored = builder.Finish(DTypeOf(kind));
+  if (declared.encoding != Encoding::kValues) {
+    for (size_t i = 0; i < stored.length; ++i) {
+      TW_ASSIGN(tensors.emplace_back(), DecodeDeclared(stored.BytesAt(i), declared, limits));
+    }
+    return {};
+  }
+  std::optional<Shape> shape = FitShape(declared.shape, stored.length);
+  if (!shape && stored.length == 0) return {};  // An optional feature that is not there.
+  if (!shape) return Fail(Code::kMismatch, "it has ", stored.length, " values");
+  TW_ASSIGN(Array values, Narrow(stored, declared.dtype));
+  tensors.emplace_back(std::move(*shape), std::move(values));
+  return {};
+}
+
+}  // namespace
+
+Result<Tensor> DecodeDeclared(Bytes value, const DeclaredTensor& declared, const Limits& limits) {
+  if (declared.encoding != Encoding::kZlib) return DecodeRaw(value, declared.dtype, declared.shape);
+  constexpr size_t kStep = 64 << 10;
+  Inflater inflater(Compression::kZlib);
+  Budget budget(limits);
+  ByteBuffer plain;
+  for (size_t before = SIZE_MAX; before != plain.size();) {
+    before = plain.size();
+    TW_TRY(inflater.Decompress(value, true, kStep, plain));
+    TW_TRY(budget.Spend("decompressing", plain.size() - before));
+  }
+  return DecodeRaw(plain.bytes(), declared.dtype, declared.shape);
+}
+
+Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView& view,
+                     const NameTable& names, const Limits& limits,
+                     std::vector<StoredTensor>& found) {
+  const auto declaration = [&](NameId name) -> const DeclaredTensor* {
+    const auto at =
+        std::partition_point(declared.begin(), declared.end(),
+                             [&](const DeclaredTensor& one) { return one.name < names[name]; });
+    return at != declared.end() && at->name == names[name] ? &*at : nullptr;
+  };
+  std::erase_if(found, [&](const StoredTensor& one) {
+    return std::any_of(one.features.begin(), one.features.end(), declaration);
+  });
+  const auto apply = [&](NameId name, std::span<const FeatureView> steps, bool is_list) -> Status {
+    StoredTensor stored = {names[name], StoredForm::kDeclared, {name}, is_list};
+    stored.declared = declaration(name);
+    if (stored.declared == nullptr) return {};
+    for (const FeatureView& step : steps) {
+      const Status status = Decode(step, *stored.declared, limits, stored.dense);
+      if (status.ok()) continue;
+      return Fail(status.error().code == Code::kLimit ? Code::kLimit : Code::kMismatch, "feature ",
+                  Quoted(stored.name), " is declared as ", Info(stored.declared->dtype).name,
+                  ListText(stored.declared->shape), ", but ", status.error().message)
+          .WithFeature(stored.name);
+    }
+    if (!stored.dense.empty()) found.push_back(std::move(stored));
+    return {};
+  };
+  for (const FeatureView& feature : view.features)
+    TW_TRY(apply(feature.name, {&feature, 1}, false));
+  for (const FeatureListView& list : view.lists) TW_TRY(apply(list.name, view.StepsOf(list), true));
+  return {};
+}
+
+}  // namespace tensorwire

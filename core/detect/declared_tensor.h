@@ -1,0 +1,34 @@
+// Features whose dtype and shape are stated outside the record: by a user, or by TFDS's metadata.
+
+#pragma once
+
+#include "tensorwire/detect/stored_tensor.h"
+
+namespace tensorwire {
+
+struct DeclaredTensor {
+  enum class Encoding : uint8_t {
+    kValues,  // The feature's values are the elements.
+    kRaw,     // Each bytes value is the bare elements of one tensor,
+    kZlib,    // or those compressed.
+  };
+
+  std::string name;  // Empty for a whole record that is not an Example.
+  DType dtype = DType::kFloat32;
+  Shape shape;  // One size may be -1.
+  Encoding encoding = Encoding::kValues;
+  Shape image_shape;                 // If each element is an encoded image.
+  std::vector<std::string> classes;  // If each is the number of one of these.
+};
+
+// A value of a raw encoding.
+Result<Tensor> DecodeDeclared(Bytes value, const DeclaredTensor& declared, const Limits& limits);
+
+// Puts the declared tensors that the record has into `found`, in place of any that were guessed
+// from the same features. `declared` is in the byte order of its names. Fails for one that does not
+// fit.
+Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView& view,
+                     const NameTable& names, const Limits& limits,
+                     std::vector<StoredTensor>& found);
+
+}  // namespace tensorwire

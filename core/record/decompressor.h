@@ -1,0 +1,31 @@
+// What every codec does for a reader: streaming decompression that goes on after damage.
+
+#pragma once
+
+#include "tensorwire/base/buffer.h"
+#include "tensorwire/base/status.h"
+
+namespace tensorwire {
+
+class Decompressor {
+ public:
+  Decompressor() = default;
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+  virtual ~Decompressor() = default;
+
+  // Appends about `wanted` bytes to `out`, fewer only if it needs more input, and moves `input`
+  // past what it is done with. `last` says that nothing follows `input`. On failure `out` has all
+  // that came before the fault, and later calls go on from the next place at which the format
+  // starts afresh, if there is one.
+  virtual Status Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) = 0;
+
+  // How much of all its output has passed every check that the format has.
+  uint64_t checked() const { return checked_; }
+
+ protected:
+  uint64_t produced_ = 0;
+  uint64_t checked_ = 0;
+};
+
+}  // namespace tensorwire
