@@ -35,6 +35,12 @@ def example(row: Row) -> tf.train.Example:
     return tf.train.Example(features=features(row))
 
 
+def png(image: Image.Image) -> bytes:
+    out = io.BytesIO()
+    image.save(out, "PNG", optimize=True)
+    return out.getvalue()
+
+
 def weather(rng: np.random.Generator) -> Iterator[tf.train.Example]:
     """A table: scalars, a list, and a feature that is sometimes absent."""
     for day in range(200):
@@ -52,12 +58,6 @@ def weather(rng: np.random.Generator) -> Iterator[tf.train.Example]:
 
 def shapes(rng: np.random.Generator) -> Iterator[tf.train.Example]:
     """Images with boxes and masks, under the Object Detection API's names."""
-
-    def png(image: Image.Image) -> bytes:
-        out = io.BytesIO()
-        image.save(out, "PNG", optimize=True)
-        return out.getvalue()
-
     size = np.array([192, 128])
     for _ in range(12):
         image = Image.new("RGB", (192, 128), tuple(rng.integers(215, 245, 3)))
@@ -122,11 +122,34 @@ def sparse(rng: np.random.Generator) -> Iterator[tf.train.Example]:
         )
 
 
+def training(rng: np.random.Generator, floor: float) -> Iterator[Any]:
+    """An event log: two curves, and now and then an image and a text."""
+    v1, start = tf.compat.v1, 1_750_000_000
+    yield v1.Event(wall_time=start, file_version="brain.Event:2")
+    for step in range(0, 1000, 25):
+        loss = round(floor + 2 * np.exp(-step / 200) + rng.normal(0, 0.03), 3)
+        summary = v1.Summary()
+        summary.value.add(tag="loss", simple_value=loss)
+        summary.value.add(tag="accuracy", simple_value=round(1 - loss / 2.6, 3))
+        if step % 325 == 0:
+            wave = np.cos(np.hypot(*(np.indices((16, 16)) - 7.5))) * step / 10
+            pixels = (128 + wave + rng.normal(0, 10 * loss, wave.shape)).clip(0, 255)
+            image = summary.value.add(tag="filter").image
+            image.height, image.width, image.colorspace = 16, 16, 1
+            image.encoded_image_string = png(Image.fromarray(pixels.astype(np.uint8)))
+            note = summary.value.add(tag="note", tensor=tf.make_tensor_proto(f"saved at {step}"))
+            note.metadata.plugin_data.plugin_name = "text"
+        yield v1.Event(wall_time=start + step / 4, step=step, summary=summary)
+
+
 def write(name: str, records: Iterable[Any]) -> None:
-    with tf.io.TFRecordWriter(str(HERE / f"{name}.tfrecord")) as writer:
+    (HERE / name).parent.mkdir(parents=True, exist_ok=True)
+    with tf.io.TFRecordWriter(str(HERE / name)) as writer:
         for record in records:
             writer.write(record.SerializeToString(deterministic=True))
 
 
 for make in (weather, shapes, walks, sparse):
-    write(make.__name__, make(np.random.default_rng(7)))
+    write(f"{make.__name__}.tfrecord", make(np.random.default_rng(7)))
+for seed, (run, floor) in enumerate((("train", 0.125), ("val", 0.375))):
+    write(f"logs/{run}/events.out.tfevents.0", training(np.random.default_rng(seed), floor))

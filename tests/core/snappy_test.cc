@@ -6,7 +6,8 @@ namespace tensorwire::testing {
 namespace {
 
 std::string BigEndian(size_t size) {
-  return {static_cast<char>(size >> 24), static_cast<char>(size >> 16), static_cast<char>(size >> 8), static_cast<char>(size)};
+  return {static_cast<char>(size >> 24), static_cast<char>(size >> 16),
+          static_cast<char>(size >> 8), static_cast<char>(size)};
 }
 
 std::string Block(std::string_view plain) {

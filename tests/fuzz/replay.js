@@ -51,7 +51,8 @@ async function records(input) {
   const data = frames(pieces);
   await attempt(() => collect(tw.readBatches(data, SKIPPING)));
   await attempt(() => tw.inferSchema(data, SKIPPING));
-  for (const options of [{ tensors: true }, { format: "proto-json" }, { payload: "protobuf" }]) await requireJson(data, options);
+  for (const options of [{ tensors: true }, { format: "proto-json" }, { payload: "protobuf" }])
+    await requireJson(data, options);
   for (const piece of pieces) {
     tw.protobufFields(piece);
     await attempt(() => tw.findTensors(piece, LIMITS));

@@ -7,7 +7,19 @@ import { deflateSync, gzipSync } from "node:zlib";
 import { decodeExample, readRecords, sparseSlices, sparseTensor } from "tensorwire";
 import { double, event, FIRST_EVENT, integer, simple } from "../package/events.js";
 import { hadoopSnappy, tensorflowSnappy } from "../package/snappy.js";
-import { ABC, bytes, collect, example, field, flip, floats, frames, ints, sample, strings } from "../package/support.js";
+import {
+  ABC,
+  bytes,
+  collect,
+  example,
+  field,
+  flip,
+  floats,
+  frames,
+  ints,
+  sample,
+  strings,
+} from "../package/support.js";
 import { fromBase64, readVectors } from "../package/vectors.js";
 
 const joined = (...pieces) => bytes(...pieces.flatMap((piece) => ["~~~~", piece]).slice(1));
@@ -40,10 +52,32 @@ const SEEDS = {
   snappy: files.flatMap((file) => [tensorflowSnappy(file, 30), hadoopSnappy(file, 30)]),
   example: examples,
   message: [
-    joined(FIRST_EVENT, event(1.7e9, 1, simple("a", 1), field(1, field(1, "b"), field(8, tensors[0]), field(9, field(1, field(1, "scalars")))))),
-    bytes(double(1, 1), integer(14, 1), field(11, integer(3, 1)), field(22, field(1, "k"), field(2)), field(23, field(1)), field(24, tensors[0])),
+    joined(
+      FIRST_EVENT,
+      event(
+        1.7e9,
+        1,
+        simple("a", 1),
+        field(1, field(1, "b"), field(8, tensors[0]), field(9, field(1, field(1, "scalars")))),
+      ),
+    ),
+    bytes(
+      double(1, 1),
+      integer(14, 1),
+      field(11, integer(3, 1)),
+      field(22, field(1, "k"), field(2)),
+      field(23, field(1)),
+      field(24, tensors[0]),
+    ),
     bytes(...weather.map((one) => field(1, one)), field(2, weather[0])),
-    example({ a: ints(0, 1), b: floats(1, 2), c: strings([0, 1]), d: strings(deflateSync("abcd")), x: strings([0, 0, 0, 255]), x_shape: ints(2) }),
+    example({
+      a: ints(0, 1),
+      b: floats(1, 2),
+      c: strings([0, 1]),
+      d: strings(deflateSync("abcd")),
+      x: strings([0, 0, 0, 255]),
+      x_shape: ints(2),
+    }),
   ],
   payload: [...examples, ...tensors, sparse[0], "plain text"],
   tensor: [...tensors, decodeExample(sparse[0]).counts[0]],

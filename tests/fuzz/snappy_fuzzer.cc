@@ -1,5 +1,5 @@
-// Snappy's two framings: chunking changes no record, and a file is called whole only if a plain walk
-// through its blocks gives the same bytes.
+// Snappy's two framings: chunking changes no record, and a file is called whole only if a plain
+// walk through its blocks gives the same bytes.
 
 #include <snappy.h>
 
@@ -22,7 +22,9 @@ bool TakeBlock(std::string_view& file, std::string& content) {
   std::string_view rest = file;
   std::string block;
   size_t size = 0;
-  if (!TakeSize(rest, size) || size > rest.size() || !snappy::IsValidCompressedBuffer(rest.data(), size)) return false;
+  if (!TakeSize(rest, size) || size > rest.size() ||
+      !snappy::IsValidCompressedBuffer(rest.data(), size))
+    return false;
   snappy::Uncompress(rest.data(), size, &block);
   content += block;
   file = rest.substr(size);
@@ -45,7 +47,8 @@ std::string SizeText(size_t size) {
 std::string Compress(std::string_view content, size_t block_size, bool hadoop) {
   std::string file;
   for (size_t at = 0; at < content.size(); at += block_size) {
-    if (hadoop && at % (2 * block_size) == 0) file += SizeText(content.substr(at, 2 * block_size).size());
+    if (hadoop && at % (2 * block_size) == 0)
+      file += SizeText(content.substr(at, 2 * block_size).size());
     const std::string_view part = content.substr(at, block_size);
     std::string block;
     snappy::Compress(part.data(), part.size(), &block);
@@ -75,17 +78,20 @@ void Fuzz(std::string_view file) {
   // Whatever a record holds, both framings of it are detected and read.
   const std::string frames = FrameOf(file) + FrameOf("last");
   for (const bool hadoop : {false, true})
-    REQUIRE(FramesIn(ReadEvents(Compress(frames, 12 + file.size() % 300, hadoop), SIZE_MAX, {}, false)) == frames);
+    REQUIRE(FramesIn(ReadEvents(Compress(frames, 12 + file.size() % 300, hadoop), SIZE_MAX, {},
+                                false)) == frames);
 }
 
 // Some mutations change the content and compress it again.
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned int seed) {
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned int seed) {
   std::minstd_rand random(seed);
   if (random() % 8 != 0) return LLVMFuzzerMutate(data, size, max_size);
   std::string content;
   Expand(AsText({data, size}), content);
   content.resize(std::min(content.size(), max_size));
-  content.insert(random() % 2 == 0 ? 0 : random() % (content.size() + 1), FrameOf(content.substr(0, random() % 40)));
+  content.insert(random() % 2 == 0 ? 0 : random() % (content.size() + 1),
+                 FrameOf(content.substr(0, random() % 40)));
   return Replace(data, max_size, Compress(content, 1 + random() % 200, random() % 2 == 0));
 }
 

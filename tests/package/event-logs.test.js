@@ -5,44 +5,98 @@ import { test } from "node:test";
 import { tableFromIPC } from "apache-arrow";
 import { readScalars } from "tensorwire";
 import { event, FIRST_EVENT, simple } from "./events.js";
-import { bytes, cli, collect, example, file, flip, folder, frames, ints, ROOT, untilError } from "./support.js";
+import {
+  bytes,
+  cli,
+  collect,
+  example,
+  file,
+  flip,
+  folder,
+  frames,
+  ints,
+  ROOT,
+  untilError,
+} from "./support.js";
 
 const SHIPPED = join(ROOT, "tests/fixtures/shipped");
 const EXPECTED = JSON.parse(readFileSync(join(SHIPPED, "expected.json"), "utf8"));
-const LOG = frames([FIRST_EVENT, ...[0, 1, 2].map((step) => event(1.7e9 + step, step, simple("loss", step / 2)))]);
+const LOG = frames([
+  FIRST_EVENT,
+  ...[0, 1, 2].map((step) => event(1.7e9 + step, step, simple("loss", step / 2))),
+]);
 const stepsOf = (points) => points.map(({ step }) => Number(step));
 
 test("the scalars of TensorFlow 1 and 2 are those that TensorBoard has", async () => {
   const points = await collect(readScalars(join(SHIPPED, "logs")));
-  const rows = points.map(({ run, tag, step, wall_time, value }) => [run, tag, String(step), wall_time, Number.isFinite(value) ? value : String(value)]);
-  const byChart = (a, b) => (`${a[0]} ${a[1]}` < `${b[0]} ${b[1]}` ? -1 : `${a[0]} ${a[1]}` > `${b[0]} ${b[1]}` ? 1 : 0);
+  const rows = points.map(({ run, tag, step, wall_time, value }) => [
+    run,
+    tag,
+    String(step),
+    wall_time,
+    Number.isFinite(value) ? value : String(value),
+  ]);
+  const byChart = (a, b) =>
+    `${a[0]} ${a[1]}` < `${b[0]} ${b[1]}` ? -1 : `${a[0]} ${a[1]}` > `${b[0]} ${b[1]}` ? 1 : 0;
   assert.deepEqual(rows.sort(byChart), EXPECTED.scalars.sort(byChart));
 });
 
 test("convert writes them in 64 bits, and passes over what else is in the folder", () => {
   const cwd = folder({
-    "logs/_a,b/events.out.tfevents.1": frames([FIRST_EVENT, event(1700000000.125, 2n ** 53n + 1n, simple('=x"', 0.9), simple("n", NaN))]),
+    "logs/_a,b/events.out.tfevents.1": frames([
+      FIRST_EVENT,
+      event(1700000000.125, 2n ** 53n + 1n, simple('=x"', 0.9), simple("n", NaN)),
+    ]),
     "logs/events.out.tfevents.2": LOG,
     "logs/ckpt.data-00000-of-00002": "weights",
     "logs/hparams.json": "{}",
   });
   const { stderr } = cli(["convert", "logs", "a.csv", "--limit=3"], { cwd });
-  assert.match(stderr, /^note: passed over 2 files that are not event logs: .*\nwrote 3 records to a.csv\n$/);
+  assert.match(
+    stderr,
+    /^note: passed over 2 files that are not event logs: .*\nwrote 3 records to a.csv\n$/,
+  );
   assert.equal(
     readFileSync(join(cwd, "a.csv"), "utf8"),
     `run,tag,step,wall_time,value\n"_a,b","'=x""",9007199254740993,1700000000.125,${Math.fround(0.9)}\n"_a,b",n,9007199254740993,1700000000.125,NaN\n.,loss,0,1700000000,0\n`,
   );
   cli(["convert", "logs", "a.arrow"], { cwd });
-  assert.deepEqual(tableFromIPC(readFileSync(join(cwd, "a.arrow"))).get(0).toJSON(), { run: "_a,b", tag: '=x"', step: 2n ** 53n + 1n, wall_time: 1700000000.125, value: Math.fround(0.9) });
-  assert.equal(cli(["convert", "logs", "-", "--from=events", "--to=jsonl", "--where=step = 1"], { cwd }).stdout, '{"run":".","tag":"loss","step":1,"wall_time":1700000001,"value":0.5}\n');
-  for (const name of ["none.parquet", "none.arrow"]) assert.equal(cli(["convert", "logs", name, "--where=step < 0"], { cwd }).stderr.split("\n")[1], `wrote 0 records to ${name}`);
+  assert.deepEqual(
+    tableFromIPC(readFileSync(join(cwd, "a.arrow")))
+      .get(0)
+      .toJSON(),
+    {
+      run: "_a,b",
+      tag: '=x"',
+      step: 2n ** 53n + 1n,
+      wall_time: 1700000000.125,
+      value: Math.fround(0.9),
+    },
+  );
+  assert.equal(
+    cli(["convert", "logs", "-", "--from=events", "--to=jsonl", "--where=step = 1"], { cwd })
+      .stdout,
+    '{"run":".","tag":"loss","step":1,"wall_time":1700000001,"value":0.5}\n',
+  );
+  for (const name of ["none.parquet", "none.arrow"])
+    assert.equal(
+      cli(["convert", "logs", name, "--where=step < 0"], { cwd }).stderr.split("\n")[1],
+      `wrote 0 records to ${name}`,
+    );
 });
 
 test("a log that is being written gives its whole records and a note, and other damage is an error", async () => {
   const whole = LOG.length - frames([event(1, 2, simple("loss", 1))]).length;
   for (let at = whole + 1; at < LOG.length; at++) {
     const notes = [];
-    assert.deepEqual(stepsOf(await collect(readScalars(LOG.subarray(0, at), { onWarning: ({ code }) => notes.push(code) }))), [0, 1]);
+    assert.deepEqual(
+      stepsOf(
+        await collect(
+          readScalars(LOG.subarray(0, at), { onWarning: ({ code }) => notes.push(code) }),
+        ),
+      ),
+      [0, 1],
+    );
     assert.deepEqual(notes, ["NOTE"]);
   }
   const { status, stdout, stderr } = cli(["cat", file(LOG.subarray(0, -3)), "--message=Event"]);
@@ -50,12 +104,26 @@ test("a log that is being written gives its whole records and a note, and other 
   assert.match(stderr, /^note: .* ends inside record 3, as a log that is still being written does/);
   const [before, error] = await untilError(readScalars(flip(LOG, whole - 6)));
   assert.deepEqual([stepsOf(before), error.code, error.record], [[0], "CORRUPT", 2]);
-  assert.deepEqual(stepsOf(await collect(readScalars(flip(LOG, whole - 6), { onDamage() {} }))), [0, 2]);
+  assert.deepEqual(
+    stepsOf(await collect(readScalars(flip(LOG, whole - 6), { onDamage() {} }))),
+    [0, 2],
+  );
 });
 
 test("steps that go back are kept, with a note", async () => {
   const notes = [];
-  assert.deepEqual(stepsOf(await collect(readScalars(bytes(LOG, LOG), { skip: 1, limit: 4, onWarning: ({ message }) => notes.push(message) }))), [1, 2, 0, 1]);
+  assert.deepEqual(
+    stepsOf(
+      await collect(
+        readScalars(bytes(LOG, LOG), {
+          skip: 1,
+          limit: 4,
+          onWarning: ({ message }) => notes.push(message),
+        }),
+      ),
+    ),
+    [1, 2, 0, 1],
+  );
   assert.match(notes.join(), /"loss" go back from 2 to 0/);
 });
 
@@ -66,8 +134,12 @@ test("what scalars cannot do is refused, and leaves nothing", () => {
     ["log a.tfrecord --from=events", /written as CSV/],
     ["log a.csv --where=tga=1", /did you mean tag/],
     ["x.tfevents a.csv --from=events", /x.tfevents: record 0 .*'tensorflow.Event'/],
-  ]) assert.match(cli(["convert", ...args.split(" ")], { cwd }).stderr, message);
-  assert.match(cli(["convert", "-", "a.csv"], { cwd, input: LOG }).stderr, /--message Event reads them/);
+  ])
+    assert.match(cli(["convert", ...args.split(" ")], { cwd }).stderr, message);
+  assert.match(
+    cli(["convert", "-", "a.csv"], { cwd, input: LOG }).stderr,
+    /--message Event reads them/,
+  );
   assert.deepEqual(readdirSync(cwd), ["log", "x.tfevents"]);
   assert.equal(cli(["convert", "x.tfevents", "-", "--to=csv"], { cwd }).stdout, "a\n1\n");
 });

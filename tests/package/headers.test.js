@@ -21,7 +21,8 @@ test("headers reach their server, and follow no redirect to another origin or ba
       seen.add(`${request.url} ${secretsIn(request)}`);
       const location = { "/data": "/moved", "/moved": other }[request.url];
       if (location) response.writeHead(302, { location }).end();
-      else response.writeHead(200, encoding).end(encoding["content-encoding"] ? gzipSync(ABC) : ABC);
+      else
+        response.writeHead(200, encoding).end(encoding["content-encoding"] ? gzipSync(ABC) : ABC);
     });
     assert.equal(await countRecords(own, { headers }), 3);
     assert.deepEqual([...seen], ["/data 2", "/moved 2", "other 0", "/data/back 0"]);
@@ -29,14 +30,23 @@ test("headers reach their server, and follow no redirect to another origin or ba
 });
 
 test("a redirect without end is an error", async (t) => {
-  const url = await listen(t, (_, response) => response.writeHead(302, { location: "/data" }).end());
-  await assert.rejects(countRecords(url, { headers }), { message: `${url}: the server redirects more than 20 times` });
+  const url = await listen(t, (_, response) =>
+    response.writeHead(302, { location: "/data" }).end(),
+  );
+  await assert.rejects(countRecords(url, { headers }), {
+    message: `${url}: the server redirects more than 20 times`,
+  });
 });
 
 test("the command takes --header, and repeats none in a message", async (t) => {
-  const url = await listen(t, (request, response) => (secretsIn(request) === 2 ? response.end(ABC) : response.writeHead(401).end()));
+  const url = await listen(t, (request, response) =>
+    secretsIn(request) === 2 ? response.end(ABC) : response.writeHead(401).end(),
+  );
   const flags = ["--header", "X-Api-Key: hunter2", "--header=authorization:Bearer hunter2"];
-  assert.equal((await promisify(execFile)(process.execPath, [CLI, "count", url, ...flags])).stdout, "3\n");
+  assert.equal(
+    (await promisify(execFile)(process.execPath, [CLI, "count", url, ...flags])).stdout,
+    "3\n",
+  );
   for (const header of ["Bearer hunter2", "Bearer hunter2: x", "X-Key: hunter2\r\nHost: x"]) {
     const { status, stderr } = cli(["count", url, "--header", header]);
     assert.ok(status === 2 && /header/.test(stderr) && !stderr.includes("hunter2"), stderr);

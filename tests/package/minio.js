@@ -18,13 +18,30 @@ async function freePort() {
 }
 
 export async function startMinio() {
-  const program = execFileSync("bash", ["-c", 'source scripts/tools.sh; need_minio; echo "$MINIO"'], { cwd: ROOT, encoding: "utf8" }).trim();
+  const program = execFileSync(
+    "bash",
+    ["-c", 'source scripts/tools.sh; need_minio; echo "$MINIO"'],
+    { cwd: ROOT, encoding: "utf8" },
+  ).trim();
   const address = `127.0.0.1:${await freePort()}`;
-  const env = { HOME: folder(), MINIO_ROOT_USER: KEYS.accessKeyId, MINIO_ROOT_PASSWORD: KEYS.secretAccessKey, MINIO_UPDATE: "off", MINIO_BROWSER: "off" };
-  const server = spawn(program, ["server", "--quiet", "--address", address, folder()], { env, stdio: "ignore" });
+  const env = {
+    HOME: folder(),
+    MINIO_ROOT_USER: KEYS.accessKeyId,
+    MINIO_ROOT_PASSWORD: KEYS.secretAccessKey,
+    MINIO_UPDATE: "off",
+    MINIO_BROWSER: "off",
+  };
+  const server = spawn(program, ["server", "--quiet", "--address", address, folder()], {
+    env,
+    stdio: "ignore",
+  });
   const endpoint = `http://${address}`;
   const client = new AwsClient({ ...KEYS, service: "s3", region: "us-east-1" });
-  const isReady = () => fetch(`${endpoint}/minio/health/cluster`).then(({ ok }) => ok, () => false);
+  const isReady = () =>
+    fetch(`${endpoint}/minio/health/cluster`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
   while (!(await isReady())) {
     if (server.exitCode !== null) throw new Error("MinIO did not start");
     await setTimeout(100);
@@ -34,7 +51,10 @@ export async function startMinio() {
     client,
     /** Makes a bucket, an object or a policy. */
     async put(path, body, query = "") {
-      const response = await client.fetch(`${endpoint}/${path.split("/").map(encodeURIComponent).join("/")}${query}`, { method: "PUT", body });
+      const response = await client.fetch(
+        `${endpoint}/${path.split("/").map(encodeURIComponent).join("/")}${query}`,
+        { method: "PUT", body },
+      );
       if (!response.ok) throw new Error(await response.text());
     },
     stop: () => server.kill("SIGKILL") && once(server, "exit"),

@@ -9,6 +9,7 @@ import * as tw from "tensorwire";
 import * as twArrow from "tensorwire/arrow";
 import * as twConvert from "tensorwire/convert";
 import { collect, example, file, folder, frames, ints, sequenceExample, steps } from "./support.js";
+import { FIRST_EVENT } from "./events.js";
 
 process.chdir(folder()); // A spoiled destination is a path.
 
@@ -114,6 +115,8 @@ const CALLS = {
   readSequenceExamples: [DATA, DECODE],
   readBatches: [DATA, { ...DECODE, batchSize: 2, maxBatchBytes: 99 }],
   readJsonLines: [DATA, { format: "json", select: [tw.slice(0, 1), "a"], abbreviate: true }],
+  readScalars: [frames([FIRST_EVENT]), READ],
+  decodeRaw: [new Uint8Array(8), "int16", [2, -1]],
   readInThreads: [DATA, READER, { splitBytes: 9 }],
   planSplits: [file(DATA), { splitBytes: 9 }],
   openRecords: [DATA, { ...READ, background: false }],

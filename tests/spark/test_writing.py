@@ -146,7 +146,9 @@ def test_only_a_folder_that_can_be_a_data_set_is_overwritten(spark, driver_folde
 
 @pytest.mark.parametrize("path", ["dbfs:/mnt/out", "hdfs:/x", "s3a://b/x", "file://host/x"])
 def test_another_file_system_is_refused(spark, driver_folders, path):
-    with pytest.raises(Exception, match="cannot be opened"):
+    with pytest.raises(
+        Exception, match="can only be read" if "s3a" in path else "cannot be opened"
+    ):
         save(spark.range(1), path)
     assert not list(driver_folders[1].glob("*:"))
 

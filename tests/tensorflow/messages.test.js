@@ -6,7 +6,10 @@ import { test } from "node:test";
 import { cli, folder, ROOT } from "../package/support.js";
 import { python } from "./peer.js";
 
-const SCALARS = "double float int64 uint64 int32 fixed64 fixed32 bool string bytes uint32 sfixed32 sfixed64 sint32 sint64".split(" ");
+const SCALARS =
+  "double float int64 uint64 int32 fixed64 fixed32 bool string bytes uint32 sfixed32 sfixed64 sint32 sint64".split(
+    " ",
+  );
 
 const PROTO = `syntax = "proto3"; package t;
   enum Colour { RED = 0; GREEN = 1; NEGATIVE = -1; }
@@ -75,7 +78,7 @@ test("random messages, some of them joined, read as protobuf reads them, from a 
 rng = random.Random(1)
 def value(name):
     if name in ("double", "float"): return rng.choice([rng.gauss(0, 1e3), float("nan"), float("-inf"), 1e-30])
-    if name in ("bool", "string", "bytes"): return {"bool": True, "string": rng.choice(["é\\n\"", "x"]), "bytes": rng.randbytes(rng.randint(1, 5))}[name]
+    if name in ("bool", "string", "bytes"): return {"bool": True, "string": rng.choice(['é\\n"', "x"]), "bytes": rng.randbytes(rng.randint(1, 5))}[name]
     bits = int(name[-2:])
     low = 0 if name[0] in "uf" else -2 ** (bits - 1)
     return rng.choice([low, low + 2 ** bits - 1, rng.randrange(low, low + 2 ** bits), 1])
@@ -95,7 +98,9 @@ open("all.desc", "wb").write(files.SerializeToString())
 output = None`,
     input,
   );
-  const [text, descriptors] = ["all.proto", "all.desc"].map((name) => cli(["cat", "data", "--proto", name], { cwd }).stdout);
+  const [text, descriptors] = ["all.proto", "all.desc"].map(
+    (name) => cli(["cat", "data", "--proto", name], { cwd }).stdout,
+  );
   assert.equal(text, descriptors);
   const agreed = python(
     `${DEFINE}${COMPARE}
@@ -116,5 +121,8 @@ output = [same(event, json.loads(line)) for event, line in zip(events, input["li
     { logs, lines },
   );
   assert.ok(lines.length > 15);
-  assert.deepEqual(agreed, lines.map(() => true));
+  assert.deepEqual(
+    agreed,
+    lines.map(() => true),
+  );
 });

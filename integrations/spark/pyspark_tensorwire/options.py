@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyspark.sql.types import BinaryType, StructField, StructType
 
 from .command import Command
-from .paths import resolved
+from .paths import is_url, resolved
 
 RAW_SCHEMA = StructType([StructField("byteArray", BinaryType())])
 
@@ -64,6 +64,8 @@ class Options:
         limits = [f"{flag}={number(name)}" for name, flag in LIMITS.items() if number(name)]
         skipping = choice("onDamage", {"fail": "", "skip": "--skip-damage"})
         report = options.get("damagereport")
+        if report and is_url(report):
+            raise ValueError("tensorwire: damageReport must be a folder, not a bucket or a URL")
         base = options.get("basepath")
         return Options(
             paths=[resolved(path) for path in paths],

@@ -105,7 +105,10 @@ export class S3 implements Store {
     const code = textIn(await parseXml(await response.text()), "Code") ?? "";
     // Some servers forget a temporary key when it expires.
     if (code === "InvalidAccessKeyId" && this.credentials?.sessionToken)
-      return { reason: "the server does not know the access key in AWS_ACCESS_KEY_ID; it is a temporary one, and may have expired" };
+      return {
+        reason:
+          "the server does not know the access key in AWS_ACCESS_KEY_ID; it is a temporary one, and may have expired",
+      };
     const reason = REASONS.get(code);
     if (reason) return { reason };
     if (response.status === 404) return { reason: "no such object", mayBeAbsent: true };

@@ -78,7 +78,7 @@ export const BUILT_IN = [
   }
   message LogMetadata {
     ModelSpec model_spec = 1; SamplingConfig sampling_config = 2; repeated string saved_model_tags = 3;
-    int64 timestamp_secs = 4; string dc = 5; string request_origin = 6;
+    int64 timestamp_secs = 4; string dc = 5; string request_origin = 6; string request_criticality = 7;
   }
   message SamplingConfig { double sampling_rate = 1; int32 attributes = 2; }
   message ModelSpec {

@@ -191,12 +191,15 @@ export async function inferSchema(
   const [message, ...others] = new Set(
     files.filter((file) => file.records > 0).map((file) => file.message),
   );
+  // Ranking lists were read as SequenceExamples for their features, but are not such.
+  const hasLists = files.some((file) => file.message === "ExampleListWithContext");
+  const found = payload === undefined ? null : PAYLOADS[payload]!;
   const declared = await tfdsFeaturesOf(inputs, options.onWarning);
   return {
     records,
     bytes,
     compression: commonCompression(files),
-    payload: payload === undefined ? null : PAYLOADS[payload]!,
+    payload: hasLists && found === "SequenceExample" ? "protobuf" : found,
     ...(message && others.length === 0 && { message }),
     features: output.features.map((feature) => ({
       ...toFeatureSchema(feature, records, files),

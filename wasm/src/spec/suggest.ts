@@ -108,6 +108,11 @@ export function parsingSnippet(schema: Schema, language: "js" | "python"): strin
       file: schema.files[0]?.file,
     });
   }
+  if (schema.message === "ExampleListWithContext") {
+    const reason =
+      "specs parse Examples, not ranking lists; convert --message ExampleListWithContext rewrites these as SequenceExamples";
+    throw new TensorwireError("MISMATCH", reason, { file: schema.files[0]?.file });
+  }
   const style = LANGUAGES[language];
   const sequence = schema.payload === "SequenceExample";
   const table = (name: string, features: FeatureSchema[], isList: boolean): string[] =>

@@ -73,7 +73,7 @@ function toJson(value: JSValue, type: RowField["type"]): string {
   if (Array.isArray(value)) return `[${value.map((item) => toJson(item, type)).join()}]`;
   if (value instanceof Uint8Array) return `{"base64":"${Buffer.from(value).toString("base64")}"}`;
   if (typeof value === "number" && type !== "integer") return floatText(value);
-  return typeof value === "string" ? JSON.stringify(value) : String(value);
+  return typeof value === "string" ? JSON.stringify(value) : `${value as number | bigint | boolean}`;
 }
 
 interface MetadataColumn extends RowField {

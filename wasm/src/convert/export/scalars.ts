@@ -80,8 +80,8 @@ async function* asColumns(
     if (isEmpty) yield toBatch([]);
   }
   if (format === "arrow")
-    return yield* (await import("./arrow.js")).arrowFile(all(), toBatch([]).schema, output);
-  yield* (await import("./parquet.js")).parquetFile(all(), 1, undefined);
+    yield* (await import("./arrow.js")).arrowFile(all(), toBatch([]).schema, output);
+  else yield* (await import("./parquet.js")).parquetFile(all(), 1, undefined);
 }
 
 /** Returns how many points there are. */

@@ -11,7 +11,7 @@ import {
   parseSchema,
 } from "#internal";
 import type { RecordBatch } from "apache-arrow";
-import { type Column, type Kind, type RowField, TensorwireError } from "tensorwire";
+import { type Kind, type RowField, TensorwireError } from "tensorwire";
 import { LeafValues, slicesOf } from "../../arrow/columns.js";
 import { type Leaf, leavesOf, misfit } from "../../arrow/leaves.js";
 import { badInput, type Context, type File, frameRules, type Frames } from "./common.js";

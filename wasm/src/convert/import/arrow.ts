@@ -10,6 +10,7 @@ import {
 import { decompress as fromZstd } from "fzstd";
 import lz4 from "lz4js";
 import { TensorwireError } from "tensorwire";
+import { boundVectors } from "../../arrow/bounded-vectors.js";
 import { leavesOf } from "../../arrow/leaves.js";
 import { WideSchema } from "../../arrow/wide-schema.js";
 import { importRows } from "./arrow-rows.js";
@@ -30,6 +31,7 @@ const aligned = (bytes: Uint8Array): Uint8Array =>
 for (const [type, decode] of CODECS)
   if (!compressionRegistry.get(type))
     compressionRegistry.set(type, { decode: (bytes) => aligned(decode(bytes)) });
+boundVectors();
 
 function explained(error: unknown): unknown {
   if (error instanceof TensorwireError || !(error instanceof Error)) return error;
