@@ -26,7 +26,7 @@ if(EMSCRIPTEN)
   set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
   # Size is the default; tensorwire_tune() names the files that are compiled for speed.
   set(CMAKE_C_FLAGS_RELEASE "-Oz -DNDEBUG")
-  set(CMAKE_CXX_FLAGS_RELEASE "-Oz -DNDEBUG -fno-exceptions")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Oz -DNDEBUG -fno-exceptions -fno-rtti -DGOOGLE_PROTOBUF_NO_RTTI -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0")
   add_compile_options(-flto -msimd128 "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=."
                       "-ffile-prefix-map=${PROJECT_BINARY_DIR}=build")
 endif()

@@ -16,8 +16,8 @@ target_include_directories(tensorwire_zlib SYSTEM PUBLIC $<BUILD_INTERFACE:${zli
 target_compile_definitions(tensorwire_zlib PUBLIC $<BUILD_INTERFACE:Z_PREFIX> $<BUILD_INTERFACE:ZLIB_CONST>)
 target_compile_options(tensorwire_zlib PRIVATE -w)
 tensorwire_tune(${sources})
-set_source_files_properties(${zlib_SOURCE_DIR}/inflate.c PROPERTIES COMPILE_DEFINITIONS
-                            z_crc32=TensorwireGzipCrc)
+set_source_files_properties(${zlib_SOURCE_DIR}/inflate.c ${zlib_SOURCE_DIR}/deflate.c
+                            PROPERTIES COMPILE_DEFINITIONS z_crc32=TensorwireGzipCrc)
 
 set(snappy_sha256 75c1fbb3d618dd3a0483bff0e26d0a92b495bbe5059c8b4f1c962b478b6e06e7)
 tensorwire_fetch(snappy

@@ -121,7 +121,11 @@ writeFileSync(
 
 await build({
   entryPoints: { page: "web/page.tsx", worker: "web/worker/main.ts", style: "web/style.css" },
-  alias: { tensorwire: "./wasm/src/index.ts", "#internal": "./wasm/src/internal.ts" },
+  alias: {
+    tensorwire: "./wasm/src/index.ts",
+    "#internal": "./wasm/src/internal.ts",
+    "#inspect": "./wasm/src/inspect/index.ts",
+  },
   bundle: true,
   minify: true,
   format: "esm",

@@ -111,14 +111,25 @@ Status FindAmong(const std::vector<NamedSteps>& fields, bool are_lists, const Na
 
 StoredTensor AsTriples(std::span<const Tensor> tensors, StoredForm form) {
   StoredTensor stored = {.form = form};
-  if (tensors.size() % 3 != 0) return stored;
-  for (size_t at = 0; at < tensors.size(); at += 3) {
+  const size_t rest = tensors.size() % 3;
+  if (rest > 0) {
+    const Tensor& indices = tensors[tensors.size() - rest];
+    const bool begins_like_one = indices.dtype == DType::kInt64 && indices.rank() == 2 &&
+                                 (rest == 1 || tensors.back().rank() == 1);
+    if (tensors.size() < 3 || !begins_like_one) return stored;
+  }
+  for (size_t at = 0; at + 3 <= tensors.size(); at += 3) {
     stored.sparse.push_back({tensors[at], tensors[at + 1], tensors[at + 2]});
     if (!CheckSparseRanks(stored.sparse.back()).ok()) return {};
     if (stored.misfit != Misfit::kNone) continue;
     std::tie(stored.misfit, stored.invalid) = MisfitOf(stored.sparse.back());
     if (stored.misfit != Misfit::kNone && tensors.size() > 3)
       stored.invalid.insert(0, StrCat("in row ", at / 3, ", "));
+  }
+  if (rest > 0 && stored.misfit == Misfit::kNone) {
+    stored.misfit = Misfit::kParts;
+    stored.invalid =
+        StrCat("in row ", tensors.size() / 3, ", it has only ", rest, " of its 3 parts");
   }
   return stored;
 }

@@ -19,7 +19,7 @@ enum class StoredForm : uint8_t {
 };
 
 // How the parts of a sparse tensor fail to fit together.
-enum class Misfit : uint8_t { kNone, kEntries, kRank, kNegativeSize, kRows };
+enum class Misfit : uint8_t { kNone, kEntries, kRank, kNegativeSize, kRows, kParts };
 
 struct DeclaredTensor;
 
@@ -49,6 +49,7 @@ struct StoredTensor {
 inline constexpr Limits kSearchLimits = {.max_implied_elements = 1 << 20};
 
 // It has no tensors unless each three are, by their types and ranks, the parts of a sparse one.
+// After those, the first parts of one more are a misfit.
 StoredTensor AsTriples(std::span<const Tensor> tensors, StoredForm form);
 
 // What a list of bytes values holds, if anything. Fails only for a limit.

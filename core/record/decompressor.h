@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <optional>
+
 #include "tensorwire/base/buffer.h"
 #include "tensorwire/base/status.h"
 
@@ -20,12 +22,21 @@ class Decompressor {
   // starts afresh, if there is one.
   virtual Status Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) = 0;
 
+  // While this is on, Decompress may return early, at a place where SaveState succeeds.
+  void SeekRestart(bool on) { seeks_restart_ = on; }
+  // What another of its kind needs to go on from here, if the format allows that here.
+  virtual std::optional<Buffer> SaveState() const = 0;
+  // Call it first, with what SaveState gave.
+  virtual void RestoreState(Bytes state) = 0;
+
+  uint64_t produced() const { return produced_; }
   // How much of all its output has passed every check that the format has.
   uint64_t checked() const { return checked_; }
 
  protected:
   uint64_t produced_ = 0;
   uint64_t checked_ = 0;
+  bool seeks_restart_ = false;
 };
 
 }  // namespace tensorwire

@@ -15,9 +15,16 @@ constexpr size_t kPlainChunkSize = 256 << 10;
 RecordReader::RecordReader(const ReadOptions& options, Place start)
     : frames_(options.limits.max_record_bytes, options.skip_damage),
       max_record_bytes_(options.limits.max_record_bytes),
-      skip_damage_(options.skip_damage) {
+      skip_damage_(options.skip_damage),
+      restart_spacing_(options.restart_spacing),
+      next_restart_(options.restart_spacing) {
   frames_.StartAt(start.offset, start.record);
   if (options.compression) Begin(*options.compression);
+}
+
+void RecordReader::RestartAt(const RestartPoint& point) {
+  if (point.stored_offset > 0) codec_->RestoreState(point.state.bytes());
+  to_pass_over_ = frames_.offset() - point.plain_offset;
 }
 
 void RecordReader::Push(Bytes chunk) { Input().Append(chunk); }
@@ -33,6 +40,7 @@ void RecordReader::Close() {
 
 ByteBuffer& RecordReader::Input() {
   if (compression_ == Compression::kNone) return frames_.Input();
+  raw_offset_ += raw_read_;
   raw_.DropFront(std::exchange(raw_read_, 0));
   return raw_;
 }
@@ -72,12 +80,30 @@ ReadEvent RecordReader::Next() {
   Bytes input = raw_.bytes().subspan(raw_read_);
   ByteBuffer& out = frames_.Input();
   const size_t before = out.size();
+  const bool wants_restart = restart_spacing_ > 0 && codec_->produced() >= next_restart_;
+  codec_->SeekRestart(wants_restart);
   stream_fault_ = codec_->Decompress(input, closed_, kPlainChunkSize, out);
   raw_read_ = raw_.size() - input.size();
   const bool drained = out.size() == before;
+  if (wants_restart && stream_fault_.ok()) KeepRestartPoint();
+  if (to_pass_over_ > 0 && !(drained && stream_fault_.ok())) {
+    // Faults before the start are not this reader's to report.
+    if (to_pass_over_ >= out.size()) stream_fault_ = {};
+    const uint64_t passed = std::min<uint64_t>(to_pass_over_, out.size());
+    out.DropFront(passed);
+    to_pass_over_ -= passed;
+    if (stream_fault_.ok()) return true;
+  }
   if (stream_fault_.ok() && !(drained && closed_)) return !drained;
   frames_.Close();
   return true;
+}
+
+void RecordReader::KeepRestartPoint() {
+  std::optional<Buffer> state = codec_->SaveState();
+  if (!state) return;
+  restart_points_.push_back({raw_offset_ + raw_read_, codec_->produced(), std::move(*state)});
+  next_restart_ = codec_->produced() + restart_spacing_;
 }
 
 ReadEvent RecordReader::OnFrameDamage() {

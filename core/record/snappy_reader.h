@@ -26,6 +26,11 @@ class SnappyReader : public Decompressor {
 
   // It appends whole blocks. After a fault it goes on from the next one that decompresses.
   Status Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) override;
+  // Each block stands alone, so there is no state.
+  std::optional<Buffer> SaveState() const override {
+    return lost_ ? std::nullopt : std::optional(Buffer());
+  }
+  void RestoreState(Bytes /*state*/) override {}
 
  private:
   enum class Step : uint8_t { kDone, kNeedInput };

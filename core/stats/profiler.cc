@@ -92,11 +92,12 @@ void Profiler::AddList(const FeatureView& list, FeatureProfile& feature) {
   feature.empty += list.count == 0 ? 1 : 0;
   feature.length.Add(list.count, place_);
   if (wants_checks_) {
-    own.records.Add(place_);
+    const size_t listed = checker_.listing().For(feature.name);
+    own.records.Add(place_, listed);
     // An empty list is a missing value, and not a length.
     if (LengthTally* tally = list.count > 0 ? feature.TallyOfLength(list.count) : nullptr) {
       ++tally->lists;
-      tally->records.Add(place_);
+      tally->records.Add(place_, listed);
     }
   }
   if (list.kind == Kind::kFloat) return AddFloats(list, feature, own);
@@ -139,7 +140,7 @@ void Profiler::AddStrings(const FeatureView& list, FeatureProfile& feature, Kind
     const std::optional<ImageHeader> image = ReadImageHeader(value);
     // An empty value stands for a missing image, or else has a rule of its own.
     if (!image && wants_checks_ && !value.empty()) {
-      feature.not_images.Add(place_);
+      feature.not_images.Add(place_, checker_.listing().For(feature.name));
       feature.has_web_page |= value[0] == '<' && IsImageName(feature.name) && IsPrintable(value);
     }
     if (!image) return;
@@ -170,7 +171,8 @@ void Profiler::AddSparse(size_t group, std::span<const StoredTensor> tensors) {
     for (const FeatureView& list : are_steps ? parser().view().steps : parser().view().features) {
       FeatureProfile& feature = FeatureOf(group, list.name, are_steps);
       const bool is_sparse = feature.sparse && !IsBefore(feature.sparse->records.last, place_);
-      if (!is_sparse && IsFilled(list)) feature.not_sparse.Add(place_);
+      if (!is_sparse && IsFilled(list))
+        feature.not_sparse.Add(place_, checker_.listing().For(feature.name));
     }
   }
 }

@@ -5,7 +5,8 @@
 
 namespace tensorwire {
 
-RecordChecker::RecordChecker(CheckOptions options) : reference_(std::move(options.reference)) {
+RecordChecker::RecordChecker(CheckOptions options)
+    : reference_(std::move(options.reference)), listing_(std::move(options.listing)) {
   for (auto& [text, expression] : options.required)
     required_.emplace_back(text, Filter(std::move(expression)));
   unmet_.resize(required_.size());
@@ -29,7 +30,7 @@ void RecordChecker::Note(const Place& place, std::optional<NameId>& known, Descr
     known = *fault_keys_.Intern(fault.Key());
     if (*known == faults_.size()) faults_.push_back({std::move(fault)});
   }
-  faults_[*known].records.Add(place);
+  faults_[*known].records.Add(place, listing_.For(faults_[*known].fault.feature));
 }
 
 void RecordChecker::Note(const Place& place, RecordFault fault) {

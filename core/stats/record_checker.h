@@ -11,6 +11,7 @@ namespace tensorwire {
 struct CheckOptions {
   std::vector<std::pair<std::string, Expression>> required;  // Each with its text.
   std::optional<std::vector<FeatureReference>> reference;    // With each name and sort once.
+  Listing listing;
 };
 
 class RecordChecker {
@@ -22,6 +23,7 @@ class RecordChecker {
            const NameTable& names, std::span<const StoredTensor> sparse);
   void Note(const Place& place, RecordFault fault);
   RecordInspector& inspector() { return inspector_; }
+  const Listing& listing() const { return listing_; }
   std::vector<FaultTally> Finish() { return std::move(faults_); }
 
  private:
@@ -43,6 +45,7 @@ class RecordChecker {
   std::vector<std::pair<std::string, Filter>> required_;
   std::vector<std::optional<NameId>> unmet_;
   std::optional<std::vector<FeatureReference>> reference_;
+  Listing listing_;
   NameTable reference_names_;
   std::vector<ValueCounts> categories_;  // These three are by the reference's features.
   std::vector<uint64_t> last_present_;

@@ -163,7 +163,8 @@ void AddSparseFaults(const StoredTensor& stored, std::string_view feature,
     constexpr const char* kRemedies[] = {"Write one index for each value.",
                                          "Give each index a number for each dimension.",
                                          "Store the real size of each dimension.",
-                                         "Give all the rows of a batch one dtype and one rank."};
+                                         "Give all the rows of a batch one dtype and one rank.",
+                                         "Store all three parts of each row."};
     faults.push_back({Check::kSparse, std::string(feature),
                       kRemedies[static_cast<int>(stored.misfit) - 1],
                       StrCat(subject, " is an invalid sparse tensor: ", stored.invalid, ".")});

@@ -2,18 +2,24 @@
 
 namespace tensorwire {
 
-bool Tally::Add(const Place& place) {
+bool Tally::Add(const Place& place, size_t listed) {
   if (count > 0 && !IsBefore(last, place)) return false;
   last = place;
-  if (first.size() < kListed) first.push_back(place);
+  if (first.size() < listed) {
+    first.push_back(place);
+    most_listed = static_cast<uint32_t>(listed);
+  }
   return ++count == 1;
 }
 
 void Tally::Merge(const Tally& other) {
   count += other.count;
-  for (const Place& place : other.first)
-    first.insert(std::upper_bound(first.begin(), first.end(), place, IsBefore), place);
-  first.resize(std::min(first.size(), kListed));
+  most_listed = std::max(most_listed, other.most_listed);
+  std::vector<Place> both(first.size() + other.first.size());
+  std::merge(first.begin(), first.end(), other.first.begin(), other.first.end(), both.begin(),
+             IsBefore);
+  both.resize(std::min<size_t>(both.size(), most_listed));
+  first = std::move(both);
 }
 
 void Extremes::Merge(const Extremes& other) {

@@ -17,14 +17,25 @@ struct Tally {
   static constexpr size_t kListed = 20;
 
   // Records come in order, and one that comes again counts once. Returns whether it is the first.
-  bool Add(const Place& place);
+  bool Add(const Place& place, size_t listed = kListed);
   // Of other records, earlier or later.
   void Merge(const Tally& other);
-  void Transfer(Archive& archive) { archive(count, first); }
+  void Transfer(Archive& archive) { archive(count, first, most_listed); }
 
   uint64_t count = 0;
   std::vector<Place> first;
   Place last;
+  uint32_t most_listed = kListed;
+};
+
+// Has the tallies of one feature list more records than usual.
+struct Listing {
+  size_t For(std::string_view name) const {
+    return most > Tally::kListed && name == feature ? most : Tally::kListed;
+  }
+
+  std::string feature;
+  size_t most = Tally::kListed;
 };
 
 // The least and greatest of some numbers, each with the first record to have it.

@@ -27,6 +27,19 @@ Strings Found(const Strings& records, const CheckOptions& options = {}) {
   return lines;
 }
 
+TEST(Findings, OneFeatureMayListAllItsRecords) {
+  const Strings records = Records(3000, [](int i) {
+    const std::string odd = i % 30 == 0 ? IntsFeature({1}) : IntsFeature({1, 2});
+    return Entries{{"a", odd}, {"b", odd}};
+  });
+  const Profile profile = ProfileOf(records, {.checks = CheckOptions{.listing = {"b", 100}}}, 700);
+  const std::vector<Finding> found = FindingsOf(profile, {}, 0.1);
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_EQ(found[0].records.first.size(), 20U);
+  ASSERT_EQ(found[1].records.first.size(), 100U);
+  EXPECT_EQ(found[1].records.first.back().record, 2970U);
+}
+
 TEST(Findings, KindsNumbersLengthsAndConditions) {
   const Strings records = Records(60, [](int i) {
     return Entries{{"ids", IntsFeature(Int64s(i == 37 ? 15 : 16))},

@@ -134,6 +134,19 @@ for (const name of ["legacy.parquet", "types.parquet", "odd.feather", "types-lz4
   });
 }
 
+test("a count or a size that one bit has made huge is an error, at once", async () => {
+  for (const [name, at, bit] of [
+    ["odd.feather", 1496, 0], // A vector of the metadata.
+    ["types-lz4.feather", 2058, 3], // An LZ4 block.
+    ["types-lz4.feather", 5931, 2], // The buffers of a string view.
+    ["types-zstd.feather", 9367, 3], // A decimal's scale.
+  ]) {
+    const files = { [name]: flip(table(name), at, bit) };
+    const { error } = await imported(files, { drop: "deep,wide", fillNull: true });
+    assert.match(error, /damaged/);
+  }
+});
+
 const REAL = join(REAL_DATA, "parquet");
 test(
   "Parquet's own test files have the values that they were made with",

@@ -42,6 +42,8 @@ CheckOptions ChecksFrom(const val& checks, const Limits& limits) {
     options.required.emplace_back(text, std::move(*ParseExpression(text, limits)));
   if (!checks["reference"].isUndefined())
     options.reference = VectorFrom(checks["reference"], ReferenceFrom);
+  if (const val listing = checks["listing"]; !listing.isUndefined())
+    options.listing = {TextAt(listing, "feature"), static_cast<size_t>(CountAt(listing, "most"))};
   return options;
 }
 

@@ -12,13 +12,24 @@ class Pump {
  public:
   Pump(const val& options, SinkHandle& sink)
       : pump_({EnumAt<Compression>(options, "compression"), FlagAt(options, "skipDamage"),
-               LimitsFrom(options["limits"])},
+               LimitsFrom(options["limits"]), CountAt(options, "restartSpacing")},
               {CountAt(options, "skip"), CountAt(options, "limit"), CountAt(options, "step"),
                CountAt(options, "resumeAt")},
               sink.pipeline) {}
 
   void BeginFile(double record, double offset) {
     pump_.BeginFile({static_cast<uint64_t>(record), static_cast<uint64_t>(offset)});
+  }
+  void RestartAt(const val& point) {
+    pump_.reader().RestartAt(
+        {CountAt(point, "stored"), CountAt(point, "plain"), BufferFrom(point["state"])});
+  }
+  val TakeRestartPoints() {
+    return List(pump_.reader().TakeRestartPoints(), [](const RestartPoint& point) {
+      return Object({{"stored", Number(point.stored_offset)},
+                     {"plain", Number(point.plain_offset)},
+                     {"state", ToJs(point.state)}});
+    });
   }
   uintptr_t Reserve(size_t size) {
     return reinterpret_cast<uintptr_t>(pump_.reader().Reserve(size));
@@ -81,6 +92,8 @@ EMSCRIPTEN_BINDINGS(record) {
   emscripten::class_<Pump>("Pump")
       .constructor<const val&, SinkHandle&>()
       .function("beginFile", &Pump::BeginFile)
+      .function("restartAt", &Pump::RestartAt)
+      .function("takeRestartPoints", &Pump::TakeRestartPoints)
       .function("reserve", &Pump::Reserve)
       .function("commit", &Pump::Commit)
       .function("run", &Pump::Run)

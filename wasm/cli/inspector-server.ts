@@ -33,10 +33,19 @@ function isOwnRequest({ headers: { host = "", origin, ...headers } }: IncomingMe
   );
 }
 
-/** `sources` are paths, or addresses that the page is to fetch. Resolves to the page's address. */
+export interface Served {
+  name: string;
+  /** A path, or an address that the page is to fetch. */
+  source: string;
+  /** Otherwise it lies beside the records, as metadata does. */
+  isData: boolean;
+}
+
+/** `split` is that of a TFDS folder. Resolves to the page's address. */
 export async function serveInspector(
   page: string,
-  sources: string[],
+  sources: Served[],
+  split: string | undefined,
   port: number,
 ): Promise<string> {
   const root = `/${randomUUID()}/`;
@@ -45,9 +54,9 @@ export async function serveInspector(
   for (const name of readdirSync(page, { recursive: true, encoding: "utf8" }))
     routes.set(root + name.replaceAll(sep, "/"), join(page, name));
   const folders = new Map<string, number>();
-  const addresses = sources.map((source, i) => {
+  const addresses = sources.map(({ source }, i) => {
     if (isUrl(source)) return source;
-    // The page is given a folder's files in one folder, so that it can tell which shards are missing.
+    // Files of one folder stay in one, so that a reader can tell which shards are missing.
     if (!folders.has(dirname(source))) folders.set(dirname(source), i);
     const [own, shared] = [i, folders.get(dirname(source))].map(
       (number) => `files/${number}/${encodeURIComponent(basename(source))}`,
@@ -55,6 +64,13 @@ export async function serveInspector(
     for (const address of [own, shared]) routes.set(root + address, resolve(source));
     return shared;
   });
+  const lists = new Map<string, unknown>([
+    [`${root}files.json`, addresses.filter((_, i) => sources[i]!.isData)],
+    [
+      `${root}listing.json`,
+      { files: sources.map(({ name }, i) => ({ name, source: addresses[i] })), split },
+    ],
+  ]);
 
   const server = createServer((request, response) => {
     const { url = "", method } = request;
@@ -62,10 +78,10 @@ export async function serveInspector(
     response.setHeaders(HEADERS);
     if (!isOwnRequest(request)) return void response.writeHead(403).end();
     if (method !== "GET" && method !== "HEAD") return void response.writeHead(405).end();
-    if (url === `${root}files.json`)
+    if (lists.has(url))
       return void response
         .setHeader("content-type", "application/json")
-        .end(JSON.stringify(addresses));
+        .end(JSON.stringify(lists.get(url)));
     if (path === undefined) return void response.writeHead(404).end();
     // Whatever a data file is named, it must never be taken for a page.
     if (url.startsWith(`${root}files/`))

@@ -9,7 +9,8 @@ export { fractionOf, Xoshiro128 } from "./base/random.js";
 export { isFault, refusingUnknown, warningListener } from "./base/warnings.js";
 export { grouped, plural, withoutQueries } from "./base/words.js";
 export { coreLimits } from "./base/limits.js";
-export { decodeText } from "./base/text.js";
+export { countWhere } from "./base/search.js";
+export { decodeText, fromBase64, toBase64, tryDecodeText } from "./base/text.js";
 export { batchIn, fromColumn, type NamedColumn } from "./batch/columns.js";
 export {
   arrayIn,
@@ -23,6 +24,7 @@ export * from "./engine/import-bindings.js";
 export { call, callOn, currentCore } from "./engine/runtime.js";
 export {
   type CoreEdits,
+  type CoreMessageType,
   type FrameOptions,
   type Frames,
   KINDS,
@@ -30,13 +32,23 @@ export {
 } from "./engine/bindings.js";
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
-export { streamInput } from "./io/chunks.js";
+export { blobInput, chunkStream, streamInput } from "./io/chunks.js";
 export { chunksOf, type Patience } from "./io/input.js";
 export { headersOf } from "./io/request.js";
+export { parseShard } from "./io/shards.js";
 export { toOutput } from "./io/output.js";
-export { hasCompanionEnding, isBucket, relativeNames } from "./io/names.js";
+export {
+  folderAndFile,
+  hasCompanionEnding,
+  isBucket,
+  isHidden,
+  relativeNames,
+} from "./io/names.js";
 export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
-export { openSource, sift } from "./pipeline/open.js";
+export { messagesDefinedIn, messageTypes } from "./messages/types.js";
+export { blocksOf } from "./pipeline/blocks.js";
+export { lacksHeader, openSource, sift } from "./pipeline/open.js";
+export { reading } from "./pipeline/reading.js";
 export {
   accessOf,
   maxRetriesOf,
@@ -47,13 +59,20 @@ export {
 export { csvLine, readCsvLines } from "./read/csv-lines.js";
 export { isEventLogName, openEventLogs, scalarBatches } from "./read/event-logs.js";
 export { readFrames } from "./read/frames.js";
+export { IndexedFiles, seekableInputs } from "./read/random-access.js";
 export { parseSchema } from "./row/schema.js";
 export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./sort/chunk.js";
 export { foldIdentities, Sorter } from "./sort/sorter.js";
 export { Spill } from "./sort/spill.js";
 export { Tally } from "./sort/tally.js";
 export { Workspace } from "./sort/workspace.js";
+export { literalIn } from "./spec/suggest.js";
+export { runChecks } from "./stats/check.js";
 export { faultsOfRecord } from "./stats/record.js";
+export { readIfJson, referenceFrom } from "./stats/saved.js";
+export type { CoreReference } from "./engine/stats-bindings.js";
+export { tfdsFeaturesOf } from "./tfds/folders.js";
+export type { TfdsFeatures } from "./types/tfds.js";
 export { runInThreads } from "./threads/jobs.js";
 export type { FileVersion, Input, Listing, Output } from "./types/io.js";
 export { FrameWriter } from "./write/frame-writer.js";

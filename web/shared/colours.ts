@@ -6,8 +6,15 @@ const OBJECT_COLOURS = [
   [251, 146, 60],
   [45, 212, 191],
   [163, 230, 53],
+  [165, 180, 252],
+  [240, 171, 252],
+  [214, 211, 209],
 ] as const;
 
-/** For an object's box and its mask. All are light enough for black text, and none is red. */
+/** For the boxes and masks of a class. All are light enough for black text, and none is red. */
 export const objectColour = (number: number): readonly number[] =>
   OBJECT_COLOURS[number % OBJECT_COLOURS.length]!;
+
+/** A class keeps its colour from one image to the next. */
+export const colourOfName = (name: string): number =>
+  [...name].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)!) >>> 0, 0);

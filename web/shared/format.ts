@@ -57,10 +57,31 @@ export function damageText({ file, begin, end, reason }: Damage): string {
   return `${file ? `${file}: d` : "D"}amage at offset ${count(begin)}: ${reason}${lost}`;
 }
 
+/** The library's messages, without the options, flags and long addresses that the page has no use for. */
 export const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error);
+  (error instanceof Error ? error.message : String(error))
+    .replace(/https?:\/\/\S*\//g, "")
+    .replace(/after the limit maxRetries of \d+/, "after several tries")
+    .replace(/answered (401|403|410)$/, "$&. If the link has expired, open a new one.")
+    .replace(/also give --proto for/, "also add the files of");
+
+/** On one line, with line breaks made visible. */
+export const oneLine = (text: string): string => text.replace(/\r?\n/g, "↵").replaceAll("\t", "⇥");
 
 export const featureKey = (name: string): string => `f${name}`;
 export const listKey = (name: string): string => `l${name}`;
 export const nameOf = (key: string): string => key.slice(1);
 export const isListKey = (key: string): boolean => key.startsWith("l");
+
+const SHOWN_VALUES = 8;
+
+export function listText<T>(
+  values: ArrayLike<T>,
+  text: (value: T) => string,
+  total = values.length,
+): string {
+  const first = Array.from({ length: Math.min(values.length, SHOWN_VALUES) }, (_, i) =>
+    text(values[i]!),
+  );
+  return first.join(", ") + (total > SHOWN_VALUES ? `, … ${count(total)} in all` : "");
+}

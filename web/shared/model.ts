@@ -1,25 +1,51 @@
-// What the worker tells the page. It is all plain data: only the worker loads the library.
+// What the worker tells the page. It is all plain data.
 
-import type { Compression, Damage, DType, Payload, Schema, Tensor } from "tensorwire";
+import type { Bar, FindingKey, MessageValue, RowDamage } from "#inspect";
+import type {
+  Compression,
+  Damage,
+  DType,
+  FeatureStatistics,
+  KnownMessage,
+  Payload,
+  Tensor,
+} from "tensorwire";
 
 /** Rows are the intact records with each damaged stretch in its place, numbered from 0. */
 export interface Status {
   names: string[];
+  skipped: string[];
+  /** Those of a TFDS folder. */
+  splits: string[];
   payload: Payload;
+  known: KnownMessage | undefined;
   compression: Compression | "mixed";
   bytes: number;
   totalBytes: number | undefined;
   records: number;
   rows: number;
-  /** Of shards that are missing or doubled. */
+  /** Of what is missing, doubled or doubtful. */
   warnings: string[];
+  notes: string[];
   damageCount: number;
   /** The first few stretches. */
-  damage: (Damage & { row: number })[];
+  damage: RowDamage[];
   indexing: "running" | "done" | "stopped";
   /** Why indexing stopped, unless it was cancelled. */
   failure: string | undefined;
-  seconds: number;
+}
+
+/** What chooses the rows that are shown. */
+export interface Filter {
+  where: string;
+  /** With the expression under which it was found. */
+  finding?: { key: FindingKey; where: string } | undefined;
+}
+
+/** The message that records are read as, and those that there are. */
+export interface Naming {
+  name: string | undefined;
+  choices: string[];
 }
 
 export interface Cell {
@@ -31,6 +57,8 @@ export interface Cell {
   blank?: boolean;
   thumbnail?: ImageBitmap | ImageData | undefined;
   trend?: number[] | undefined;
+  /** Finds the records that have this value. */
+  condition?: string | undefined;
 }
 
 export interface Row {
@@ -49,12 +77,28 @@ export interface Box {
   xmax: number;
   ymax: number;
   label: string;
+  /** The same for all boxes of one class. */
+  colour: number;
   bad: boolean;
 }
 
 export interface Annotations {
   boxes: Box[];
   masks: ImageBitmap[];
+}
+
+export interface Tile {
+  number: number;
+  picture: ImageBitmap | ImageData | undefined;
+  boxes: Box[];
+  caption: string;
+  problems: string[];
+}
+
+/** The keys of the columns that a gallery shows. */
+export interface TileChoice {
+  picture: string;
+  caption: string | undefined;
 }
 
 export interface Layout {
@@ -67,16 +111,29 @@ export type Content = { label: string; bytes: Uint8Array } & (
   | { type: "image"; image: ImageBitmap; layout?: Layout }
   | { type: "audio"; audio: Blob }
   | { type: "text"; text: string }
-  | { type: "protobuf" }
+  | { type: "protobuf"; value: MessageValue }
   | { type: "bytes"; layout?: Layout | undefined }
 );
 
 export type FeatureDetail = { name: string; summary: string } & (
   | { type: "none" }
-  | { type: "numbers"; values: BigInt64Array | Float32Array; audio: Blob | undefined }
+  | {
+      type: "numbers";
+      values: BigInt64Array | Float32Array;
+      audio: Blob | undefined;
+      classes: string[] | undefined;
+    }
   | { type: "texts"; values: string[] }
   | { type: "bytes"; count: number; annotations: Annotations | undefined; isImage: boolean }
-  | { type: "tensor"; key: string; count: number; sparse: boolean }
+  | {
+      type: "tensor";
+      key: string;
+      count: number;
+      sparse: boolean;
+      hasCode: boolean;
+      invalid: string | undefined;
+    }
+  | { type: "message"; value: MessageValue }
 );
 
 /** A record, or one step of its feature lists. */
@@ -87,6 +144,8 @@ export interface Address {
 
 export interface Detail {
   row: number;
+  /** Lists of numbers that could be the parts of a sparse tensor, and whether each is int64. */
+  lists: [name: string, isInt64: boolean][];
   summary: string;
   damage?: Damage;
   problems: string[];
@@ -102,17 +161,23 @@ export interface TensorModel {
   dtype: DType;
   shape: bigint[];
   shapeInferred: boolean;
-  /** A row of the tensor's rank for each entry: exact, and as the nearest numbers. */
+  /** A row of the tensor's rank for each entry. */
   indices: BigInt64Array;
-  coordinates: Float64Array;
   values: Tensor;
   /** What each entry is coloured by, and the range of the finite ones. */
   numbers: Float64Array;
   range: [min: number, max: number];
   /** For each entry, a position in FAULTS. */
   faults: Uint8Array;
-  /** `stored` is false where the bytes are what serializing would give. */
-  protos: { title: string; bytes: Uint8Array; stored: boolean }[];
+}
+
+/** A sparse tensor whose parts do not fit together is shown as those parts. */
+export type ShownTensor = TensorModel | { parts: { title: string; tensor: TensorModel }[] };
+
+export interface TensorBytes {
+  /** False where the bytes are what serializing would give. */
+  stored: boolean;
+  protos: { title: string; size: number; fields: ProtoNode[] }[];
 }
 
 export interface ProtoNode {
@@ -126,23 +191,18 @@ export interface ProtoNode {
   children?: ProtoNode[];
 }
 
-export interface Bar {
-  label: string;
-  count: number;
+export interface FeatureOverview {
+  isList: boolean;
+  figures: FeatureStatistics;
+  bars: Bar[];
+  /** The same feature in the data set that is laid over this one. */
+  other: FeatureStatistics | undefined;
 }
 
 export interface Overview {
-  schema: Schema;
-  /** By column key, from `sampled` records. */
-  histograms: Map<string, { of: string; bars: Bar[] }>;
-  sampled: number;
-  problems: { row: number; text: string }[];
-}
-
-export const OPERATORS = ["=", "≠", "<", "≤", ">", "≥", "contains", "is missing"] as const;
-
-export interface Filter {
-  key: string;
-  operator: (typeof OPERATORS)[number];
-  value: string;
+  records: number;
+  /** Indexing or the filter was cut short. */
+  isPartial: boolean;
+  features: FeatureOverview[];
+  other: { name: string; records: number; warnings: string[] } | undefined;
 }

@@ -1,24 +1,27 @@
 // Two dimensions of a tensor as pixels. Drawing takes time in the entries and the pixels, and none
 // in the size of the tensor.
 
-import { floatText } from "#internal";
-import { bytesText } from "./format.js";
 import type { TensorModel } from "./model.js";
+
+/** The dimensions that go down and across; -1 where the tensor has too few. */
+export type Axes = [down: number, across: number];
 
 export interface Plane {
   tensor: TensorModel;
-  /** The dimensions that go down and across; -1 where the tensor has too few. */
-  axes: [down: number, across: number];
-  rows: number;
-  columns: number;
+  axes: Axes;
+  rows: bigint;
+  columns: bigint;
   /** Those that are in this slice and in range. */
   entries: Uint32Array;
 }
 
-/** The cell at the top left corner, and the pixels that a cell takes. */
+/** Places are counted in so many parts of a cell, as integers, so that they stay exact past 2^53. */
+export const FINE = 256n;
+
+/** The place at the top left corner, and the pixels that a cell takes. */
 export interface View {
-  x: number;
-  y: number;
+  x: bigint;
+  y: bigint;
   cellWidth: number;
   cellHeight: number;
 }
@@ -26,42 +29,71 @@ export interface View {
 export const LARGEST_CELL = 44;
 const OUT_OF_RANGE = 1;
 
-/** The plane whose columns are dimension `across`, at `position` in the dimensions outside it. */
-export function planeOf(tensor: TensorModel, across: number, position?: number[]): Plane {
-  const { shape, coordinates, faults } = tensor;
-  const down = Math.max(across - 1, -1);
-  const fixed = position ? [...shape.keys()].filter((d) => d !== down && d !== across) : [];
+export const fine = (cells: number): bigint => BigInt(Math.round(cells * Number(FINE)));
+
+/** How many cells an entry is from a place, along one dimension. It is exact wherever that is few. */
+export function distanceFrom(
+  { indices, shape }: TensorModel,
+  axis: number,
+  place: bigint,
+): (entry: number) => number {
+  const words = new Int32Array(indices.buffer, indices.byteOffset, 2 * indices.length);
+  const cell = place / FINE;
+  const [high, low] = [Number(cell >> 32n), Number(cell & 0xffffffffn)];
+  const part = Number(place % FINE) / Number(FINE);
+  const stride = 2 * shape.length;
+  if (axis < 0) return () => -part;
+  return (entry) => {
+    const at = entry * stride + 2 * axis;
+    return (words[at + 1]! - high) * 2 ** 32 + ((words[at]! >>> 0) - low) - part;
+  };
+}
+
+/** The slice at `position` in the dimensions outside the axes; without one, all slices at once. */
+export function planeOf(tensor: TensorModel, axes: Axes, position?: bigint[]): Plane {
+  const { shape, faults } = tensor;
+  const fixed = (position ?? []).flatMap((at, d) =>
+    axes.includes(d) ? [] : distanceFrom(tensor, d, at * FINE),
+  );
   const entries = new Uint32Array(faults.length);
   let found = 0;
   for (let entry = 0; entry < faults.length; entry++) {
     let inside = faults[entry] !== OUT_OF_RANGE;
-    for (const d of fixed) inside &&= coordinates[entry * shape.length + d] === position![d];
+    for (const distance of fixed) inside &&= distance(entry) === 0;
     if (inside) entries[found++] = entry;
   }
-  const [rows, columns] = [Number(shape[down] ?? 1), Number(shape[across] ?? 1)];
-  return { tensor, axes: [down, across], rows, columns, entries: entries.subarray(0, found) };
+  const [rows = 1n, columns = 1n] = axes.map((axis) => shape[axis]);
+  return { tensor, axes, rows, columns, entries: entries.subarray(0, found) };
 }
 
-/** The last dimension, unless that looks like the channels of a picture. */
-export function usualAxis({ shape, sparse }: TensorModel): number {
-  return shape.length - (!sparse && shape.length === 3 && shape[2]! <= 4 && shape[0]! > 4 ? 2 : 1);
+/** The last two dimensions, unless the last looks like the channels of a picture. */
+export function usualAxes({ shape, sparse }: TensorModel): Axes {
+  const across =
+    shape.length - (!sparse && shape.length === 3 && shape[2]! <= 4 && shape[0]! > 4 ? 2 : 1);
+  return [Math.max(across - 1, -1), across];
 }
 
-export function cellOf({ tensor, axes }: Plane, entry: number): [row: number, column: number] {
-  const at = (axis: number): number =>
-    axis < 0 ? 0 : tensor.coordinates[entry * tensor.shape.length + axis]!;
+export function cellOf({ tensor, axes }: Plane, entry: number): [row: bigint, column: bigint] {
+  const at = (axis: number): bigint =>
+    axis < 0 ? 0n : tensor.indices[entry * tensor.shape.length + axis]!;
   return [at(axes[0]), at(axes[1])];
 }
 
 /** Cells are square, unless that would leave a sliver. */
 export function wholeView({ rows, columns }: Plane, width: number, height: number): View {
-  const cellWidth = Math.min(width / Math.max(columns, 1), LARGEST_CELL);
-  const cellHeight = Math.min(height / Math.max(rows, 1), LARGEST_CELL);
+  const cellWidth = Math.min(width / Math.max(Number(columns), 1), LARGEST_CELL);
+  const cellHeight = Math.min(height / Math.max(Number(rows), 1), LARGEST_CELL);
   const side = Math.min(cellWidth, cellHeight);
   return Math.max(cellWidth, cellHeight) > 4 * side
-    ? { x: 0, y: 0, cellWidth, cellHeight }
-    : { x: 0, y: 0, cellWidth: side, cellHeight: side };
+    ? { x: 0n, y: 0n, cellWidth, cellHeight }
+    : { x: 0n, y: 0n, cellWidth: side, cellHeight: side };
 }
+
+/** The pixels that the whole plane takes. */
+export const sizeOf = ({ rows, columns }: Plane, whole: View): [width: number, height: number] => [
+  Math.max(Math.round(Number(columns) * whole.cellWidth), 1),
+  Math.max(Math.round(Number(rows) * whole.cellHeight), 1),
+];
 
 type Colour = [red: number, green: number, blue: number];
 
@@ -78,6 +110,8 @@ const SIGNED: Colour[] = [
   [232, 112, 20],
 ];
 const FAULT_PIXEL = 0xff8c1eff;
+/** NaN is black and white by turns, which no value's colour is, on any background. */
+const NAN_PIXELS = [0xff000000, 0xffffffff];
 const SHADES = 255;
 
 /** The colours of the scale, and the values at its ends. */
@@ -103,8 +137,8 @@ function ownersOf(
   width: number,
   height: number,
 ): Uint32Array {
-  const { coordinates, faults } = tensor;
-  const [[down, across], rank] = [axes, tensor.shape.length];
+  const { faults, numbers } = tensor;
+  const [below, beside] = [distanceFrom(tensor, axes[0], y), distanceFrom(tensor, axes[1], x)];
   const smallest = entries.length * 100 < width * height ? 3 : 1; // Few dots must not get lost.
   const gap = Math.min(cellWidth, cellHeight) >= 6 ? 1 : 0;
   const dotWidth = Math.max(Math.ceil(cellWidth) - gap, smallest);
@@ -113,16 +147,16 @@ function ownersOf(
   const owners = new Uint32Array(width * height);
   for (let i = 0; i < entries.length; i++) {
     const entry = entries[i]!;
-    const exactTop = ((down < 0 ? 0 : coordinates[entry * rank + down]!) - y) * cellHeight;
+    const exactTop = below(entry) * cellHeight;
     if (exactTop >= height || exactTop <= -dotHeight) continue;
-    const exactLeft = ((across < 0 ? 0 : coordinates[entry * rank + across]!) - x) * cellWidth;
+    const exactLeft = beside(entry) * cellWidth;
     if (exactLeft >= width || exactLeft <= -dotWidth) continue;
     const top = Math.floor(exactTop) | 0;
     const left = Math.floor(exactLeft) | 0;
     const bottom = Math.min(top + dotHeight, height) | 0;
     const right = Math.min(left + dotWidth, width) | 0;
-    // Where entries crowd a pixel it stays with the first, unless a later one has a fault.
-    const isFaulty = faults[entry] !== 0;
+    // Where entries crowd a pixel it stays with the first, unless a later one has a fault or is NaN.
+    const isFaulty = faults[entry] !== 0 || Number.isNaN(numbers[entry]);
     for (let row = Math.max(top, 0); row < bottom; row++) {
       const end = row * width + right;
       for (let at = row * width + Math.max(left, 0); at < end; at++)
@@ -149,24 +183,12 @@ export function draw(
     const entry = owners[at]! - 1;
     if (entry < 0) continue;
     const shade = Math.min(Math.max((numbers[entry]! - low) / (high - low), 0), 1) * SHADES;
-    pixels[at] = faults[entry] ? FAULT_PIXEL : colours[shade | 0]!;
+    const stripe = (((at % width) + Math.floor(at / width)) >> 1) & 1;
+    pixels[at] = faults[entry]
+      ? FAULT_PIXEL
+      : Number.isNaN(numbers[entry])
+        ? NAN_PIXELS[stripe]!
+        : colours[shade | 0]!;
   }
   return { image, owners };
-}
-
-export function indexText({ indices, shape }: TensorModel, entry: number): string {
-  return `[${indices.subarray(entry * shape.length, (entry + 1) * shape.length).join(", ")}]`;
-}
-
-export function valueText({ values: { dtype, values }, numbers }: TensorModel, at: number): string {
-  if (dtype === "string") return bytesText(values[at]!);
-  if (dtype === "variant") return `${values[at]!.dtype} tensor`;
-  if (dtype === "bool") return String(values[at] !== 0);
-  if (dtype === "complex64" || dtype === "complex128") {
-    const text = dtype === "complex64" ? floatText : String;
-    return `${text(values[2 * at]!)}+${text(values[2 * at + 1]!)}j`.replace("+-", "-");
-  }
-  return dtype.includes("int") || dtype === "float64"
-    ? String(values[at])
-    : floatText(numbers[at]!);
 }

@@ -1,117 +1,129 @@
-import { proxy, wrap } from "comlink";
-import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { init } from "tensorwire";
-import { messageOf, plural } from "../shared/format.js";
-import type { Status } from "../shared/model.js";
+// Opens what the user or the address asks for. What is open stays so until the next has opened.
 
+import type { Picked, Request } from "#inspect";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../shared/format.js";
+import type { Status } from "../shared/model.js";
 import { Notice, Progress } from "./controls.js";
 import { DatasetView } from "./dataset-view.js";
-import { type Reader, ReaderContext } from "./hooks.js";
-import { FilePicker, type Request, Welcome } from "./welcome.js";
+import { useExports } from "./exports.js";
+import { Header } from "./header.js";
+import { ReaderContext } from "./hooks.js";
+import { droppedFiles, FilePicker, pickedOf } from "./picking.js";
+import { type Place, type Source, useNavigation } from "./place.js";
+import { Session } from "./session.js";
+import { localSource, requestFor, titleOf } from "./sources.js";
+import { Welcome } from "./welcome.js";
 
-interface State {
-  open?: { reader: Reader; status: Status };
-  opening?: boolean;
-  failure?: { text: string; request: Request };
-}
+type Wanted = Pick<Place, "source" | "split">;
 
-const byName = new Intl.Collator("en", { numeric: true });
+const NOWHERE: Place = { source: undefined, split: undefined, view: undefined, where: "", finding: undefined, record: undefined };
 
-/** Shards in order, without markers such as _SUCCESS and checksum files. */
-function shardsAmong(files: File[]): File[] {
-  const shards = files.filter(({ name }) => !/^[._]/.test(name));
-  return (shards.length > 0 ? shards : files).sort((a, b) => byName.compare(a.name, b.name));
-}
+const keyOf = ({ source, split }: Wanted): string => JSON.stringify([source, split]);
 
-/** The files that `tensorwire inspect` was given. */
-async function servedFiles(): Promise<string[]> {
-  const addresses = (await (await fetch("files.json")).json()) as string[];
-  return addresses.map((address) => new URL(address, location.href).href);
-}
-
-function toggleTheme(): void {
-  const { dataset } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
+function advised(error: unknown, request: Request | undefined): string {
+  const isRemote = request && "files" in request && typeof request.files[0]?.source === "string";
+  const text = messageOf(error);
+  return isRemote && text.endsWith("several tries") && !text.includes("server answered")
+    ? `${text}. Is the server there, and does it allow this page (CORS)?`
+    : text;
 }
 
 export function App(): JSX.Element {
-  const [state, setState] = useState<State>({});
+  const navigation = useNavigation();
+  const { place, go } = navigation;
+  const [open, setOpen] = useState<{ session: Session; status: Status; key: string }>();
+  const [opening, setOpening] = useState(false);
+  const [failure, setFailure] = useState<{ text: string; salvage?: (() => void) | undefined }>();
+  const [protos, setProtos] = useState<Picked[]>();
   const [dragging, setDragging] = useState(false);
-  const worker = useRef<Worker | null>(null);
+  const sessions = useRef<{ shown?: Session | undefined; next?: Session | undefined }>({}).current;
+  const exports = useExports();
 
-  const close = (next: State = {}): void => {
-    worker.current?.terminate();
-    worker.current = null;
-    setState(next);
+  const stopOpening = (): void => {
+    sessions.next?.release();
+    sessions.next = undefined;
+    setOpening(false);
   };
-  const open = (given: Request, salvage = false): void => {
-    const request =
-      Array.isArray(given) && given[0] instanceof File ? shardsAmong(given as File[]) : given;
-    close({ opening: true });
-    const own = (worker.current = new Worker("worker.js", { type: "module" }));
-    const fail = (text: string): unknown =>
-      worker.current === own && close({ failure: { text, request } });
-    own.onerror = ({ message }) => fail(message || "The inspector's worker could not start.");
-    const reader = wrap(own) as unknown as Reader;
-    const report = (status: Status): void => {
-      if (worker.current === own && (status.rows > 0 || status.indexing !== "running"))
-        setState({ open: { reader, status } });
+  const show = (session: Session | undefined): void => {
+    sessions.shown?.release();
+    sessions.shown = session;
+    setProtos(undefined);
+    if (!session) setOpen(undefined);
+  };
+  const load = async (wanted: Wanted, onOpen?: () => void, salvage = false): Promise<void> => {
+    stopOpening();
+    setFailure(undefined);
+    setOpening(true);
+    const session = (sessions.next = new Session());
+    const onStatus = (status: Status): void => {
+      if (sessions.next === session) {
+        sessions.next = undefined;
+        show(session);
+        setOpening(false);
+        onOpen?.();
+      }
+      if (sessions.shown === session) setOpen({ session, status, key: keyOf(wanted) });
     };
-    // The page prints floats with the module too.
-    init()
-      .then(() => reader.open(request, salvage, proxy(report)))
-      .catch((error) => fail(messageOf(error)));
+    let request;
+    try {
+      request = await requestFor(wanted.source!);
+      if (!request) throw new Error(`This page no longer holds ${wanted.source![1]}. Open it again to return to where you were.`);
+      await session.open("files" in request ? { ...request, salvage, split: wanted.split ?? request.split } : request, onStatus);
+    } catch (error) {
+      if (sessions.next !== session) return;
+      stopOpening();
+      if (!onOpen) show(undefined);
+      const text = advised(error, request);
+      setFailure({ text, salvage: text.includes("not a TFRecord file") ? () => void load(wanted, onOpen, true) : undefined });
+    }
+  };
+  const openSource = (source: Source): void => {
+    const stem = (one: Source | undefined): string | undefined => one?.join().replace(/ \(\d+\)$/, "");
+    const returns = !sessions.shown && stem(source) === stem(place.source);
+    const wanted = { ...(returns ? place : NOWHERE), source };
+    void load(wanted, () => go(wanted));
+  };
+  const openFiles = (files: Picked[]): void => {
+    if (files.length === 0) setFailure({ text: "There are no files here." });
+    else if (sessions.shown && files.every(({ name }) => /\.proto$/i.test(name))) setProtos(files);
+    else openSource(localSource({ files }));
   };
 
   useEffect(() => {
-    if (location.hash === "#files")
-      servedFiles().then(open, (error) =>
-        close({ failure: { text: messageOf(error), request: [] } }),
-      );
+    if (open?.key === keyOf(place)) return stopOpening();
+    if (place.source) return void load(place);
+    stopOpening();
+    show(undefined);
+  }, [keyOf(place)]);
+  useEffect(() => {
     const onPaste = ({ target, clipboardData }: ClipboardEvent): void => {
       if (!clipboardData || (target as Element).closest("input, textarea")) return;
       const pasted = clipboardData.getData("text");
-      if (clipboardData.files.length > 0) open([...clipboardData.files]);
-      else if (pasted && !worker.current) open({ pasted });
+      if (clipboardData.files.length > 0) openFiles(pickedOf(clipboardData.files));
+      else if (pasted && !sessions.shown) openSource(localSource({ pasted }));
     };
     document.addEventListener("paste", onPaste);
     return () => document.removeEventListener("paste", onPaste);
-  }, []);
+  }, [place]);
 
-  const names = state.open?.status.names ?? [];
-  const title =
-    names.length > 1 ? `${names[0]} and ${plural(names.length - 1, "other file")}` : names[0];
-  useEffect(
-    () => void (document.title = title ? `${title} · Tensorwire` : "Tensorwire inspector"),
-    [title],
+  const notices = (
+    <>
+      {opening && (
+        <Notice tone="plain">
+          <Progress label="Opening" share={undefined} onCancel={stopOpening} />
+        </Notice>
+      )}
+      {failure && (
+        <Notice tone="error" onClose={() => setFailure(undefined)}>
+          <bdi>{failure.text}</bdi>
+          {failure.salvage && <button onClick={failure.salvage}>Search for records anyway</button>}
+        </Notice>
+      )}
+      {exports.notices}
+    </>
   );
-
-  const header = (tabs?: ComponentChildren): JSX.Element => (
-    <header class="top">
-      <h1>
-        <img src="icon.svg" alt="" />
-        <span>Tensorwire</span>
-      </h1>
-      <bdi class="title" title={title}>
-        {title}
-      </bdi>
-      {tabs}
-      <div class="actions">
-        {state.open && <FilePicker class="" label="Open…" onOpen={open} />}
-        {state.open && <button onClick={() => close()}>Close</button>}
-        <button
-          aria-label="Switch between light and dark"
-          title="Switch between light and dark"
-          onClick={toggleTheme}
-        >
-          <i class="theme" />
-        </button>
-      </div>
-    </header>
-  );
-  const { failure } = state;
   return (
     <div
       class={dragging ? "app dragging" : "app"}
@@ -123,36 +135,32 @@ export function App(): JSX.Element {
       onDragLeave={({ relatedTarget }) => setDragging(relatedTarget !== null)}
       onDrop={(event) => {
         setDragging(false);
-        if (!event.dataTransfer?.files.length) return;
+        if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        open([...event.dataTransfer.files]);
+        droppedFiles(event.dataTransfer).then(openFiles, (error) => setFailure({ text: messageOf(error) }));
       }}
     >
-      {state.open ? (
-        <ReaderContext.Provider value={state.open.reader}>
-          <DatasetView status={state.open.status} header={header} />
+      {open?.key === keyOf(place) ? (
+        <ReaderContext.Provider key={open.session.number} value={open.session.reader}>
+          <DatasetView
+            {...{ navigation, protos, notices }}
+            status={open.status}
+            onExport={(job) => exports.start(open.session, job)}
+            header={(tabs) => (
+              <Header title={titleOf(open.status.names)} tabs={tabs}>
+                <FilePicker label="Open…" onPick={openFiles} />
+                <button onClick={() => go(NOWHERE)}>Close</button>
+              </Header>
+            )}
+          />
         </ReaderContext.Provider>
       ) : (
         <>
-          {header()}
+          <Header />
           <main>
-            {state.opening && (
-              <Notice tone="plain">
-                <Progress label="Opening" share={undefined} onCancel={() => close()} />
-              </Notice>
-            )}
-            {failure && (
-              <Notice tone="error">
-                <bdi>{failure.text}</bdi>
-                {failure.text.includes("not a TFRecord file") && (
-                  <button onClick={() => open(failure.request, true)}>
-                    Search for records anyway
-                  </button>
-                )}
-              </Notice>
-            )}
+            {notices}
             <div class="view">
-              <Welcome onOpen={open} />
+              <Welcome onFiles={openFiles} onSource={openSource} />
             </div>
           </main>
         </>

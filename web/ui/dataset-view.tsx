@@ -1,122 +1,138 @@
-// An open data set: its views, and how reading it has gone.
+// An open data set: its filter, and its views.
 
+import { both, type ExportFormat, exportName, type Pairing, type Picked, type TensorChoice } from "#inspect";
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
-import { count, damageText, plural, size } from "../shared/format.js";
+import { useEffect, useState } from "preact/hooks";
+import { count, nameOf, plural } from "../shared/format.js";
 import type { Status } from "../shared/model.js";
 import { CodeView } from "./code-view.js";
-import { Failure, Notice, Progress, Tabs } from "./controls.js";
-import { Download, stemOf } from "./download.js";
-import { useReader } from "./hooks.js";
+import { Notice, Progress, Stepper, Tabs } from "./controls.js";
+import { type ExportJob, ExportMenu } from "./exports.js";
+import { FileNotices, Footer } from "./file-notices.js";
+import { FilterBox } from "./filter-box.js";
+import { GalleryView } from "./gallery-view.js";
+import { type Actions, ActionsContext, useLoaded, useReader } from "./hooks.js";
+import { LogsView } from "./logs-view.js";
+import { NamingBar, useNaming } from "./naming.js";
 import { OverviewView } from "./overview-view.js";
+import { type Navigation, type View, VIEWS } from "./place.js";
 import { RecordsView } from "./records-view.js";
+import type { Columns } from "./row-table.js";
+import { type Shown, useShown } from "./shown.js";
+import { only, rangeOf } from "./virtual-grid.js";
 
-const VIEWS = ["Records", "Overview", "Code"] as const;
-
-function DamageNotice({
-  status,
-  onShow,
-}: {
-  status: Status;
-  onShow: (row: number) => void;
-}): JSX.Element {
-  const { damage, damageCount } = status;
+function FilterNotice({ shown, go }: { shown: Shown; go: Navigation["go"] }): JSX.Element {
+  const { search, total, selection } = shown;
+  const { where, finding } = shown.filter!;
+  const [check, feature] = finding?.key ?? [];
+  const result = search.loading ? undefined : search.value;
   return (
-    <div class="notice error" role="status">
-      <details>
-        <summary>
-          <b>Damage in {plural(damageCount, "place")}.</b> {plural(status.records, "intact record")}{" "}
-          can be read.
-        </summary>
-        <ul>
-          {damage.map((found) => (
-            <li key={found.row}>
-              <button class="link" onClick={() => onShow(found.row)}>
-                Record {count(found.row)}
-              </button>{" "}
-              <bdi>{damageText(found)}</bdi>
-            </li>
-          ))}
-          {damageCount > damage.length && <li>And {count(damageCount - damage.length)} more.</li>}
-        </ul>
-      </details>
-      <button onClick={() => onShow(damage[0]!.row)}>Show the first</button>
-      <Download format="tfrecord" name={`${stemOf(status.names)}.repaired`}>
-        Download a repaired copy
-      </Download>
+    <div class="notice plain matches" role="status">
+      <span>
+        {plural(total, "record")}
+        {check && <> with the finding <b>{check}</b></>}
+        {feature && <> in <bdi class="code">{feature}</bdi></>}
+        {where && <> where <bdi class="code">{where}</bdi></>}
+      </span>
+      {search.loading && <Progress label="Searching" share={search.share} onCancel={search.cancel} />}
+      {result?.isPartial && <b>This is partial: the search did not reach the end.</b>}
+      {[...(result?.warnings ?? []), ...(search.error ? [search.error] : [])].map((text) => (
+        <b key={text}>{text}</b>
+      ))}
+      {finding && total > 0 && <Stepper label="match" first={1} value={selection.cursor} total={total} onChange={(next) => shown.select(only(next))} />}
+      <button class="link" onClick={() => go({ where: "", finding: undefined })}>Clear the filter</button>
     </div>
   );
 }
 
-/** Indexing decompressed everything once, which is what a jump from the start to the end does. */
-function jumpCost({ seconds, rows }: Status): string {
-  const time = seconds < 0.95 ? "under a second" : `about ${count(Math.round(seconds))} s`;
-  return `A jump back decompresses from the start: ${time} to reach record ${count(rows - 1)}.`;
-}
-
 export function DatasetView(props: {
   status: Status;
+  navigation: Navigation;
+  /** The `.proto` files that were last dropped. */
+  protos: Picked[] | undefined;
   header: (tabs: ComponentChildren) => ComponentChildren;
+  notices: ComponentChildren;
+  onExport: (job: ExportJob) => void;
 }): JSX.Element {
-  const { status } = props;
+  const { status, navigation } = props;
+  const { place, go } = navigation;
   const reader = useReader();
-  const [view, setView] = useState<(typeof VIEWS)[number]>("Records");
-  const [seen, setSeen] = useState(false);
-  const [target, setTarget] = useState({ row: 0 });
-  const onShow = (row: number): void => {
-    setTarget({ row });
-    setView("Records");
+  const naming = useNaming(props.protos);
+  const [pairing, setPairing] = useState<Pairing>();
+  const [choices, setChoices] = useState(new Map<string, TensorChoice>());
+  const [columns, setColumns] = useState<Columns>({ keys: [], pictures: [], hasMedia: false });
+  const [unfiltered, setUnfiltered] = useState<number>();
+  const shown = useShown(status, navigation, [naming.changes, pairing]);
+  const isIndexed = status.indexing !== "running";
+  const isLone = isIndexed && status.rows === 1;
+  const names = useLoaded(async () => (isIndexed && !isLone ? reader.names(status.bytes / status.records) : []), [isIndexed]).value;
+
+  const isExample = status.payload.endsWith("Example");
+  const isLog = status.known === "Event";
+  const has = { Charts: isLog, Records: true, Gallery: columns.pictures.length > 0 || place.view === "Gallery", Overview: !isLog, Code: !isLog };
+  const views = VIEWS.filter((one) => has[one]);
+  const view = views.find((one) => one === place.view) ?? views[0]!;
+  const [seen] = useState(new Set<View>(["Records"]));
+  seen.add(view);
+  useEffect(() => void (shown.isFiltered && setUnfiltered(undefined)), [shown.filter]);
+
+  const actions: Actions = {
+    async show(row) {
+      const { isShown } = await reader.find(row);
+      setUnfiltered(isShown ? undefined : row);
+      go({ view: view === "Gallery" ? view : "Records", record: row, ...(!isShown && { where: "", finding: undefined }) });
+    },
+    narrow: (condition) => go({ where: both(place.where, condition) }),
+    pairing,
+    pair: (next) => void reader.pair(next).then(() => setPairing(next)),
+    choices,
+    choose: (key, choice) => setChoices(new Map(choices).set(key, choice)),
   };
-  const onChange = (next: typeof view): void => {
-    setView(next);
-    setSeen(seen || next === "Overview");
-  };
-  const { indexing, bytes, totalBytes } = status;
+  const stem = exportName(status.names);
+  const formats: ExportFormat[] = ["TFRecord", "JSON Lines"];
+  if (isExample) formats.push("CSV", ...(columns.hasMedia ? (["Images"] as const) : []));
+  const pane = (name: View, content: ComponentChildren): JSX.Element => (
+    <div class="view" hidden={view !== name}>{seen.has(name) && content}</div>
+  );
+
   return (
-    <>
-      {props.header(<Tabs label="Views" choices={VIEWS} value={view} onChange={onChange} />)}
+    <ActionsContext.Provider value={actions}>
+      {props.header(<Tabs label="Views" choices={views} value={view} onChange={(next) => go({ view: next })} />)}
       <main>
-        <Failure error={status.failure} />
-        {status.warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            <bdi>{warning}</bdi>
-          </Notice>
-        ))}
-        {status.damageCount > 0 && <DamageNotice status={status} onShow={onShow} />}
-        <div class="view" hidden={view !== "Records"}>
-          <RecordsView status={status} target={target} />
-        </div>
-        <div class="view" hidden={view !== "Overview"}>
-          {seen && <OverviewView status={status} onShow={onShow} />}
-        </div>
-        {view === "Code" && (
-          <div class="view">
-            <CodeView />
+        {props.notices}
+        <FileNotices
+          status={status}
+          split={place.split}
+          onSplit={(split) => go({ split, record: undefined, finding: undefined })}
+          onShow={(row) => void actions.show(row)}
+          onRepair={() => props.onExport({ scope: "all", format: "TFRecord", stem: `${stem}.repaired` })}
+        />
+        {status.rows > 0 && view !== "Charts" && view !== "Code" && (
+          <div class="toolbar">
+            {!isLone && <FilterBox where={place.where} names={names?.length ? names : columns.keys.map(nameOf)} onFilter={(where) => go({ where, ...(where && { record: undefined }) })} />}
+            <ExportMenu
+              {...{ stem, formats }}
+              matching={shown.isFiltered ? shown.total : undefined}
+              selected={rangeOf(shown.selection)}
+              disabled={shown.isFiltered && shown.search.loading}
+              onExport={props.onExport}
+            />
           </div>
         )}
+        {shown.isFiltered && view !== "Charts" && <FilterNotice shown={shown} go={go} />}
+        {unfiltered !== undefined && (
+          <Notice tone="plain" onClose={() => setUnfiltered(undefined)}>
+            Record {count(unfiltered)} does not pass the filter, so that was cleared. Back restores it.
+          </Notice>
+        )}
+        {view === "Records" && <NamingBar naming={naming} isUsual={status.payload === "protobuf"} />}
+        {pane("Charts", <LogsView />)}
+        {pane("Records", <RecordsView key={naming.changes} {...{ status, shown, isLone }} isVisible={view === "Records"} onColumns={setColumns} />)}
+        {pane("Gallery", view === "Gallery" && <GalleryView {...{ status, shown, columns }} />)}
+        {pane("Overview", <OverviewView {...{ status, shown, go }} isVisible={view === "Overview"} />)}
+        {pane("Code", view === "Code" && <CodeView detail={shown.detail.value} hasSpecs={isExample} />)}
       </main>
-      <footer>
-        <b>
-          {plural(status.records, "record")}
-          {indexing === "running" && " so far"}
-        </b>
-        <span>{status.payload}</span>
-        <span>{status.compression === "none" ? "not compressed" : status.compression}</span>
-        <span>{size(totalBytes ?? bytes)}</span>
-        {indexing === "running" && (
-          <Progress
-            label="Indexing"
-            share={totalBytes && bytes / totalBytes}
-            onCancel={() => void reader.cancel("index")}
-          />
-        )}
-        {indexing === "stopped" && (
-          <b>Indexing stopped after {size(bytes)}. The table ends there.</b>
-        )}
-        {status.compression !== "none" && status.rows > 1 && (
-          <span class="cost">{jumpCost(status)}</span>
-        )}
-      </footer>
-    </>
+      <Footer status={status} />
+    </ActionsContext.Provider>
   );
 }

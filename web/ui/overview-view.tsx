@@ -1,160 +1,128 @@
+// The statistics and findings of the records that the filter lets through.
+
+import type { Picked, RowFinding } from "#inspect";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { FeatureSchema, Range, Schema } from "tensorwire";
-import { count, featureKey, listKey, numberText, percent, plural, size } from "../shared/format.js";
+import { count, plural, size } from "../shared/format.js";
 import type { Overview, Status } from "../shared/model.js";
-import { Histogram } from "./charts.js";
-import { Facts, Failure, Progress } from "./controls.js";
-import { useJob, useReader } from "./hooks.js";
+import { Facts, Failure, Notice, Progress, Search, Some } from "./controls.js";
+import { FeatureCard } from "./feature-card.js";
+import { useActions, useJob, useReader } from "./hooks.js";
+import { FilePicker } from "./picking.js";
+import type { Navigation } from "./place.js";
+import type { Shown } from "./shown.js";
 
-const PAGE = 100;
+const FEATURES = { few: 6, first: 60 };
+const LINKED_ROWS = 5;
 
-function rangeText<T>(range: Range<T> | null, text: (value: T) => string): string {
-  if (!range) return "–";
-  return range.min === range.max ? text(range.min) : `${text(range.min)} to ${text(range.max)}`;
-}
-
-function kindText({ name, kinds, text }: FeatureSchema, schema: Schema, isList: boolean): string {
-  const stored = schema.tensors.find(
-    (one) => one.features[0] === name && one.inFeatureLists === isList,
-  );
-  const kind = kinds
-    .map((use) => (kinds.length > 1 ? `${use.kind} (from record ${use.record})` : use.kind))
-    .join(" and ");
-  const holds = stored
-    ? `${stored.form === "tensor" ? "" : "sparse "}${stored.dtype} tensor`
-    : text && "text";
-  return [kind || "no kind", holds, isList && "by step"].filter(Boolean).join(" · ");
-}
-
-function FeatureRow(props: {
-  feature: FeatureSchema;
-  isList: boolean;
-  overview: Overview;
-}): JSX.Element {
-  const { feature, isList } = props;
-  const { schema, histograms } = props.overview;
-  const { name, kind, range } = feature;
-  const missing = feature.absent + (isList ? 0 : feature.kindless);
-  const share = feature.bytes / schema.bytes;
-  const histogram = histograms.get((isList ? listKey : featureKey)(name));
+function FindingItem({ finding, onStep }: { finding: RowFinding; onStep: () => void }): JSX.Element {
+  const { show } = useActions();
+  const { check, message, rows } = finding;
   return (
-    <tr>
-      <th scope="row">
-        <bdi>{name}</bdi>
-      </th>
-      <td class={feature.kinds.length > 1 ? "faulty" : undefined}>
-        {kindText(feature, schema, isList)}
-      </td>
-      <td class={missing > 0 ? "numeric" : "numeric muted"}>{percent(missing / schema.records)}</td>
-      <td class="numeric">{rangeText(feature.length, count)}</td>
-      <td class="numeric">
-        {kind === "bytes"
-          ? rangeText(range as Range, size)
-          : rangeText<number | bigint>(range, numberText)}
-      </td>
-      <td>
-        <span class="share">
-          <i style={{ width: `${100 * share}%` }} />
-        </span>{" "}
-        {percent(share)}
-      </td>
-      <td>{histogram && <Histogram {...histogram} />}</td>
-    </tr>
+    <li>
+      <b>{check}</b>
+      <bdi>{message}</bdi>
+      {rows.length > 0 && (
+        <span class="bar">
+          {rows.slice(0, LINKED_ROWS).map((row) => (
+            <button key={row} class="link" aria-label={`Record ${count(row)}`} onClick={() => void show(row)}>{count(row)}</button>
+          ))}
+          {finding.count > LINKED_ROWS && "…"}
+          <button onClick={onStep}>Show {plural(finding.count, "record")}</button>
+        </span>
+      )}
+    </li>
   );
 }
 
-function FeatureTable({ overview }: { overview: Overview }): JSX.Element {
-  const { schema, sampled } = overview;
-  const [shown, setShown] = useState(PAGE);
-  const all = [...schema.features, ...schema.featureLists];
-  if (all.length === 0) return <p class="muted">These records have no features.</p>;
+/** With the passes that follow the statistics, so that those come first. */
+function Results({ overview, onFinding }: { overview: Overview; onFinding: (finding: RowFinding) => void }): JSX.Element {
+  const reader = useReader();
+  const [search, setSearch] = useState("");
+  const checks = useJob("findings", (onProgress) => reader.findings(onProgress), [overview]);
+  const sizes = useJob("sizes", async (onProgress) => (checks.loading || checks.error ? undefined : reader.sizes(onProgress)), [checks.loading]);
+  const findings = checks.loading ? undefined : checks.value;
+  const features = overview.features.filter(({ figures }) => figures.name.toLowerCase().includes(search.toLowerCase()));
   return (
     <>
-      <div class="card" role="group" aria-label="Features" tabIndex={0}>
-        <table class="features">
-          <thead>
-            <tr>
-              {["Feature", "Kind", "Missing", "Length", "Range", "Share of bytes", "Histogram"].map(
-                (title, i) => (
-                  <th key={title} scope="col" class={i >= 2 && i <= 4 ? "numeric" : undefined}>
-                    {title}
-                  </th>
-                ),
-              )}
-            </tr>
-          </thead>
-          <tbody>
-            {all.slice(0, shown).map((feature, i) => (
-              <FeatureRow
-                key={i}
-                feature={feature}
-                isList={i >= schema.features.length}
-                overview={overview}
-              />
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {shown < all.length && (
-        <button onClick={() => setShown(shown * 4)}>
-          {count(all.length - shown)} more features…
-        </button>
+      {checks.loading && <Progress label="Checking every record" share={checks.share} onCancel={checks.cancel} />}
+      <Failure error={checks.error && `The checks did not finish. ${checks.error}`} />
+      {findings && (
+        <div class={findings.length > 0 ? "findings notice warning" : "findings muted"} role="group" aria-label="Findings">
+          {findings.length === 0 && "The checks find nothing wrong."}
+          <ul>
+            <Some items={findings} step={20}>
+              {(finding) => <FindingItem key={finding.key.join()} finding={finding} onStep={() => onFinding(finding)} />}
+            </Some>
+          </ul>
+        </div>
       )}
+      {overview.features.length > FEATURES.few && <Search label="Find features" onSearch={setSearch} />}
+      <div class="cards">
+        <Some items={features} step={FEATURES.first}>
+          {(feature) => <FeatureCard key={`${feature.isList} ${feature.figures.name}`} feature={feature} records={overview.records} share={sizes.value?.get(feature.figures.name)} />}
+        </Some>
+      </div>
       <p class="muted">
-        Counts and ranges are of every record. Histograms and checks are of{" "}
-        {sampled < schema.records ? `${count(sampled)} evenly spaced records` : "every record"},
-        with up to 64 values of each list.
+        {overview.features.length === 0 ? "These records have no features." : "Bars count values, so a list may count more than once. Every figure is exact unless it says “about” or “≈”."}
       </p>
     </>
   );
 }
 
-export function OverviewView({
-  status,
-  onShow,
-}: {
-  status: Status;
-  onShow: (row: number) => void;
-}): JSX.Element {
+function Comparing({ other, onFiles }: { other: Overview["other"]; onFiles: (files: Picked[] | undefined) => void }): JSX.Element {
+  if (!other) {
+    return (
+      <div class="bar" role="group" aria-label="Comparison">
+        <span class="muted">Compare with</span>
+        <FilePicker label="Other files or saved statistics…" onPick={onFiles} />
+        <FilePicker label="A folder…" isFolder onPick={onFiles} />
+      </div>
+    );
+  }
+  return (
+    <div class="bar" role="group" aria-label="Comparison">
+      <span class="key">
+        <i class="other" />
+        <span>Compared with <bdi>{other.name}</bdi>, all {plural(other.records, "record")}</span>
+      </span>
+      <button onClick={() => onFiles(undefined)}>Stop comparing</button>
+      {other.warnings.map((warning) => <Notice key={warning} tone="warning"><bdi>{warning}</bdi></Notice>)}
+    </div>
+  );
+}
+
+export function OverviewView(props: { status: Status; shown: Shown; isVisible: boolean; go: Navigation["go"] }): JSX.Element {
+  const { status, shown } = props;
   const reader = useReader();
   const [attempt, setAttempt] = useState(0);
-  const job = useJob("overview", (onProgress) => reader.overview(onProgress), [attempt]);
-  const overview = job.value;
-  const schema = overview?.schema;
+  const [files, setFiles] = useState<Picked[]>();
+  // While it is hidden, it waits with the next filter.
+  const [last] = useState({ filter: shown.filter });
+  if (props.isVisible) last.filter = shown.filter;
+  const { filter } = last;
+  const comparing = useJob("compare", (onProgress) => reader.compare(files, onProgress), [files]);
+  const job = useJob("overview", async (onProgress) => (comparing.loading || !filter ? undefined : reader.overview(onProgress)), [filter, comparing, attempt].map((input) => (input === comparing ? comparing.loading : input)));
+  const overview = job.loading || comparing.loading ? undefined : job.value;
+  const onFinding = ({ key }: RowFinding): void => props.go({ view: "Records", record: undefined, finding: { key, where: filter!.finding?.where ?? filter!.where } });
   return (
     <div class="sheet">
       <Facts
         facts={{
-          records: count(schema?.records ?? status.records),
-          payload: schema?.payload ?? status.payload,
-          compression: schema?.compression ?? status.compression,
-          [status.names.length > 1 ? plural(status.names.length, "file") : "file"]: size(
-            status.totalBytes ?? status.bytes,
-          ),
-          ...(schema?.records && { "mean record": size(schema.bytes / schema.records) }),
+          records: count(overview?.records ?? shown.total) + (shown.isFiltered ? ` of ${count(status.records)}` : ""),
+          payload: status.known ?? status.payload,
+          compression: status.compression,
+          [status.names.length > 1 ? plural(status.names.length, "file") : "file"]: size(status.totalBytes ?? status.bytes),
         }}
       />
-      {job.loading && (
-        <Progress label="Reading every record" share={job.share} onCancel={job.cancel} />
-      )}
+      <Comparing other={overview?.other} onFiles={setFiles} />
+      {files && comparing.loading && <Progress label="Reading the other data" share={comparing.share} onCancel={comparing.cancel} />}
+      <Failure error={comparing.error} />
+      {job.loading && <Progress label="Reading every record" share={job.share} onCancel={job.cancel} />}
       <Failure error={job.error} />
       {job.error && <button onClick={() => setAttempt(attempt + 1)}>Try again</button>}
-      {overview && overview.problems.length > 0 && (
-        <div class="notice warning" role="group" aria-label="Flagged records">
-          <ul>
-            {overview.problems.map(({ row, text }) => (
-              <li key={`${row} ${text}`}>
-                <button class="link" onClick={() => onShow(row)}>
-                  Record {count(row)}
-                </button>{" "}
-                {text}
-              </li>
-            ))}
-          </ul>
-        </div>
-      )}
-      {overview && <FeatureTable overview={overview} />}
+      {overview?.isPartial && <Notice tone="warning">This is partial: it is of the records that were found before indexing or the filter stopped.</Notice>}
+      {overview && <Results overview={overview} onFinding={onFinding} />}
     </div>
   );
 }

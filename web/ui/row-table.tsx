@@ -2,93 +2,82 @@
 
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { count, messageOf, nameOf } from "../shared/format.js";
+import { count, nameOf } from "../shared/format.js";
 import type { Cell, Row } from "../shared/model.js";
 import { Line } from "./charts.js";
-import { Failure, Pixels } from "./controls.js";
-import { clamp } from "./hooks.js";
+import { Failure, Flag, Pixels } from "./controls.js";
+import { clamp, useActions } from "./hooks.js";
+import { PagedStore } from "./paged-store.js";
 import { type Selection, VirtualGrid } from "./virtual-grid.js";
 
 export const MOST_COLUMNS = 80;
-const PAGE = 8;
-const MOST_KEPT = 512;
+const SIZES = { page: 8, kept: 256 };
+const NARROWEST = 40;
 
-export const isFound = (key: string, search: string): boolean =>
-  nameOf(key).toLowerCase().includes(search.toLowerCase());
+export const isFound = (key: string, search: string): boolean => nameOf(key).toLowerCase().includes(search.toLowerCase());
 
-interface Column {
-  /** In characters. */
-  width: number;
-  numeric: boolean;
+/** The keys of the columns that have been seen. */
+export interface Columns {
+  keys: string[];
+  pictures: string[];
+  hasMedia: boolean;
 }
 
-/** Keeps one request under way, always for what is in view now, so fast scrolling leaves no queue. */
-class RowStore {
-  readonly rows = new Map<number, Row>();
-  readonly columns = new Map<string, Column>();
-  hasThumbnails = false;
-  error: string | undefined;
-  private visible = { begin: 0, end: 0 };
-  private busy = false;
+interface Column {
+  /** In the widths of a digit. */
+  width: number;
+  /** In pixels, once the user has set it. */
+  chosenWidth?: number;
+  numeric: boolean;
+  isPicture: boolean;
+  isMedia: boolean;
+}
 
-  constructor(
-    private readonly load: Props["load"],
-    private readonly onChange: () => void,
-  ) {}
-
-  show(begin: number, end: number): void {
-    this.visible = { begin, end };
-    this.error = undefined;
-    void this.fill();
-  }
-
-  refresh(): void {
-    this.rows.clear();
-    void this.fill();
-  }
-
-  private async fill(): Promise<void> {
-    let { begin } = this.visible;
-    while (begin < this.visible.end && this.rows.has(begin)) begin++;
-    if (this.busy || begin >= this.visible.end) return;
-    this.busy = true;
-    const rows = await this.load(begin, Math.min(begin + PAGE, this.visible.end)).catch((error) => {
-      this.error = messageOf(error);
-      return [];
-    });
-    this.busy = false;
-    rows.forEach((row, i) => this.add(begin + i, row));
-    this.onChange();
-    if (rows.length > 0) await this.fill();
-  }
-
-  private add(position: number, row: Row): void {
-    this.rows.set(position, row);
-    if (this.rows.size > MOST_KEPT) this.rows.delete(this.rows.keys().next().value!);
-    for (const [key, { text, numeric = false, blank = false, thumbnail, trend }] of row.cells) {
-      const known = this.columns.get(key) ?? {
-        width: Math.min(key.length * 0.95, 30),
-        numeric: true,
-      };
-      const width = Math.min(text.length * 0.9, trend ? 20 : 36) + (thumbnail || trend ? 9 : 0);
-      this.columns.set(key, {
-        width: Math.max(known.width, width),
-        numeric: known.numeric && (numeric || blank),
-      });
-      this.hasThumbnails ||= thumbnail !== undefined;
-    }
+function learn(columns: Map<string, Column>, { cells }: Row): void {
+  for (const [key, { text, numeric = false, blank = false, thumbnail, trend, isMedia = false }] of cells) {
+    const column = columns.get(key) ?? { width: Math.min(key.length * 0.95, 30), numeric: true, isPicture: false, isMedia };
+    const width = Math.min(text.length, trend ? 20 : 36) + (thumbnail || trend ? 9 : 0);
+    column.width = Math.max(column.width, width);
+    column.numeric &&= numeric || blank;
+    column.isPicture ||= thumbnail !== undefined;
+    column.isMedia ||= isMedia;
+    columns.set(key, column);
   }
 }
 
 function CellView({ cell, numeric }: { cell: Cell | undefined; numeric: boolean }): JSX.Element {
+  const { narrow } = useActions();
   const side = numeric ? "numeric" : "";
   if (!cell) return <div role="gridcell" class={`absent ${side}`} aria-label="absent" />;
+  const { condition } = cell;
   return (
-    <div role="gridcell" class={cell.described ? `muted ${side}` : side}>
+    <div role="gridcell" class={cell.described ? `muted ${side}` : side} title={cell.text}>
       {cell.thumbnail && <Pixels class="thumbnail" image={cell.thumbnail} />}
       {cell.trend && <Line values={cell.trend} />}
       <bdi>{cell.text}</bdi>
+      {condition && <button class="narrow" tabIndex={-1} aria-label={`Filter by ${condition}`} title={`Filter by ${condition}`} onClick={() => narrow(condition)} />}
     </div>
+  );
+}
+
+/** Dragging sets the width of the column that it is in, and a double click fits that to the rows in view. */
+function Grip({ onWidth }: { onWidth: (pixels: number) => void }): JSX.Element {
+  const fit = (head: HTMLElement): void => {
+    const number = [...head.parentElement!.children].indexOf(head) + 1;
+    const cells = [...head.closest(".window")!.querySelectorAll(`.row > :nth-child(${number})`)];
+    const needed = (cell: Element): number => [...cell.children].reduce((sum, part) => sum + part.scrollWidth + 8, 16);
+    onWidth(Math.max(...cells.map(needed)));
+  };
+  return (
+    <i
+      class="grip"
+      title="Drag to resize, or double-click to fit"
+      onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+      onPointerMove={({ currentTarget, pointerId, clientX }) =>
+        currentTarget.hasPointerCapture(pointerId) && onWidth(clientX + 3 - currentTarget.parentElement!.getBoundingClientRect().left)
+      }
+      onDblClick={({ currentTarget }) => fit(currentTarget.parentElement!)}
+    />
   );
 }
 
@@ -104,75 +93,55 @@ interface Props {
   onSelect: (selection: Selection) => void;
   /** Only columns with this in their names are shown. */
   search?: string;
-  onColumns?: (keys: string[]) => void;
+  onColumns?: (columns: Columns) => void;
   mostRows?: number;
 }
 
-export function RowTable({
-  load,
-  version,
-  highest,
-  search = "",
-  onColumns,
-  ...grid
-}: Props): JSX.Element {
+export function RowTable({ load, version, highest, search = "", onColumns, ...grid }: Props): JSX.Element {
   const [, redraw] = useState({});
-  const store = useMemo(() => new RowStore(load, () => redraw({})), []);
+  const known = useMemo(() => new Map<string, Column>(), []);
+  const onRows = (rows: Row[]): void => {
+    for (const row of rows) learn(known, row);
+    redraw({});
+  };
+  const store = useMemo(() => new PagedStore(load, SIZES, onRows), []);
+  store.load = load;
   useEffect(() => store.refresh(), [version]);
-  const keys = useMemo(() => {
-    const isPicture = (key: string): number =>
-      Number([...store.rows.values()].some((row) => row.cells.get(key)?.thumbnail));
-    const pictures = new Set([...store.columns.keys()].filter(isPicture));
-    return [...pictures, ...[...store.columns.keys()].filter((key) => !pictures.has(key)).sort()];
-  }, [store.columns.size]);
-  useEffect(() => onColumns?.(keys), [keys]);
+  const pictures = [...known].filter(([, { isPicture }]) => isPicture).map(([key]) => key).sort();
+  const hasMedia = [...known.values()].some(({ isMedia }) => isMedia);
+  const keys = useMemo(() => [...pictures, ...[...known.keys()].filter((key) => !known.get(key)!.isPicture).sort()], [known.size, pictures.length]);
+  useEffect(() => onColumns?.({ keys, pictures, hasMedia }), [keys, hasMedia]);
 
   const shown = keys.filter((key) => isFound(key, search)).slice(0, MOST_COLUMNS);
   const columns = shown.map((key) => {
-    const { width, numeric } = store.columns.get(key)!;
-    const least = `calc(${clamp(width, 4, 46)}ch + 24px)`;
+    const column = known.get(key)!;
+    const usual = shown.length === 1 ? "minmax(0, 1fr)" : `calc(${clamp(column.width, 4, 46)}ch + 24px)`;
+    const onWidth = (pixels: number): void => {
+      column.chosenWidth = Math.max(pixels, NARROWEST);
+      redraw({});
+    };
     return {
-      title: <bdi title={nameOf(key)}>{nameOf(key)}</bdi>,
-      width: shown.length === 1 ? "minmax(0, 1fr)" : least,
-      class: numeric ? "numeric" : "",
+      title: <><bdi title={nameOf(key)}>{nameOf(key)}</bdi><Grip onWidth={onWidth} /></>,
+      width: column.chosenWidth ? `${column.chosenWidth}px` : usual,
+      class: column.numeric ? "numeric" : "",
     };
   });
   const row = (position: number): { cells: JSX.Element; class?: string } => {
-    const found = store.rows.get(position);
-    if (!found)
-      return {
-        cells: (
-          <div role="gridcell" class="number">
-            …
-          </div>
-        ),
-      };
+    const found = store.items.get(position);
+    if (!found) return { cells: <div role="gridcell" class="number">…</div> };
     const { number, problems, fault, cells } = found;
     return {
       class: fault ? "faulty" : "",
       cells: (
         <>
           <div role="rowheader" class="number">
-            {problems.length > 0 && (
-              <span
-                class="flag"
-                role="img"
-                aria-label={problems.join(" ")}
-                title={problems.join("\n")}
-              >
-                !
-              </span>
-            )}
+            <Flag problems={problems} />
             {count(number)}
           </div>
           {fault ? (
-            <div role="gridcell" class="across">
-              <bdi>{fault}</bdi>
-            </div>
+            <div role="gridcell" class="across"><bdi>{fault}</bdi></div>
           ) : (
-            shown.map((key) => (
-              <CellView key={key} cell={cells.get(key)} numeric={store.columns.get(key)!.numeric} />
-            ))
+            shown.map((key) => <CellView key={key} cell={cells.get(key)} numeric={known.get(key)!.numeric} />)
           )}
         </>
       ),
@@ -183,13 +152,11 @@ export function RowTable({
       <Failure error={store.error} />
       <VirtualGrid
         {...grid}
-        rowHeight={store.hasThumbnails ? 52 : 30}
-        columns={[
-          { title: "#", width: `calc(${count(highest).length}ch + 42px)`, class: "number" },
-          ...columns,
-        ]}
+        rowHeight={pictures.length > 0 ? 52 : 30}
+        columns={[{ title: "#", width: `calc(${count(highest).length}ch + 42px)`, class: "number" }, ...columns]}
         row={row}
-        onVisible={(begin, end) => store.show(begin, end)}
+        // Even a hidden table looks at some rows, to learn its columns.
+        onVisible={(begin, end) => store.show(begin, Math.max(end, Math.min(SIZES.page, grid.count)))}
       />
     </>
   );

@@ -1,24 +1,20 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { count, percent, shapeText, size } from "../shared/format.js";
-import { type Address, FAULTS, type FeatureDetail, type TensorModel } from "../shared/model.js";
-import { planeOf, usualAxis } from "../shared/plane.js";
-import { Facts, Failure, Notice, Stepper, Tabs } from "./controls.js";
-import { clamp, useLoaded, useReader } from "./hooks.js";
+import { findEntries, indexOf } from "../shared/entries.js";
+import { count, messageOf, percent, plural, shapeText } from "../shared/format.js";
+import { FAULTS, type TensorModel } from "../shared/model.js";
+import { type Axes, planeOf, usualAxes } from "../shared/plane.js";
+import { Choice, Facts, Form, Notice, Stepper, Tabs } from "./controls.js";
+import { clamp } from "./hooks.js";
 import { PlanePicture } from "./plane-picture.js";
-import { ProtoTree } from "./proto-tree.js";
 import { Dense, Entries, MOST_DENSE_CELLS } from "./tensor-tables.js";
 import { only } from "./virtual-grid.js";
 
-const MOST_STACKED = 4096;
+const FEW_ENTRIES = 8;
 
-function factsOf({
-  sparse,
-  dtype,
-  shape,
-  shapeInferred,
-  faults,
-}: TensorModel): Record<string, string> {
+type EntryTest = (entry: number) => boolean;
+
+function factsOf({ sparse, dtype, shape, shapeInferred, faults }: TensorModel): Record<string, string> {
   const elements = Number(shape.reduce((a, b) => a * b, 1n));
   return {
     dtype,
@@ -28,169 +24,112 @@ function factsOf({
   };
 }
 
-function Protos({ protos }: TensorModel): JSX.Element {
+/** The kinds of entry that need a look, and that it has. */
+function oddities({ faults, numbers }: TensorModel): { name: string; total: number; has: EntryTest }[] {
+  return [
+    ...FAULTS.slice(1).map((name, i) => ({ name: name!, has: (entry: number) => faults[entry] === i + 1 })),
+    { name: "NaN", has: (entry: number) => Number.isNaN(numbers[entry]) },
+    { name: "infinite", has: (entry: number) => Math.abs(numbers[entry]!) === Infinity },
+  ]
+    .map(({ name, has }) => ({ name, has, total: faults.reduce((sum, _, entry) => sum + Number(has(entry)), 0) }))
+    .filter(({ total }) => total > 0);
+}
+
+function FindForm({ tensor, cursor, onFind }: { tensor: TensorModel; cursor: number; onFind: (entry: number) => void }): JSX.Element {
+  const [outcome, setOutcome] = useState({ tensor, text: "" });
+  const find = (query: string): string => {
+    try {
+      const found = findEntries(tensor, query);
+      if (found.length === 0) return "No entry matches.";
+      const at = Math.max(found.findIndex((entry) => entry > cursor), 0);
+      onFind(found[at]!);
+      return `${count(at + 1)} of ${plural(found.length, "match", "matches")}`;
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
   return (
-    <>
-      {!protos[0]!.stored && (
-        <p class="muted">
-          The file does not store these bytes. They are what serializing this tensor gives.
-        </p>
-      )}
-      {protos.map(({ title, bytes }) => (
-        <div key={title} class="proto">
-          <h4>
-            {title} <span class="muted">{size(bytes.length)}</span>
-          </h4>
-          <ProtoTree bytes={bytes} isTensor />
-        </div>
-      ))}
-    </>
+    <Form label="Find" class="bar find" onSubmit={(field) => setOutcome({ tensor, text: find(field("query")) })}>
+      <input name="query" class="code" aria-label="Find an entry" placeholder="Find: 3, 5  or  :, 5  or  = 1.5  or  #12" spellcheck={false} />
+      <output class="muted">{outcome.tensor === tensor && outcome.text}</output>
+    </Form>
   );
 }
 
-export function TensorView({ tensor }: { tensor: TensorModel }): JSX.Element {
-  const { shape, coordinates, faults } = tensor;
+/** `bytes` fills a tab of its own. With `isPlain` there is no picture. */
+export function TensorView({ tensor, bytes, isPlain }: { tensor: TensorModel; bytes?: JSX.Element; isPlain?: boolean }): JSX.Element {
+  const { shape, faults } = tensor;
   const rank = shape.length;
-  const indexOf = (entry: number): number[] =>
-    shape.map((side, d) => clamp(coordinates[entry * rank + d] ?? 0, 0, Number(side) - 1));
-  const [chosenAxis, setAxis] = useState<number>();
-  const [chosen, setChosen] = useState({ tensor, position: indexOf(0), selection: only(-1) });
-  const { position, selection } =
-    chosen.tensor === tensor ? chosen : { position: indexOf(0), selection: only(-1) };
-  const axis = chosenAxis !== undefined && chosenAxis < rank ? chosenAxis : usualAxis(tensor);
-  const plane = useMemo(() => planeOf(tensor, axis, position), [tensor, axis, position.join()]);
-  const outer = [...shape.keys()].filter((d) => !plane.axes.includes(d));
-  const faultCounts = useMemo(
-    () => faults.reduce((all, fault) => (all[fault]!++, all), [0, 0, 0, 0]),
-    [faults],
-  );
+  const positionOf = (entry: number): bigint[] => {
+    const index = indexOf(tensor, entry);
+    return shape.map((side, d) => clamp(index[d] ?? 0n, 0n, side - 1n));
+  };
+  const [chosenAxes, setAxes] = useState<Axes>();
+  const [chosen, setChosen] = useState({ tensor, position: positionOf(0), selection: only(-1) });
+  const { position, selection } = chosen.tensor === tensor ? chosen : { position: positionOf(0), selection: only(-1) };
+  const axes = chosenAxes?.every((axis) => axis < rank) ? chosenAxes : usualAxes(tensor);
+  const outer = [...shape.keys()].filter((d) => !axes.includes(d));
+  const plane = useMemo(() => planeOf(tensor, axes, position), [tensor, axes.join(), outer.map((d) => position[d]).join()]);
+  const odd = useMemo(() => oddities(tensor), [tensor]);
 
-  const isSmall = Math.max(plane.rows, 1) * Math.max(plane.columns, 1) <= MOST_DENSE_CELLS;
-  const tabs = [
-    "Entries",
-    ...(isSmall ? ["Dense"] : []),
-    ...(tensor.protos.length > 0 ? ["Bytes"] : []),
-  ];
+  const isSmall = (plane.rows || 1n) * (plane.columns || 1n) <= MOST_DENSE_CELLS;
+  const tabs = ["Entries", ...(isSmall ? ["Dense"] : []), ...(bytes ? ["Bytes"] : [])];
   const [wantedTab, setTab] = useState(tensor.sparse ? "Entries" : "Dense");
   const tab = tabs.includes(wantedTab) ? wantedTab : "Entries";
-  const select = (entry: number): void =>
-    setChosen({ tensor, position: indexOf(entry), selection: only(entry) });
-  const nextWith = (fault: number): void => {
-    const next = faults.indexOf(fault, selection.cursor + 1);
-    select(next < 0 ? faults.indexOf(fault) : next);
+  const select = (entry: number): void => setChosen({ tensor, position: positionOf(entry), selection: only(entry) });
+  const reveal = (entry: number): void => {
+    select(entry);
     setTab("Entries");
   };
+  const nextWith = (has: EntryTest, from = selection.cursor): void => {
+    const next = faults.findIndex((_, entry) => entry > from && has(entry));
+    reveal(next < 0 ? faults.findIndex((_, entry) => has(entry)) : next);
+  };
+  const nextSlice = (): void => {
+    const inside = new Set(plane.entries);
+    nextWith((entry) => !inside.has(entry), plane.entries.at(-1) ?? -1);
+  };
+  const axisChoice = (side: 0 | 1): JSX.Element => (
+    <Choice
+      label={side === 0 ? "rows" : "columns"}
+      choices={shape.map((_, d) => [String(d), `axis ${d}`])}
+      value={String(axes[side])}
+      onChange={(next) => setAxes(Number(next) === axes[1 - side] ? [axes[1], axes[0]] : (axes.with(side, Number(next)) as Axes))}
+    />
+  );
 
   return (
     <div class="tensor">
       <Facts facts={factsOf(tensor)} />
-      {faultCounts[0]! < faults.length && (
+      {odd.length > 0 && (
         <Notice tone="warning">
-          <i class="swatch" /> Bad indices:
-          {FAULTS.map(
-            (fault, code) =>
-              fault &&
-              faultCounts[code]! > 0 && (
-                <button
-                  key={fault}
-                  class="link"
-                  title="Show the next one"
-                  onClick={() => nextWith(code)}
-                >
-                  {count(faultCounts[code]!)} {fault}
-                </button>
-              ),
-          )}
+          {odd.map(({ name, total, has }) => (
+            <button key={name} class="link" title="Show the next one" onClick={() => nextWith(has)}>
+              {name !== "infinite" && <i class={name === "NaN" ? "swatch nan" : "swatch"} />}
+              {count(total)} {name}
+            </button>
+          ))}
         </Notice>
       )}
       {outer.length > 0 && (
         <div class="bar">
+          {axisChoice(0)}
+          {axisChoice(1)}
           {outer.map((d) => (
-            <Stepper
-              key={d}
-              label={`dimension ${d}`}
-              value={position[d]!}
-              total={Number(shape[d])}
-              onChange={(value) =>
-                setChosen({ tensor, position: position.with(d, value), selection: only(-1) })
-              }
-            />
+            <Stepper key={d} label={`axis ${d}`} value={position[d]!} total={shape[d]!} onChange={(value) => setChosen({ tensor, position: position.with(d, value), selection: only(-1) })} />
           ))}
-          <select
-            aria-label="Dimensions to draw"
-            value={axis}
-            onChange={(event) => setAxis(Number(event.currentTarget.value))}
-          >
-            {shape.slice(1).map((_, d) => (
-              <option key={d} value={d + 1}>
-                draw {d} × {d + 1}
-              </option>
-            ))}
-          </select>
           <span class="muted">{count(plane.entries.length)} in this slice</span>
+          {tensor.sparse && plane.entries.length < faults.length && <button class="link" onClick={nextSlice}>Next slice with entries</button>}
         </div>
       )}
-      {rank > 0 && !shape.includes(0n) && (
-        <PlanePicture plane={plane} focus={selection.cursor < 0 ? undefined : selection.cursor} />
-      )}
-      <Tabs label="Views of the tensor" choices={tabs} value={tab} onChange={setTab} />
-      {tab === "Entries" && (
-        <Entries tensor={tensor} selection={selection} onSelect={({ cursor }) => select(cursor)} />
-      )}
-      {tab === "Dense" && <Dense plane={plane} />}
-      {tab === "Bytes" && <Protos {...tensor} />}
-    </div>
-  );
-}
-
-/** A feature that holds one tensor or more, alone or stacked with those of the next records. */
-export function StoredTensorView(props: {
-  address: Address;
-  feature: FeatureDetail & { type: "tensor" };
-}): JSX.Element {
-  const { address, feature } = props;
-  const reader = useReader();
-  const [wantedMember, setMember] = useState(0);
-  const [wantsStack, setStacked] = useState(false);
-  const stacked = wantsStack && feature.sparse;
-  const [rows, setRows] = useState(8);
-  const member = Math.min(wantedMember, feature.count - 1);
-  const { value, error } = useLoaded(
-    () =>
-      stacked
-        ? reader.stack(address.row, feature.key, rows)
-        : reader.tensor(address, feature.key, member),
-    [feature, member, stacked, rows],
-  );
-  return (
-    <>
-      <div class="bar options">
-        {feature.count > 1 && !stacked && (
-          <Stepper label="tensor" value={member} total={feature.count} onChange={setMember} />
-        )}
-        {feature.sparse && address.step === undefined && (
-          <label>
-            <input type="checkbox" checked={stacked} onChange={() => setStacked(!stacked)} /> Stack
-            into a batch
-          </label>
-        )}
-        {stacked && (
-          <label>
-            of up to
-            <input
-              type="number"
-              class="short"
-              value={rows}
-              onChange={(event) =>
-                setRows(clamp(Math.floor(event.currentTarget.valueAsNumber) || 1, 1, MOST_STACKED))
-              }
-            />
-            records from here
-          </label>
-        )}
+      {rank > 0 && !shape.includes(0n) && !isPlain && <PlanePicture plane={plane} focus={selection.cursor < 0 ? undefined : selection.cursor} onPick={reveal} />}
+      <div class="bar">
+        <Tabs label="Views of the tensor" choices={tabs} value={tab} onChange={setTab} />
+        {faults.length > FEW_ENTRIES && <FindForm tensor={tensor} cursor={selection.cursor} onFind={reveal} />}
       </div>
-      <Failure error={error} />
-      {value && <TensorView tensor={value} />}
-    </>
+      {tab === "Entries" && <Entries tensor={tensor} selection={selection} onSelect={({ cursor }) => select(cursor)} />}
+      {tab === "Dense" && <Dense plane={plane} />}
+      {tab === "Bytes" && bytes}
+    </div>
   );
 }

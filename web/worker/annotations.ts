@@ -1,7 +1,7 @@
-// Boxes, labels and masks under the Object Detection API's names, as they are drawn.
+// Boxes, labels and masks, as they are drawn.
 
 import type { Example } from "tensorwire";
-import { objectColour } from "../shared/colours.js";
+import { colourOfName, objectColour } from "../shared/colours.js";
 import { bytesText } from "../shared/format.js";
 import type { Annotations, Box } from "../shared/model.js";
 import { decodeImage, tinted } from "./images.js";
@@ -24,22 +24,33 @@ function stringsOf(features: Example, name: string): Uint8Array[] {
   return Array.isArray(values) ? values : [];
 }
 
+/** Under the Object Detection API's names, or as TFDS has them: ymin, xmin, ymax and xmax in a row. */
+function cornersOf({ features }: Decoded): number[][] {
+  const flat = numbersOf(features["objects/bbox"]);
+  if (flat.length > 0) return [1, 0, 3, 2].map((edge) => flat.filter((_, i) => i % 4 === edge));
+  return EDGES.map((edge) => numbersOf(features[`image/object/bbox/${edge}`]));
+}
+
 /** Boxes in pixels are scaled, where the image's size is known, so that they can still be seen. */
-export function boxesOf({ features, badBoxes }: Decoded, image: Size | undefined): Box[] {
-  const edges = EDGES.map((edge) => numbersOf(features[`image/object/bbox/${edge}`]));
+export function boxesOf(record: Decoded, image: Size | undefined): Box[] {
+  const { features, badBoxes, declared } = record;
+  const edges = cornersOf(record);
+  const labels = numbersOf(features["image/object/class/label"] ?? features["objects/label"]);
   const texts = stringsOf(features, "image/object/class/text").map(bytesText);
-  const labels = numbersOf(features["image/object/class/label"]);
+  const classes = declared.get("objects/label")?.classes ?? [];
   const length = Math.min(...edges.map((values) => values.length), MOST_DRAWN);
   return Array.from({ length }, (_, i) => {
     const corners = edges.map((values) => values[i]!);
     const [xmin, ymin, xmax, ymax] = corners as [number, number, number, number];
     const { width, height } = Math.max(...corners) >= 2 && image ? image : { width: 1, height: 1 };
+    const label = texts[i] || (classes[labels[i]!] ?? String(labels[i] ?? ""));
     return {
       xmin: Math.min(xmin, xmax) / width,
       xmax: Math.max(xmin, xmax) / width,
       ymin: Math.min(ymin, ymax) / height,
       ymax: Math.max(ymin, ymax) / height,
-      label: texts[i] || String(labels[i] ?? ""),
+      label,
+      colour: Math.abs(labels[i] ?? colourOfName(label)),
       bad: badBoxes.includes(i),
     };
   });
@@ -51,7 +62,11 @@ export async function annotationsOf(features: Example, boxes: Box[]): Promise<An
     for (const [object, bytes] of stringsOf(features, name).slice(0, MOST_DRAWN).entries()) {
       const mask = await decodeImage(bytes);
       if (mask)
-        masks.push(await tinted(mask, (value) => objectColour(name === MASKS ? object : value)));
+        masks.push(
+          await tinted(mask, (value) =>
+            objectColour(name === MASKS ? (boxes[object]?.colour ?? object) : value),
+          ),
+        );
     }
   }
   return { boxes, masks };

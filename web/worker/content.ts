@@ -1,12 +1,12 @@
 // What a bytes value holds, going by its content and never by its name.
 
+import { anyBase64, declaredBytes, unnamedValue } from "#inspect";
 import { filetypeinfo } from "magic-bytes.js";
 import { encodeExample, type Example, type Feature, findTensors, protobufFields } from "tensorwire";
 import { asText, shapeText, size } from "../shared/format.js";
 import type { Content, Layout } from "../shared/model.js";
 import { decodeImage, imageOfPixels } from "./images.js";
-import { fromBase64 } from "./loose-bytes.js";
-import { LIMITS } from "./record.js";
+import { type Decoded, LIMITS } from "./record.js";
 
 const SHORTEST_MEDIA = 24;
 const SHORTEST_BASE64 = 64;
@@ -34,10 +34,10 @@ function layoutOf(bytes: Uint8Array, name: string, features: Example): Layout | 
   return tensor && { dtype: tensor.dtype, shape: tensor.shape };
 }
 
+/** Undefined unless the bytes are an image, a sound or a raw array. */
 async function mediaIn(
   bytes: Uint8Array,
-  name: string,
-  features: Example,
+  findLayout: () => Layout | undefined,
   isText: boolean,
 ): Promise<Content | undefined> {
   const media = isText ? undefined : mediaType(bytes);
@@ -53,7 +53,7 @@ async function mediaIn(
     if (media.name !== "BMP")
       return { type: "bytes", bytes, label: `${media.name} that this browser cannot decode` };
   }
-  const layout = isText ? undefined : layoutOf(bytes, name, features);
+  const layout = isText ? undefined : findLayout();
   const image = layout && (await imageOfPixels(bytes, layout));
   if (image)
     return { type: "image", image, layout, bytes, label: `pixels ${shapeText(layout.shape)}` };
@@ -64,23 +64,34 @@ async function mediaIn(
   return { type: "audio", audio, bytes, label: `${media.name} audio` };
 }
 
-/** `features` are the value's siblings, which may give raw bytes a shape. */
-export async function contentOf(
-  bytes: Uint8Array,
-  name: string,
-  features: Example,
-): Promise<Content> {
+/** The record, if the value has one, may give raw bytes a shape. */
+export async function contentOf(bytes: Uint8Array, name = "", record?: Decoded): Promise<Content> {
+  const declared = record?.declared.get(name);
+  if (declared?.encoding) {
+    const elements = await declaredBytes(bytes, declared);
+    const content = (await mediaIn(elements, () => declared, false))!;
+    return { ...content, label: `${content.label.replace("?", "")} · ${size(bytes.length)}` };
+  }
   const text = asText(bytes);
   const isBase64 = text !== undefined && text.length >= SHORTEST_BASE64 && !/[^\w+/=-]/.test(text);
-  const inner = isBase64 && fromBase64(text);
-  const media = await mediaIn(inner || bytes, name, features, !inner && text !== undefined);
+  const inner = isBase64 && anyBase64(text);
+  const media = await mediaIn(
+    inner || bytes,
+    () => record && layoutOf(inner || bytes, name, record.features),
+    !inner && text !== undefined,
+  );
   if (media && !inner) return { ...media, label: `${media.label} · ${size(bytes.length)}` };
   if (media && media.type !== "bytes") return { ...media, label: `${media.label} · base64` };
 
   // The tag of a delimited first field is a line feed, so a message may pass for text.
   const mayBeMessage = bytes.length > 0 && (text === undefined || text.startsWith("\n"));
   if (mayBeMessage && protobufFields(bytes))
-    return { type: "protobuf", bytes, label: `protobuf · ${size(bytes.length)}` };
+    return {
+      type: "protobuf",
+      value: await unnamedValue(bytes),
+      bytes,
+      label: `protobuf · ${size(bytes.length)}`,
+    };
   if (text !== undefined)
     return { type: "text", text, bytes, label: `text · ${size(bytes.length)}` };
   return { type: "bytes", bytes, label: size(bytes.length) };

@@ -1,13 +1,14 @@
 // A record as the detail pane lists it.
 
+import { WHOLE } from "#inspect";
 import type { Feature } from "tensorwire";
 import { asText, count, featureKey } from "../shared/format.js";
-import type { FeatureDetail } from "../shared/model.js";
+import type { Detail, FeatureDetail } from "../shared/model.js";
 import { annotationsOf, boxesOf } from "./annotations.js";
 import { soundOf } from "./content.js";
 import { type Decoded, kindOf, sibling } from "./record.js";
 import { problemsOf, Survey } from "./rows.js";
-import { membersOf } from "./tensors.js";
+import { memberCount } from "./tensors.js";
 
 const LONGEST_LISTED_TEXT = 2000;
 
@@ -15,7 +16,7 @@ const FORMS = {
   tensor: "serialize_tensor",
   sparseTriple: "serialize_sparse",
   sparseInTensor: "serialize_sparse inside serialize_tensor",
-  raw: "bare elements",
+  raw: "shaped by the metadata",
 };
 
 function valuesDetail(record: Decoded, name: string, values: Feature): FeatureDetail {
@@ -31,10 +32,13 @@ function valuesDetail(record: Decoded, name: string, values: Feature): FeatureDe
       type: "numbers",
       values,
       audio: isSound ? soundOf(values, rate) : undefined,
+      classes: record.declared.get(name)?.classes,
     };
   }
   const texts = values.map((value) =>
-    value.length > LONGEST_LISTED_TEXT ? undefined : asText(value),
+    value.length > LONGEST_LISTED_TEXT || record.declared.get(name)?.encoding
+      ? undefined
+      : asText(value),
   );
   return texts.every((text) => text !== undefined && !text.startsWith("\n"))
     ? { name, summary, type: "texts", values: texts as string[] }
@@ -51,7 +55,14 @@ function valuesDetail(record: Decoded, name: string, values: Feature): FeatureDe
 /** Sparse tensors come first, then images, dense tensors and the rest. */
 export async function detailOf(
   record: Decoded,
-): Promise<{ features: FeatureDetail[]; problems: string[] }> {
+): Promise<Pick<Detail, "features" | "problems" | "lists">> {
+  const [problems, value] = [problemsOf(record), record.message];
+  if (value !== undefined)
+    return {
+      features: [{ name: WHOLE, summary: "message", type: "message", value }],
+      problems,
+      lists: [],
+    };
   const survey = new Survey(record);
   const features: FeatureDetail[] = [];
   for (const name of Object.keys(record.features).sort()) {
@@ -75,9 +86,9 @@ export async function detailOf(
     main.annotations = await annotationsOf(record.features, boxesOf(record, survey.main));
 
   const tensors = [...record.tensors].map(([key, stored]): FeatureDetail => {
-    const { name, form, sparse } = stored;
+    const { name, form, sparse, invalid } = stored;
     const summary = form === "sparseSiblings" ? `from ${stored.features.join(", ")}` : FORMS[form];
-    const total = membersOf(stored).length;
+    const total = memberCount(record, stored);
     return {
       name: name || key.slice(1),
       summary,
@@ -85,6 +96,8 @@ export async function detailOf(
       key,
       count: total,
       sparse: sparse.length > 0,
+      hasCode: form !== "raw" && !invalid,
+      invalid,
     };
   });
   const rank = (feature: FeatureDetail): number => {
@@ -94,6 +107,13 @@ export async function detailOf(
   };
   return {
     features: [...tensors, ...features].sort((a, b) => rank(a) - rank(b)),
-    problems: problemsOf(record),
+    problems,
+    lists: features.flatMap((one) =>
+      one.type === "numbers"
+        ? [[one.name, one.values instanceof BigInt64Array] as [string, boolean]]
+        : one.type === "texts"
+          ? [[one.name, false] as [string, boolean]]
+          : [],
+    ),
   };
 }

@@ -2,7 +2,6 @@
 
 import type { Layout } from "../shared/model.js";
 
-const THUMBNAIL_HEIGHT = 64;
 const METADATA_BYTES = 2 ** 17;
 
 /** Boxes refer to the stored pixels, and no browser option reliably turns EXIF rotation off. */
@@ -25,7 +24,13 @@ export async function imageOfPixels(
   { dtype, shape }: Layout,
 ): Promise<ImageBitmap | undefined> {
   const [height = 0, width = 0, channels = 1] = shape;
-  if (dtype !== "uint8" || shape.length > 3 || !height || !width || ![1, 3, 4].includes(channels))
+  if (
+    dtype !== "uint8" ||
+    shape.length > 3 ||
+    height <= 0 ||
+    width <= 0 ||
+    ![1, 3, 4].includes(channels)
+  )
     return undefined;
   const image = new ImageData(width, height);
   const { data } = image;
@@ -37,8 +42,8 @@ export async function imageOfPixels(
 }
 
 /** Takes over the image. */
-export async function thumbnailOf(image: ImageBitmap): Promise<ImageBitmap> {
-  const scale = Math.min(THUMBNAIL_HEIGHT / image.height, (2 * THUMBNAIL_HEIGHT) / image.width);
+export async function thumbnailOf(image: ImageBitmap, side: number): Promise<ImageBitmap> {
+  const scale = side / Math.max(image.height, image.width);
   if (scale >= 1) return image;
   const thumbnail = await createImageBitmap(image, {
     resizeWidth: Math.ceil(image.width * scale),

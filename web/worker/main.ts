@@ -1,65 +1,85 @@
 // The worker that reads one data set. The page starts another for the next.
 
+import {
+  comparisonWith,
+  type Exported,
+  type ExportFormat,
+  exportRows,
+  type Language,
+  type LoggedMedia,
+  type Logs,
+  mediaAt,
+  type Pairing,
+  type Picked,
+  pickedInputs,
+  readLogs,
+  type Request,
+  type RowFinding,
+  SKIPPING,
+  stackOf,
+  Subset,
+  type TensorChoice,
+  tensorCode,
+  type Watch,
+  WHOLE,
+} from "#inspect";
+import { asSource } from "#internal";
 import { expose } from "comlink";
 import {
   decodeRaw,
   type DType,
-  inferSchema,
   init,
   parsingSnippet,
   readJsonLines,
-  readRecords,
-  type SourceOptions,
+  serializeSparse,
   type SparseTensor,
 } from "tensorwire";
-import { clipped, damageText, featureKey, listKey, size } from "../shared/format.js";
+import { clipped, damageText, size } from "../shared/format.js";
 import type {
   Address,
   Content,
   Detail,
   Filter,
   Layout,
+  Naming,
   Overview,
   Row,
+  ShownTensor,
   Status,
+  TensorBytes,
   TensorModel,
+  Tile,
+  TileChoice,
 } from "../shared/model.js";
+import { Analysis } from "./analysis.js";
 import { contentOf } from "./content.js";
-import { Dataset, type Origin, SKIPPING } from "./dataset.js";
+import { Dataset } from "./dataset.js";
 import { detailOf } from "./detail.js";
-import { type ExportFormat, exportRecords } from "./export.js";
-import { findRows } from "./filter.js";
 import { imageOfPixels } from "./images.js";
-import { pastedFile } from "./loose-bytes.js";
-import { tensorTreeOf, treeOf } from "./outline.js";
-import { overviewOf } from "./overview.js";
-import { type Decoded, decodeRecord, stepCount, stepOf } from "./record.js";
-import { rowOf } from "./rows.js";
-import { modelOf, stackedModel, storedModel } from "./tensors.js";
+import { type Decoded, stepCount, stepOf } from "./record.js";
+import { rowOf, tileOf } from "./rows.js";
+import { annotated } from "./tensor-bytes.js";
+import { modelOf, PARTS, protosOf, shownTensor } from "./tensors.js";
 
-export type Job = "filter" | "overview" | "query" | "export";
-/** A share from 0 to 1, if the size is known, and how many rows the filter has found. */
+/** Starting a job ends the last of its name. Each export has a number of its own. */
+export type Job =
+  "filter" | "overview" | "findings" | "sizes" | "compare" | "query" | "logs" | number;
+/** A share from 0 to 1, if the size is known, and how many rows are shown. */
 export type OnProgress = (share: number | undefined, found: number) => void;
 
 const QUERY = { lines: 200, lineLength: 4000 };
-const NAMED_BYTES = 2 ** 27;
-const SNIPPET_RECORDS = 100_000;
+const NAMED = { bytes: 2 ** 27, records: 100_000 };
 
 class Inspection {
   private dataset!: Dataset;
-  /** The rows that the filter lets through. A position in the table is a position in these. */
-  private matches: number[] | undefined;
+  private analysis!: Analysis;
   private readonly jobs = new Map<Job, AbortController>();
-  private last: { row: number; record: Decoded } | undefined;
+  private readonly exports = new Map<number, Subset>();
 
-  async open(
-    origins: Origin[] | { pasted: string },
-    salvage: boolean,
-    report: (status: Status) => void,
-  ): Promise<void> {
+  async open(request: Request, report: (status: Status) => void): Promise<void> {
     await init();
-    const sources = "pasted" in origins ? [await pastedFile(origins.pasted)] : origins;
-    this.dataset = await Dataset.open(sources, salvage, report);
+    this.dataset = await Dataset.open(request, report);
+    this.analysis = new Analysis(this.dataset.index);
   }
 
   cancel(job: Job | "index"): void {
@@ -67,67 +87,146 @@ class Inspection {
     else this.jobs.get(job)?.abort();
   }
 
-  async rows(begin: number, end: number): Promise<Row[]> {
-    const rows: Row[] = [];
-    for (const number of this.numbers(begin, end)) {
-      const found = await this.dataset.at(number);
-      rows.push(
-        found instanceof Uint8Array
-          ? await rowOf(number, this.decode(number, found))
-          : { number, cells: new Map(), problems: [], fault: damageText(found) },
-      );
-    }
-    return rows;
+  /** Adds `.proto` files, or chooses a message by its name; or only asks. */
+  async naming(change?: Picked[] | { name: string | undefined }): Promise<Naming> {
+    const { messages } = this.dataset;
+    if (change)
+      await (Array.isArray(change)
+        ? messages.addProtos(await pickedInputs(change))
+        : messages.choose(change.name));
+    this.dataset.forget();
+    return { name: messages.name, choices: messages.choices };
+  }
+
+  pair(pairing: Pairing | undefined): void {
+    this.dataset.pairing = pairing;
+    this.dataset.forget();
+  }
+
+  /** The position of the row among those that are shown, or else of the next. */
+  find(row: number): { position: number; isShown: boolean } {
+    const { shown } = this.analysis;
+    return { position: shown.positionOf(row), isShown: shown.has(row) };
+  }
+
+  rows(begin: number, end: number): Promise<Row[]> {
+    return this.each(begin, end, rowOf, (number, fault) => ({
+      number,
+      cells: new Map(),
+      problems: [],
+      fault,
+    }));
+  }
+
+  tiles(begin: number, end: number, choice: TileChoice, side: number): Promise<Tile[]> {
+    const damaged = (number: number, fault: string): Tile => ({
+      number,
+      picture: undefined,
+      boxes: [],
+      caption: "damaged",
+      problems: [fault],
+    });
+    return this.each(begin, end, (number, record) => tileOf(number, record, choice, side), damaged);
   }
 
   async steps(row: number, begin: number, end: number): Promise<Row[]> {
-    const record = await this.decoded({ row });
+    const record = await this.dataset.decoded({ row });
     return Promise.all(
-      Array.from({ length: end - begin }, (_, i) => rowOf(begin + i, stepOf(record, begin + i))),
+      Array.from({ length: end - begin }, async (_, i) =>
+        rowOf(begin + i, await stepOf(record, begin + i)),
+      ),
     );
   }
 
   /** Undefined if the table has no such position. */
   async detailAt(position: number): Promise<Detail | undefined> {
-    const [row] = this.numbers(position, position + 1);
+    const [row] = this.analysis.shown.slice(position, position + 1);
     return row === undefined ? undefined : this.detail({ row });
   }
 
   async detail(address: Address): Promise<Detail> {
     const { row } = address;
     const found = await this.dataset.at(row);
-    if (!(found instanceof Uint8Array))
-      return { row, summary: "damaged", damage: found, problems: [], features: [], steps: 0 };
-    const record = await this.decoded(address);
-    return {
-      row,
-      summary: size(found.length),
-      ...(await detailOf(record)),
-      steps: stepCount(record),
-    };
+    if (!Array.isArray(found))
+      return {
+        row,
+        summary: "damaged",
+        damage: found,
+        problems: [],
+        features: [],
+        lists: [],
+        steps: 0,
+      };
+    const record = await this.dataset.decoded(address);
+    return { row, summary: size(found[1]), ...(await detailOf(record)), steps: stepCount(record) };
   }
 
   async content(address: Address, name: string, index: number): Promise<Content> {
-    const { features } = await this.decoded(address);
-    return contentOf((features[name] as Uint8Array[])[index]!.slice(), name, features);
+    const record = await this.dataset.decoded(address);
+    return contentOf((record.features[name] as Uint8Array[])[index]!.slice(), name, record);
   }
 
-  async tensor(address: Address, key: string, member: number): Promise<TensorModel> {
-    const record = await this.decoded(address);
-    return storedModel(record, record.tensors.get(key)!, member);
+  contentOf(bytes: Uint8Array): Promise<Content> {
+    return contentOf(bytes);
   }
 
-  /** The sparse tensors under `key` in so many rows from `row` on, as one batch. */
-  async stack(row: number, key: string, rows: number): Promise<TensorModel> {
-    const members: SparseTensor[] = [];
-    let shapeInferred = false;
-    for (let at = row; at < Math.min(row + rows, this.dataset.rowCount); at++) {
-      const stored = (await this.decoded({ row: at })).tensors.get(key);
-      if (!stored?.sparse.length) throw new Error(`Record ${at} does not have this sparse tensor.`);
-      for (const member of stored.sparse) members.push(member);
-      shapeInferred ||= stored.shapeInferred;
-    }
-    return stackedModel(members, shapeInferred);
+  async tensor(address: Address, key: string, choice: TensorChoice): Promise<ShownTensor> {
+    const record = await this.dataset.decoded(address);
+    const stored = record.tensors.get(key)!;
+    if ("member" in choice) return shownTensor(record, stored, choice.member);
+    return {
+      ...modelOf(await this.stack(address.row, key, choice.stack)),
+      shapeInferred: stored.shapeInferred,
+    };
+  }
+
+  async tensorBytes(address: Address, key: string, choice: TensorChoice): Promise<TensorBytes> {
+    const record = await this.dataset.decoded(address);
+    const { protos, stored } =
+      "member" in choice
+        ? protosOf(record, record.tensors.get(key)!, choice.member)
+        : {
+            protos: serializeSparse(await this.stack(address.row, key, choice.stack)).values,
+            stored: false,
+          };
+    const titles = protos.length > 1 ? PARTS : ["TensorProto"];
+    return {
+      stored,
+      protos: protos.map((bytes, i) => ({
+        title: titles[i]!,
+        size: bytes.length,
+        fields: annotated(bytes),
+      })),
+    };
+  }
+
+  async tensorCode(
+    row: number,
+    key: string,
+    choice: TensorChoice,
+    language: Language,
+  ): Promise<string> {
+    const { index, opening, pairing } = this.dataset;
+    const { tensors, features, lists } = await this.dataset.decoded({ row });
+    const stored = tensors.get(key)!;
+    const [values = null, indices] = (stored.features.length > 0 ? stored.features : [WHOLE]).map(
+      (name) =>
+        stored.inFeatureLists
+          ? lists[name]!.find((step) => step?.length)
+          : (features[name] ?? lists[name]![0]),
+    );
+    const own = pairing?.values === stored.features[0] ? pairing : undefined;
+    return tensorCode(
+      index,
+      opening,
+      { stored, values, hasSerializedParts: Array.isArray(indices), pairing: own, choice, row },
+      language,
+    );
+  }
+
+  async snippet(language: Language): Promise<{ code: string; records: number }> {
+    const schema = await this.analysis.schema({}, NAMED.records);
+    return { code: parsingSnippet(schema, language), records: schema.records };
   }
 
   async reinterpret(bytes: Uint8Array, layout: Layout): Promise<TensorModel | ImageBitmap> {
@@ -139,27 +238,72 @@ class Inspection {
     return (tensor.shape.length === 3 && (await imageOfPixels(bytes, tensor))) || modelOf(tensor);
   }
 
-  tree(bytes: Uint8Array, isTensor: boolean): ReturnType<typeof treeOf> {
-    return isTensor ? tensorTreeOf(bytes) : treeOf(bytes);
+  /** Those of the first records, for the filter to complete. `meanSize` is that of a record. */
+  async names(meanSize: number): Promise<string[]> {
+    if (!this.dataset.index.hasFeatures) return [WHOLE];
+    const { features, featureLists } = await this.analysis.schema(
+      {},
+      Math.ceil(NAMED.bytes / Math.max(meanSize, 1)),
+    );
+    return [...new Set([...features, ...featureLists].map(({ name }) => name))];
   }
 
-  /** Resolves to how many rows match. Without a filter, all are shown again. */
-  async filter(filter: Filter | undefined, onProgress: OnProgress): Promise<number> {
-    const watch = this.begin("filter", onProgress);
-    const matches: number[] = [];
-    this.matches = filter && matches;
-    if (filter) await findRows(this.dataset, filter, matches, watch);
-    return matches.length;
+  async filter(
+    filter: Filter,
+    onProgress: OnProgress,
+  ): Promise<{ found: number; isPartial: boolean; warnings: string[] }> {
+    const warnings: string[] = [];
+    const watch: Watch = {
+      ...this.begin("filter", onProgress),
+      onWarning: ({ code, message }) => code === "UNKNOWN_FEATURE" && warnings.push(message),
+    };
+    const running = this.analysis.apply(filter, watch);
+    const { shown } = this.analysis;
+    await running.catch((error: unknown) => {
+      if (!watch.signal!.aborted) throw error;
+    });
+    return { found: shown.length, isPartial: shown.isPartial, warnings };
   }
 
   overview(onProgress: OnProgress): Promise<Overview> {
-    return overviewOf(this.dataset, this.begin("overview", onProgress));
+    return this.analysis.overview(this.begin("overview", onProgress));
+  }
+
+  findings(onProgress: OnProgress): Promise<RowFinding[]> {
+    return this.analysis.findings(this.begin("findings", onProgress));
+  }
+
+  /** Each feature's share of the bytes. */
+  async sizes(onProgress: OnProgress): Promise<Map<string, number>> {
+    const { features, featureLists, bytes } = await this.analysis.schema(
+      this.begin("sizes", onProgress),
+    );
+    return new Map([...features, ...featureLists].map((one) => [one.name, one.bytes / bytes]));
+  }
+
+  async compare(files: Picked[] | undefined, onProgress: OnProgress): Promise<void> {
+    this.analysis.other = undefined;
+    if (files) this.analysis.other = await comparisonWith(files, this.begin("compare", onProgress));
+  }
+
+  logs(onProgress: OnProgress): Promise<Logs> {
+    return readLogs(this.dataset.index, this.begin("logs", onProgress));
+  }
+
+  async logged(
+    media: Pick<LoggedMedia, "tag" | "type">,
+    row: number,
+  ): Promise<(Content | string)[]> {
+    const found = await mediaAt((await this.dataset.index.at(row)) as Uint8Array, media);
+    return Promise.all(
+      found.map(async (value) => (typeof value === "string" ? value : contentOf(value))),
+    );
   }
 
   async query(select: string, onProgress: OnProgress): Promise<{ lines: string[]; more: boolean }> {
     const lines: string[] = [];
     const options = { ...SKIPPING, ...this.begin("query", onProgress), select };
-    for await (const chunk of readJsonLines(this.dataset.sources, options)) {
+    for await (const chunk of readJsonLines(asSource(this.dataset.index.inputs), options)) {
       for (const line of new TextDecoder().decode(chunk).split("\n").slice(0, -1)) {
         if (lines.length === QUERY.lines) return { lines, more: true };
         lines.push(clipped(line, QUERY.lineLength));
@@ -168,76 +312,65 @@ class Inspection {
     return { lines, more: false };
   }
 
-  /** The keys of the columns of the first records, shown or not. */
-  async keys(): Promise<string[]> {
-    const { sources, status } = this.dataset;
-    const limit = Math.ceil((NAMED_BYTES * status.records) / Math.max(status.bytes, 1));
-    const { features, featureLists } = await inferSchema(sources, { ...SKIPPING, limit });
-    return [
-      ...features.map(({ name }) => featureKey(name)),
-      ...featureLists.map(({ name }) => listKey(name)),
-    ];
-  }
-
-  async snippet(language: "js" | "python"): Promise<{ code: string; records: number }> {
-    const schema = await inferSchema(this.dataset.sources, { ...SKIPPING, limit: SNIPPET_RECORDS });
-    return { code: parsingSnippet(schema, language), records: schema.records };
-  }
-
-  /** The intact records at those positions of the table, or else all those of the files. */
-  export(
-    range: [begin: number, end: number] | undefined,
+  /** `scope` is every record, those that are shown, or some positions of them. Another try of a job has the rows of its first. */
+  async export(
+    job: number,
+    scope: "all" | "shown" | [number, number],
     format: ExportFormat,
+    skips: boolean,
     onProgress: OnProgress,
-  ): Promise<Blob> {
-    const watch = this.begin("export", onProgress);
-    const { sources, status } = this.dataset;
-    const records = range
-      ? this.records(...range, watch)
-      : readRecords(sources, { ...SKIPPING, ...watch });
-    return exportRecords(records, format, status.payload);
+  ): Promise<Exported> {
+    const { index, messages } = this.dataset;
+    const { shown } = this.analysis;
+    const subset =
+      this.exports.get(job) ??
+      (scope === "shown"
+        ? shown
+        : new Subset(index, scope === "all" ? undefined : shown.slice(...scope)));
+    const result = await exportRows(subset, format, {
+      ...this.begin(job, onProgress),
+      skips,
+      messages,
+    });
+    if ("row" in result) this.exports.set(job, subset);
+    return result;
   }
 
-  private async *records(
+  /** The sparse tensors under `key` in so many rows from `row` on, as one batch. */
+  private async stack(row: number, key: string, rows: number): Promise<SparseTensor> {
+    const members: (SparseTensor | undefined)[] = [];
+    for (let at = row; at < Math.min(row + rows, this.dataset.index.length); at++) {
+      const stored = (await this.dataset.decoded({ row: at })).tensors.get(key);
+      if (stored?.invalid) throw new Error(`Record ${at} cannot be stacked: ${stored.invalid}.`);
+      for (const member of stored?.sparse.length ? stored.sparse : [undefined])
+        members.push(member);
+    }
+    return stackOf(members);
+  }
+
+  /** Records are read one after another, and their pictures decoded side by side. */
+  private async each<T>(
     begin: number,
     end: number,
-    { signal }: SourceOptions,
-  ): AsyncGenerator<Uint8Array> {
-    for (const number of this.numbers(begin, end)) {
-      signal?.throwIfAborted();
-      const found = await this.dataset.at(number);
-      if (found instanceof Uint8Array) yield found;
-    }
+    show: (row: number, record: Decoded) => Promise<T>,
+    damaged: (row: number, fault: string) => T,
+  ): Promise<T[]> {
+    return Promise.all(
+      this.analysis.shown.slice(begin, end).map(async (row) => {
+        const found = await this.dataset.at(row);
+        return Array.isArray(found) ? show(row, found[0]) : damaged(row, damageText(found));
+      }),
+    );
   }
 
-  private numbers(begin: number, end: number): number[] {
-    const length = Math.min(end, this.dataset.rowCount) - begin;
-    return this.matches?.slice(begin, end) ?? Array.from({ length }, (_, i) => begin + i);
-  }
-
-  private async decoded({ row, step }: Address): Promise<Decoded> {
-    const found = await this.dataset.at(row);
-    if (!(found instanceof Uint8Array)) throw new Error(`Record ${row} is damaged.`);
-    const record = this.decode(row, found);
-    return step === undefined ? record : stepOf(record, step);
-  }
-
-  /** The table, the detail pane and its parts ask for the same record one after another. */
-  private decode(row: number, bytes: Uint8Array): Decoded {
-    if (this.last?.row !== row)
-      this.last = { row, record: decodeRecord(bytes, this.dataset.status.payload) };
-    return this.last.record;
-  }
-
-  /** Ends the last job of its kind. */
-  private begin(job: Job, report: OnProgress): SourceOptions {
+  private begin(job: Job, report: OnProgress): Watch {
     this.cancel(job);
     const controller = new AbortController();
     this.jobs.set(job, controller);
     return {
       signal: controller.signal,
       onProgress: ({ bytes, totalBytes }) =>
-        report(totalBytes && bytes / totalBytes, this.matches?.length ?? 0),
+        report(totalBytes && bytes / totalBytes, this.analysis.shown.length),
     };
   }
 }

@@ -1,13 +1,20 @@
 // One record, decoded as far as its kind allows.
 
-import { faultsOfRecord } from "#internal";
+import {
+  declaredTensor,
+  type MessageValue,
+  pairedTensor,
+  type Pairing,
+  splitSteps,
+  WHOLE,
+} from "#inspect";
+import { faultsOfRecord, type TfdsFeatures } from "#internal";
 import {
   decodeSequenceExample,
   encodeExample,
   type Example,
   type Feature,
   findTensors,
-  type Payload,
   type StoredTensor,
   TensorwireError,
 } from "tensorwire";
@@ -16,23 +23,41 @@ import { featureKey, listKey, messageOf } from "../shared/format.js";
 /** What a few bytes may make the page allocate. */
 export const LIMITS = { maxImpliedElements: 2 ** 22 };
 
-/** The name under which a record that is not an Example is shown. */
-export const WHOLE = "record";
-
 const NOT_AN_EXAMPLE = "It is not an Example.";
 
 export interface Decoded {
   features: Example;
   lists: Record<string, Feature[]>;
-  /** By the key of the feature that has their values. */
+  /** By the key of the feature that has their values. Those with a shape from TFDS's metadata have the form "raw". */
   tensors: Map<string, StoredTensor>;
+  declared: TfdsFeatures;
+  message?: MessageValue | undefined;
   problems: string[];
   badBoxes: number[];
 }
 
-export const hasFeatures = (payload: Payload): boolean => payload.endsWith("Example");
+const recordOf = (features: Example, declared: TfdsFeatures): Decoded => ({
+  features,
+  lists: {},
+  tensors: new Map(),
+  declared,
+  problems: [],
+  badBoxes: [],
+});
 
-/** By the rules of `check`. */
+/** A failure becomes one of the record's problems. */
+export async function noting(record: Decoded, action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    const isMalformed = error instanceof TensorwireError && error.code === "MALFORMED";
+    record.problems.push(
+      isMalformed ? error.reason.replace(/^.*Example.*$/s, NOT_AN_EXAMPLE) : messageOf(error),
+    );
+  }
+}
+
+/** The faults are by the rules of `check`. */
 function addFaults(record: Decoded, bytes: Uint8Array, isExample: boolean): void {
   for (const { detail, box } of faultsOfRecord(bytes, isExample)) {
     record.problems.push(detail);
@@ -40,33 +65,42 @@ function addFaults(record: Decoded, bytes: Uint8Array, isExample: boolean): void
   }
 }
 
-export function decodeRecord(bytes: Uint8Array, payload: Payload): Decoded {
-  const record: Decoded = {
-    features: { [WHOLE]: [bytes] },
-    lists: {},
-    tensors: new Map(),
-    problems: [],
-    badBoxes: [],
-  };
-  try {
-    if (hasFeatures(payload)) {
+function addDeclared({ features, declared, tensors }: Decoded): void {
+  for (const [name, layout] of declared) {
+    const tensor = declaredTensor(features[name] ?? null, layout);
+    const place = { name, features: [name], inFeatureLists: false, shapeInferred: false };
+    if (tensor)
+      tensors.set(featureKey(name), { ...place, form: "raw", dense: [tensor], sparse: [] });
+  }
+}
+
+export async function decodeRecord(
+  bytes: Uint8Array,
+  isExample: boolean,
+  declared: TfdsFeatures,
+  pairing?: Pairing,
+): Promise<Decoded> {
+  const record = recordOf({ [WHOLE]: [bytes] }, declared);
+  await noting(record, () => {
+    if (isExample) {
       const { context, featureLists } = decodeSequenceExample(bytes);
       const isEmpty = Object.keys(context).length + Object.keys(featureLists).length === 0;
+      const { features, lists } = splitSteps(context, declared);
       // An empty Example takes at most the four bytes of two empty maps.
       if (isEmpty && bytes.length > 4) record.problems.push(NOT_AN_EXAMPLE);
-      else [record.features, record.lists] = [context, featureLists];
+      else [record.features, record.lists] = [features, { ...featureLists, ...lists }];
     }
-    addFaults(record, bytes, hasFeatures(payload));
-    for (const stored of findTensors(hasFeatures(payload) ? bytes : [bytes], LIMITS)) {
-      if (stored.invalid) continue; // It cannot be drawn, and is among the problems.
-      if (stored.form === "raw") continue; // It stays bytes, whose layout can be changed.
+    addFaults(record, bytes, isExample);
+    addDeclared(record);
+    for (const stored of findTensors(isExample ? bytes : [bytes], LIMITS)) {
       const name = stored.features[0] ?? WHOLE;
-      record.tensors.set((stored.inFeatureLists ? listKey : featureKey)(name), stored);
+      // A raw array stays bytes, whose layout can be changed.
+      if (stored.form !== "raw")
+        record.tensors.set((stored.inFeatureLists ? listKey : featureKey)(name), stored);
     }
-  } catch (error) {
-    const isMalformed = error instanceof TensorwireError && error.code === "MALFORMED";
-    record.problems.push(isMalformed ? NOT_AN_EXAMPLE : messageOf(error));
-  }
+    const paired = pairing && pairedTensor(record.features, pairing);
+    if (paired) record.tensors.set(featureKey(pairing.values), paired);
+  });
   return record;
 }
 
@@ -74,19 +108,26 @@ export const stepCount = ({ lists }: Decoded): number =>
   Object.values(lists).reduce((most, steps) => Math.max(most, steps.length), 0);
 
 /** One step of each feature list, as if it were a record. */
-export function stepOf({ lists }: Decoded, step: number): Decoded {
+export async function stepOf({ lists, declared }: Decoded, step: number): Promise<Decoded> {
   const present = Object.entries(lists).filter(([, steps]) => step < steps.length);
   const features = Object.fromEntries(present.map(([name, steps]) => [name, steps[step]!]));
-  const record: Decoded = { features, lists: {}, tensors: new Map(), problems: [], badBoxes: [] };
+  const record = recordOf(
+    features,
+    new Map(
+      [...declared].map(([name, one]) => [
+        name,
+        one.encoding ? one : { ...one, shape: one.shape.slice(1) },
+      ]),
+    ),
+  );
   const filled = Object.entries(features).filter(([, values]) => values?.length);
   addFaults(record, encodeExample(Object.fromEntries(filled)), true);
-  for (const [name, values] of Object.entries(features)) {
-    try {
+  addDeclared(record);
+  for (const [name, values] of filled) {
+    await noting(record, () => {
       const [stored] = Array.isArray(values) ? findTensors(values, LIMITS) : [];
-      if (stored && !stored.invalid) record.tensors.set(featureKey(name), stored);
-    } catch (error) {
-      record.problems.push(messageOf(error));
-    }
+      if (stored) record.tensors.set(featureKey(name), { ...stored, name, features: [name] });
+    });
   }
   return record;
 }

@@ -1,8 +1,8 @@
 // Tensors as the page draws them.
 
+import { WHOLE } from "#inspect";
 import {
   denseToSparse,
-  deserializeManySparse,
   findSparseFaults,
   parseTensor,
   serializeSparse,
@@ -13,10 +13,10 @@ import {
   toJS,
 } from "tensorwire";
 import { count, plural, shapeText } from "../shared/format.js";
-import type { TensorModel } from "../shared/model.js";
-import { type Decoded, LIMITS, WHOLE } from "./record.js";
+import type { ShownTensor, TensorModel } from "../shared/model.js";
+import { type Decoded, LIMITS } from "./record.js";
 
-const PARTS = ["indices", "values", "dense_shape"];
+export const PARTS = ["indices", "values", "dense_shape"];
 const MOST_DENSE_ELEMENTS = 2 ** 22;
 
 function numbersOf(values: Tensor): Float64Array {
@@ -48,21 +48,16 @@ export function modelOf(source: SparseTensor | Tensor): TensorModel {
   [outOfBounds, outOfOrder, repeated].forEach((entries, i) =>
     entries.forEach((entry) => (faults[entry] = i + 1)),
   );
-  const indices = sparse.indices.values;
-  const coordinates = new Float64Array(indices.length);
-  for (let i = 0; i < indices.length; i++) coordinates[i] = Number(indices[i]);
   return {
     sparse: isSparse,
     dtype: sparse.values.dtype,
     shape: [...sparse.denseShape.values],
     shapeInferred: false,
-    indices,
-    coordinates,
+    indices: sparse.indices.values,
     values: sparse.values,
     numbers,
     range: min <= max ? [min, max] : [0, 0],
     faults,
-    protos: [],
   };
 }
 
@@ -72,6 +67,7 @@ export const membersOf = ({ dense, sparse }: StoredTensor): (Tensor | SparseTens
 export function tensorSummary(stored: StoredTensor): string {
   const members = membersOf(stored);
   const first = members[0]!;
+  if (stored.invalid) return "invalid sparse tensor";
   const one =
     "denseShape" in first
       ? `sparse ${shapeText([...first.denseShape.values])} · ${plural(first.values.shape[0]!, "entry", "entries")}`
@@ -79,38 +75,55 @@ export function tensorSummary(stored: StoredTensor): string {
   return members.length > 1 ? `${count(members.length)} tensors, first ${one}` : one;
 }
 
-const titled = (protos: Uint8Array[], stored: boolean): TensorModel["protos"] =>
-  protos.map((bytes, i) => ({ title: PARTS[i]!, bytes: bytes.slice(), stored }));
+/** The serialized tensors that a stored one is made of: three for each sparse one. None if it is made of lists. */
+function storedProtos(record: Decoded, stored: StoredTensor): Uint8Array[] {
+  const stringsOf = (name: string): Uint8Array[] =>
+    ((stored.inFeatureLists ? record.lists[name] : [record.features[name]]) ?? []).flatMap(
+      (step) => (Array.isArray(step) ? step : []),
+    );
+  const [values = [], indices = [], shapes = []] = (
+    stored.features.length > 0 ? stored.features : [WHOLE]
+  ).map(stringsOf);
+  if (stored.form === "sparseSiblings")
+    return indices.flatMap((index, i) => [index, values[i]!, shapes[i]!]);
+  if (stored.form !== "sparseInTensor") return values;
+  return values
+    .map((value) => parseTensor(value, undefined, LIMITS))
+    .flatMap((outer) => (outer.dtype === "string" ? outer.values : []));
+}
 
-/** The bytes as the record has them, where it has any. */
-function protosOf(record: Decoded, stored: StoredTensor, member: number): TensorModel["protos"] {
-  const name = stored.features[0] ?? (stored.name || WHOLE);
-  const found = stored.inFeatureLists ? record.lists[name] : [record.features[name]];
-  const values = (found ?? []).flatMap((step) => (Array.isArray(step) ? step : []));
-  if (stored.form === "tensor") {
-    const bytes = values[member]?.slice() ?? serializeTensor(stored.dense[member]!);
-    return [{ title: "TensorProto", bytes, stored: member < values.length }];
+/** An invalid one may end in a row that lacks parts. */
+export const memberCount = (record: Decoded, stored: StoredTensor): number =>
+  stored.invalid ? Math.ceil(storedProtos(record, stored).length / 3) : membersOf(stored).length;
+
+/** The bytes as the record has them, or else as serializing gives them. */
+export function protosOf(
+  record: Decoded,
+  stored: StoredTensor,
+  member: number,
+): { protos: Uint8Array[]; stored: boolean } {
+  const [all, width] = [storedProtos(record, stored), stored.dense.length > 0 ? 1 : 3];
+  // A batch inside one value has more rows than members.
+  if (all.length > 0 && (stored.invalid || all.length === width * membersOf(stored).length))
+    return { protos: all.slice(width * member, width * (member + 1)), stored: true };
+  const protos =
+    width === 1
+      ? [serializeTensor(stored.dense[member]!)]
+      : serializeSparse(stored.sparse[member]!).values;
+  return { protos, stored: false };
+}
+
+export function shownTensor(record: Decoded, stored: StoredTensor, member: number): ShownTensor {
+  try {
+    return { ...modelOf(membersOf(stored)[member]!), shapeInferred: stored.shapeInferred };
+  } catch (error) {
+    if (!stored.invalid) throw error;
+    const { protos } = protosOf(record, stored, member);
+    return {
+      parts: protos.map((bytes, i) => ({
+        title: PARTS[i]!,
+        tensor: modelOf(parseTensor(bytes, undefined, LIMITS)),
+      })),
+    };
   }
-  const triples =
-    stored.form === "sparseInTensor"
-      ? values.flatMap((value) => parseTensor(value, "string", LIMITS).values)
-      : values;
-  return stored.form === "sparseSiblings" || triples.length === 0
-    ? titled(serializeSparse(stored.sparse[member]!).values, false)
-    : titled(triples.slice(3 * member, 3 * member + 3), true);
-}
-
-export function storedModel(record: Decoded, stored: StoredTensor, member: number): TensorModel {
-  return {
-    ...modelOf(membersOf(stored)[member]!),
-    shapeInferred: stored.shapeInferred,
-    protos: protosOf(record, stored, member),
-  };
-}
-
-/** As `deserialize_many_sparse` would batch them. */
-export function stackedModel(members: SparseTensor[], shapeInferred: boolean): TensorModel {
-  const values = members.flatMap((member) => serializeSparse(member).values);
-  const batch = deserializeManySparse({ dtype: "string", shape: [members.length, 3], values });
-  return { ...modelOf(batch), shapeInferred, protos: titled(serializeSparse(batch).values, false) };
 }

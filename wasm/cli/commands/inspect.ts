@@ -1,25 +1,34 @@
 import { join } from "node:path";
-import { isBucket, isUrl, openSource } from "#internal";
+import { accessOf, hasCompanionEnding, isBucket, isUrl, listInputs, sift } from "#internal";
 import type { Command } from "commander";
 import { sourceNamed } from "../inputs.js";
+import type { Served } from "../inspector-server.js";
 import { count, examples } from "../options.js";
 import { note, printLines, showWarning, wrongCall } from "../terminal.js";
 
 async function inspect(inputs: string[], flags: { open: boolean; port?: number }): Promise<void> {
   if (inputs.some(isBucket))
     throw wrongCall("the inspector cannot open a bucket; give it a signed link, or copy the files");
-  const sources = (await openSource(sourceNamed(inputs), { onWarning: showWarning })).map(
-    ({ path, source }) => {
-      if (path !== undefined || isUrl(source)) return path ?? (source as string);
+  const found = await listInputs(sourceNamed(inputs), accessOf({}));
+  const data = await sift(found, {}, showWarning);
+  const kept = new Set(data);
+  // The page reads TFDS's metadata, and lists what is passed over.
+  const beside = found.filter((input) => !kept.has(input) && hasCompanionEnding(input.name!));
+  const sources = [...data, ...beside].map(({ name, path, source }, i): Served => {
+    if (path === undefined && !isUrl(source))
       throw wrongCall("the inspector opens whole files and URLs, not pipes or splits");
-    },
-  );
+    return { name: name!, source: path ?? (source as string), isData: i < data.length };
+  });
+  const split = inputs.length === 1 ? found[0]?.listed?.split : undefined;
   const { serveInspector } = await import("../inspector-server.js");
-  const address = await serveInspector(join(__dirname, "../web"), sources, flags.port ?? 0).catch(
-    (error: Error) => {
-      throw wrongCall(error.message);
-    },
-  );
+  const address = await serveInspector(
+    join(__dirname, "../web"),
+    sources,
+    split,
+    flags.port ?? 0,
+  ).catch((error: Error) => {
+    throw wrongCall(error.message);
+  });
   await printLines([address]);
   note("Press Ctrl+C to stop.");
   if (!flags.open) return;

@@ -1,7 +1,11 @@
 // Arrow's numbers, dates and times as int64 or float32.
 
 import { DataType, DateUnit, Precision, TimeUnit, util } from "apache-arrow";
+import { TensorwireError } from "tensorwire";
 import { bitsOf, checkSound, type Range } from "./buffers.js";
+
+/** Far past a decimal's 76 digits. Raising 10 to a damaged scale would take minutes. */
+const LARGEST_SCALE = 1000;
 
 export interface Numbers {
   values: ArrayLike<number> | ArrayLike<bigint>;
@@ -19,6 +23,8 @@ const MILLISECONDS_A_DAY = 86_400_000n;
 const floorDivide = (a: bigint, b: bigint): bigint => (a - (((a % b) + b) % b)) / b;
 
 function decimals({ data, begin, end }: Range, bitWidth: number, scale: number): Numbers {
+  if (Math.abs(scale) > LARGEST_SCALE)
+    throw new TensorwireError("MALFORMED", `it is damaged: a decimal has a scale of ${scale}`);
   const [words, width] = [data.values as Uint32Array, bitWidth / 32];
   checkSound(words.length >= end * width);
   const unscaled = Array.from({ length: end - begin }, (_, i) => {

@@ -30,8 +30,14 @@ export function encodeText(text: string, what: string): Uint8Array {
   return encoder.encode(checkText(text, what));
 }
 
-/** For short values. */
-export const toBase64 = (bytes: Uint8Array): string => btoa(String.fromCharCode(...bytes));
+/** In pieces, since a call takes only so many arguments. */
+export function toBase64(bytes: Uint8Array): string {
+  const PIECE = 3 * 2 ** 12;
+  let text = "";
+  for (let at = 0; at < bytes.length; at += PIECE)
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + PIECE)));
+  return text;
+}
 
 export const fromBase64 = (text: string): Uint8Array =>
   Uint8Array.from(atob(text), (character) => character.charCodeAt(0));

@@ -1,9 +1,7 @@
 // The layout of a folder of images or sounds, as Hugging Face's ImageFolder and AudioFolder load it.
 // docs/images.md describes it.
 
-import { readFileSync } from "node:fs";
-import { call, isObject, type Media } from "#internal";
-import { badInput } from "./import/common.js";
+import { call, type Media } from "#internal";
 
 const ENDINGS = {
   image:
@@ -43,19 +41,4 @@ export interface Manifest {
   names: Record<string, string>;
   /** DDL for the columns of lists, whose kinds the JSON may not show. It may be empty. */
   schema: string;
-}
-
-export function readManifest(path: string): Manifest {
-  try {
-    const manifest = JSON.parse(readFileSync(path, "utf8")) as Manifest;
-    if (manifest.version !== 1)
-      throw new Error(`it has version ${String(manifest.version)}, and only 1 is known here`);
-    const isNames = (map: unknown): boolean =>
-      isObject(map) && Object.values(map).every((name) => typeof name === "string");
-    if (isNames(manifest.media) && isNames(manifest.names) && typeof manifest.schema === "string")
-      return manifest;
-    throw new Error("it is damaged; without it the folder is read as any other");
-  } catch (error) {
-    throw badInput(path, undefined, error);
-  }
 }

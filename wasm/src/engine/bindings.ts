@@ -2,6 +2,7 @@
 
 import type { CoreLimits } from "../base/limits.js";
 import type { Kind } from "../types/batch.js";
+import type { RestartPoint } from "../types/io.js";
 import type { CoreArray } from "./array.js";
 import type { ImportBindings } from "./import-bindings.js";
 import type { Packed } from "./packed.js";
@@ -45,10 +46,13 @@ export interface PumpOptions {
   limit: number;
   step: number;
   resumeAt: number;
+  restartSpacing: number;
 }
 
 export interface Pump extends Handle {
   beginFile(record: number, offset: number): void;
+  restartAt(point: RestartPoint): void;
+  takeRestartPoints(): RestartPoint[];
   /** The address at which to write up to `size` bytes of input. */
   reserve(size: number): number;
   /** How many were written; 0 ends the file. */

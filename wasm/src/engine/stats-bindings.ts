@@ -99,11 +99,19 @@ export interface CoreReference {
   cumulative: Counted<bigint | number | Uint8Array>[];
 }
 
+/** Has the findings about one feature list up to `most` records. Those about whole records have the name "". */
+export interface Listing {
+  feature: string;
+  most: number;
+}
+
 export interface ProfileOptions {
   /** Whether distributions are wanted. */
   values: boolean;
   by?: string | undefined;
-  checks?: { required: string[]; reference: CoreReference[] | undefined } | undefined;
+  checks?:
+    | { required: string[]; reference: CoreReference[] | undefined; listing: Listing | undefined }
+    | undefined;
   /** The names whose values identify a record; none for its whole content. */
   identity?: readonly string[] | undefined;
 }

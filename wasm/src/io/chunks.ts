@@ -62,16 +62,21 @@ function byteReader(blob: Blob): ReadableStreamBYOBReader | undefined {
  */
 async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void> {
   const reader = blob.size > CHUNK_SIZE && byteReader(blob);
-  if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
   try {
+    if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
     for (let left = blob.size, buffer = new ArrayBuffer(CHUNK_SIZE); left > 0;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
       if (done) throw new Error(CHANGED);
       [left, buffer] = [left - value.length, value.buffer];
       yield value;
     }
+  } catch (cause) {
+    // Browsers refuse a picked file that has changed, each with an error of its own.
+    if (!(blob instanceof Blob && "lastModified" in blob) || (cause as Error).message === CHANGED)
+      throw cause;
+    throw new Error(`${CHANGED}, or can no longer be read`, { cause });
   } finally {
-    reader.cancel().catch(() => undefined);
+    if (reader) reader.cancel().catch(() => undefined);
   }
 }
 

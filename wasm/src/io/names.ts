@@ -42,12 +42,15 @@ export function folderAndFile(name: string): [folder: string, file: string] {
 
 /**
  * The parts of each input's path below the folder that was named or, if several things were named,
- * below the one that holds them all. What is not on the disk or in a bucket has none.
+ * below the one that holds them all. What is in no folder, such as a stream, has none.
  */
 export function relativeNames(inputs: readonly Input[]): string[][] {
   const partsOf = (name: string): string[] =>
-    isBucket(name) ? name.split("/").filter(Boolean) : platform.files!.partsOf(name);
-  const isPlaced = ({ path, name }: Input): boolean => path !== undefined || isBucket(name);
+    isBucket(name) || !platform.files
+      ? name.split("/").filter(Boolean)
+      : platform.files.partsOf(name);
+  const isPlaced = ({ path, name, listed }: Input): boolean =>
+    (path ?? listed) !== undefined || isBucket(name);
   const roots = [
     ...new Set(
       inputs.filter(isPlaced).map(({ listed, name }) => listed?.root ?? folderAndFile(name!)[0]),

@@ -8,5 +8,6 @@ export async function makeSeekable(input: Input, patience: Patience): Promise<In
   if (input.seekable) return input;
   const parts: Blob[] = [];
   for await (const chunk of chunksOf(input, patience)) parts.push(new Blob([chunk]));
-  return blobInput(new Blob(parts), input.name);
+  const { listed } = input;
+  return { ...blobInput(new Blob(parts), input.name), ...(listed && { listed }) };
 }

@@ -113,6 +113,16 @@ function named(wanted: string, sets: Definitions[], offered: string[]): string {
   throw invalid(`there is no message ${JSON.stringify(wanted)}; ${advice}`);
 }
 
+/** The full names of the messages that these files define. */
+export async function messagesDefinedIn(
+  inputs: readonly Input[],
+  access: Access,
+): Promise<string[]> {
+  const schemas = new Schemas(access);
+  await schemas.add(inputs, true);
+  return messagesIn(schemas.own);
+}
+
 export async function messageTypes(
   message: string | undefined,
   proto: Source | undefined,

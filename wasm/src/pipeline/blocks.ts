@@ -13,18 +13,18 @@ export interface Block {
   records: number;
 }
 
-/** Where the records are, as soon as that is known. */
+/** Where the records are, or those that `where` keeps, as soon as that is known. */
 export async function* blocksOf(
   inputs: readonly Input[],
   options: ReadOptions,
-  watch: Pick<Job<unknown>, "onCompression"> = {},
+  watch: Pick<Job<unknown>, "onCompression" | "onRestartPoint"> = {},
 ): AsyncGenerator<Block[]> {
   const job: Job<Float64Array> = {
     ...watch,
     sink: (core, settings) => core.indexSink(settings),
     eager: true,
   };
-  for await (const table of pumpBatches(inputs, { ...options, where: undefined }, job)) {
+  for await (const table of pumpBatches(inputs, options, job)) {
     yield Array.from({ length: table.length / 5 }, (_, i) => {
       const cell = (column: number): number => table[5 * i + column]!;
       return {

@@ -22,12 +22,10 @@ const TESTED_AT_ONCE = 8;
 /** Whether a file that a search has found is to be passed over. */
 export type Unwanted = (input: Input) => boolean | Promise<boolean>;
 
-/** A file that has a TFRecord header is data whatever its name, and damage after that is reported as usual. */
-async function isCompanion(
+export async function lacksHeader(
   input: Input,
   { compression, maxRetries, signal }: SourceOptions,
 ): Promise<boolean> {
-  if (!hasCompanionEnding(input.name!) || input.once) return false;
   if (input.size! < HEADER_BYTES) return true;
   const readFirst = (options: SourceOptions): Promise<unknown> =>
     pumpAll(
@@ -50,6 +48,10 @@ async function isCompanion(
     );
   }
 }
+
+/** A file that has a TFRecord header is data whatever its name, and damage after that is reported as usual. */
+const isCompanion = async (input: Input, options: SourceOptions): Promise<boolean> =>
+  hasCompanionEnding(input.name!) && !input.once && lacksHeader(input, options);
 
 function passedOver(inputs: Input[], why: string): Warning {
   const files = inputs.map(({ name }) => name!);

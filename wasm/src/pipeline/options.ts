@@ -128,6 +128,7 @@ export function pumpOptions(options: ReadOptions): PumpOptions {
     skipDamage: onDamage !== undefined,
     limits,
     step: 1,
+    restartSpacing: 0,
     resumeAt: partOf(options)?.resumeAt ?? 0,
     skip: checkCount(skip, "skip"),
     limit: limit === Infinity ? Number.MAX_SAFE_INTEGER : checkCount(limit, "limit"),

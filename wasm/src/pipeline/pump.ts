@@ -14,7 +14,7 @@ import { Resources } from "../engine/resources.js";
 import type { Result, Sink } from "../engine/results.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { abortable } from "../io/input.js";
-import type { ByteStream, Input } from "../types/io.js";
+import type { ByteStream, Input, RestartPoint } from "../types/io.js";
 import {
   type Compression,
   type KnownMessage,
@@ -55,8 +55,12 @@ export interface Job<T> {
   onMessage?: (message: KnownMessage) => void;
   /** Before any of a file's records are taken. */
   onCompression?: (file: number, compression: Compression) => void;
+  /** Asks for restart points in compressed files. Each comes before the records after it are taken. */
+  onRestartPoint?: (file: number, point: RestartPoint) => void;
 }
 
+/** In plain bytes. A point takes 32 kB, and decompressing from one to the next about 40 ms. */
+const RESTART_SPACING = 2 ** 23;
 const MILLISECONDS_BETWEEN_PAUSES = 20;
 
 class Run<T> {
@@ -80,6 +84,7 @@ class Run<T> {
     const settings = {
       ...pumpOptions(options),
       step: job.step ?? 1,
+      restartSpacing: job.onRestartPoint ? RESTART_SPACING : 0,
     };
     const pipeline = pipelineOptions(options, job.payloads);
     this.wanted = [
@@ -142,6 +147,8 @@ class Run<T> {
     const close = this.resources.add(() => stream?.close());
     const open = (): ByteStream => (stream ??= input.open(undefined, maxRetriesOf(options)));
     this.call(() => pump.beginFile(input.start?.record ?? 0, input.start?.begin ?? 0));
+    const restart = input.start?.restart;
+    if (restart) this.call(() => pump.restartAt(restart));
     for (;;) {
       options.signal?.throwIfAborted();
       let event;
@@ -150,6 +157,9 @@ class Run<T> {
       } finally {
         job.onCompression?.(number, COMPRESSIONS[pump.compression()]!);
       }
+      if (job.onRestartPoint)
+        for (const point of this.call(() => pump.takeRestartPoints()))
+          job.onRestartPoint(number, point);
       if (event === "full" || (job.eager && this.pending())) yield this.take();
       if (job.hasEnough?.()) event = "limitReached";
       if (event === "needInput") {

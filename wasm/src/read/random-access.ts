@@ -1,6 +1,7 @@
 import { checkCount } from "../base/check.js";
 import { CHANGED, invalid, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
+import { countWhere, lastWhere } from "../base/search.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { makeSeekable } from "../io/seekable.js";
 import { splitInput } from "../io/source.js";
@@ -13,7 +14,7 @@ import {
 } from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
 import { openSource } from "../pipeline/open.js";
-import type { Input } from "../types/io.js";
+import type { Input, RestartPoint } from "../types/io.js";
 import type { Source } from "../types/source.js";
 import { RECORDS } from "./records.js";
 
@@ -37,8 +38,12 @@ export interface RecordFile {
   close(): Promise<void>;
 }
 
-/** `index` is that of its first record, among the intact ones of all the files. */
-type Block = FileBlock & { index: number };
+interface Block extends FileBlock {
+  /** That of its first record, among the intact ones of all the files. */
+  index: number;
+  /** The same for blocks with no damage, and no file's end, between them. */
+  run: number;
+}
 
 /** Reads on through one block of a plain file, or through the rest of a compressed file. */
 interface Cursor {
@@ -49,13 +54,15 @@ interface Cursor {
   reaches: (block: Block) => boolean;
 }
 
-class IndexedFiles implements RecordFile {
+const START: RestartPoint = { stored: 0, plain: 0, state: new Uint8Array(0) };
+
+export class IndexedFiles implements RecordFile {
   length = 0;
   compression: Compression | "mixed" = "none";
   readonly indexed: Promise<void>;
   private readonly blocks: Block[] = [];
-  /** For each file that has been reached, its compression and the index of its first record. */
-  private readonly files: { compression: Compression; first: number }[] = [];
+  /** For each file that has been reached. */
+  private readonly files: { compression: Compression; restarts: RestartPoint[] }[] = [];
   private cursor: Cursor | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
@@ -71,19 +78,47 @@ class IndexedFiles implements RecordFile {
   private async index(): Promise<void> {
     // So that no callback comes before the caller has this object.
     if (this.options.background) await platform.pause();
-    const onCompression = (file: number, compression: Compression): unknown =>
-      (this.files[file] = { compression, first: this.files[file]?.first ?? this.length });
-    const whole = { ...this.options, skip: 0, limit: Infinity };
-    for await (const blocks of blocksOf(this.inputs, whole, { onCompression })) {
+    const { files, blocks } = this;
+    const found = blocksOf(
+      this.inputs,
+      { ...this.options, where: undefined, skip: 0, limit: Infinity },
+      {
+        onCompression: (file, compression) =>
+          (files[file] = { restarts: [START], ...files[file], compression }),
+        onRestartPoint: (file, point) => files[file]!.restarts.push(point),
+      },
+    );
+    for await (const next of found) {
       if (this.closed) return;
-      for (const block of blocks) {
-        const { compression } = this.files[block.file]!;
+      for (const block of next) {
+        const { compression } = files[block.file]!;
         const isSame = this.length === 0 || this.compression === compression;
         this.compression = isSame ? compression : "mixed";
-        this.blocks.push(Object.assign(block, { index: this.length }));
+        const last = blocks.at(-1);
+        const follows = last?.file === block.file && last.end === block.begin;
+        blocks.push(
+          Object.assign(block, { index: this.length, run: follows ? last.run : blocks.length }),
+        );
         this.length += block.records;
       }
     }
+  }
+
+  /** The index of a file's record. Undefined if it is damaged, or not indexed yet. */
+  indexOf(file: number, record: number): number | undefined {
+    const block = lastWhere(
+      this.blocks,
+      (one) => one.file < file || (one.file === file && one.record <= record),
+    );
+    const isInside = block?.file === file && record < block.record + block.records;
+    return isInside ? block.index + record - block.record : undefined;
+  }
+
+  /** The record's file, and how many intact records that has before it. */
+  placeOf(index: number): { file: number; before: number; compression: Compression } {
+    const { file } = this.blockOf(index);
+    const first = this.blocks[countWhere(this.blocks, (one) => one.file < file)]!;
+    return { file, before: index - first.index, compression: this.files[file]!.compression };
   }
 
   async get(index: number): Promise<Uint8Array> {
@@ -121,41 +156,40 @@ class IndexedFiles implements RecordFile {
   }
 
   private blockOf(index: number): Block {
-    let [low, high] = [0, this.blocks.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.blocks[middle]!.index <= index) low = middle;
-      else high = middle - 1;
-    }
-    return this.blocks[low]!;
+    return lastWhere(this.blocks, (block) => block.index <= index)!;
+  }
+
+  private restartFor({ file, begin }: Block): RestartPoint {
+    return lastWhere(this.files[file]!.restarts, ({ plain }) => plain <= begin)!;
   }
 
   private seek(block: Block): Cursor {
-    const { compression, first } = this.files[block.file]!;
+    const { compression } = this.files[block.file]!;
     const input = this.inputs[block.file]!;
     const { maxRecordBytes, maxRetries } = this.options;
     const options = { maxRecordBytes, maxRetries, compression };
+    const cursor = { batch: undefined, index: block.index };
     if (compression === "none") {
       const batches = pumpBatches([splitInput(input, block)], options, RECORDS);
-      return {
-        batches,
-        batch: undefined,
-        index: block.index,
-        reaches: (other) => other === block,
-      };
+      return { ...cursor, batches, reaches: (other) => other === block };
     }
-    // Compressed data can only be read from its start. Its damage has been reported already.
+    const restart = this.restartFor(block);
+    const rest: Input = {
+      name: input.name,
+      size: undefined,
+      seekable: false,
+      start: { begin: block.begin, record: block.record, restart },
+      open: (_, retries) =>
+        input.open({ begin: restart.stored, end: input.size ?? Infinity }, retries),
+    };
+    // A stream may be damaged between two records, and that has been reported already.
     const onDamage = this.options.onDamage && ((): void => undefined);
-    const batches = pumpBatches(
-      [input],
-      { ...options, onDamage, skip: block.index - first },
-      RECORDS,
-    );
     return {
-      batches,
-      batch: undefined,
-      index: block.index,
-      reaches: ({ file }) => file === block.file,
+      ...cursor,
+      batches: pumpBatches([rest], { ...options, onDamage }, RECORDS),
+      reaches: (other) =>
+        other.run === block.run &&
+        this.restartFor(other).plain <= this.blockOf(this.cursor!.index).end,
     };
   }
 
@@ -165,17 +199,27 @@ class IndexedFiles implements RecordFile {
   }
 }
 
+/** Inputs that can be read in ranges: those that cannot are copied. */
+export async function seekableInputs(
+  inputs: readonly Input[],
+  options: SourceOptions,
+): Promise<Input[]> {
+  const patience = { maxRetries: maxRetriesOf(options), signal: options.signal };
+  const seekable: Input[] = [];
+  for (const input of inputs) seekable.push(await makeSeekable(input, patience));
+  return seekable;
+}
+
 /**
  * Reads the source once to index it, and then gives any record by number. In a compressed file, a
- * step backwards costs decompressing from the start.
+ * jump costs decompressing about 8 MiB at most.
  */
 export async function openRecords(source: Source, options: OpenOptions = {}): Promise<RecordFile> {
   pumpOptions(options);
-  const settings = { maxRetries: maxRetriesOf(options), signal: options.signal };
-  const inputs: Input[] = [];
-  for (const input of await openSource(source, options))
-    inputs.push(await makeSeekable(input, settings));
-  const records = new IndexedFiles(inputs, options);
+  const records = new IndexedFiles(
+    await seekableInputs(await openSource(source, options), options),
+    options,
+  );
   if (!options.background) await records.indexed;
   return records;
 }

@@ -99,6 +99,9 @@ const LANGUAGES = {
   },
 };
 
+export const literalIn = (language: keyof typeof LANGUAGES, text: string): string =>
+  LANGUAGES[language].literal(text);
+
 /** Code that defines `parse(records)` for a batch of serialized records, with this library or with TensorFlow. */
 export function parsingSnippet(schema: Schema, language: "js" | "python"): string {
   checkSchema(schema);

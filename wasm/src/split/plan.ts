@@ -41,7 +41,7 @@ async function walk(
 ): Promise<Split[]> {
   const starts: Pick<Block, "begin" | "record">[] = [{ begin: 0, record: 0 }];
   try {
-    const whole = { ...options, onDamage: undefined, skip: 0, limit: Infinity };
+    const whole = { ...options, where: undefined, onDamage: undefined, skip: 0, limit: Infinity };
     for await (const blocks of blocksOf([input], whole)) {
       for (const block of blocks)
         if (block.begin - starts.at(-1)!.begin >= splitBytes) starts.push(block);

@@ -3,7 +3,7 @@ import { invalid, mustBe, TensorwireError } from "../base/errors.js";
 import { namesIn } from "../base/flag-text.js";
 import { checkText } from "../base/text.js";
 import { PAYLOADS } from "../engine/bindings.js";
-import type { CoreReference } from "../engine/stats-bindings.js";
+import type { CoreReference, Listing } from "../engine/stats-bindings.js";
 import {
   maxRetriesOf,
   namesInExpression,
@@ -110,7 +110,15 @@ function repeatMessage(check: "duplicate" | "overlap", names: readonly string[])
 }
 
 /** Reads every record once, and says what is wrong with them, by themselves or against a reference. */
-export async function checkData(source: Source, options: CheckOptions = {}): Promise<CheckReport> {
+export function checkData(source: Source, options: CheckOptions = {}): Promise<CheckReport> {
+  return runChecks(source, options);
+}
+
+export async function runChecks(
+  source: Source,
+  options: CheckOptions,
+  listing?: Listing,
+): Promise<CheckReport> {
   // The others are copied to each thread, which a source may not be.
   const { against, ...rest } = checkOptions(options);
   const { maxDrift = 0.1, unique = false, features: selected } = rest;
@@ -139,7 +147,11 @@ export async function checkData(source: Source, options: CheckOptions = {}): Pro
       rest.onWarning?.({ code: "NOT_EXAMINED", message, files: [] });
     }
     const identity = wantsDuplicates || isData ? names : undefined;
-    const profile = { values: reference !== undefined, checks: { required, reference }, identity };
+    const profile = {
+      values: reference !== undefined,
+      checks: { required, reference, listing },
+      identity,
+    };
     const ask = await profileOf(
       inputs,
       { ...rest, profile },

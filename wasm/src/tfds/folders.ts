@@ -61,8 +61,9 @@ function annotate(folder: Folder, patience: Patience): void {
     (known ??= files.has("features.json")
       ? readFeatures(files.get("features.json")!, files, patience)
       : Promise.resolve(new Map()));
-  for (const [file, records] of folder.splits.flatMap(({ shards }) => [...shards]))
-    if (files.has(file)) files.get(file)!.tfds = { records, features };
+  for (const { name: split, shards } of folder.splits)
+    for (const [file, records] of shards)
+      if (files.has(file)) files.get(file)!.tfds = { split, records, features };
 }
 
 /** Shards whose names say how many there are get the warning of any shard set. */

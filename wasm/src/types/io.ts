@@ -18,6 +18,13 @@ export interface ByteRange {
   end: number;
 }
 
+/** Where decompression can begin inside a file, in stored and in plain bytes (core/record/record_reader.h). */
+export interface RestartPoint {
+  stored: number;
+  plain: number;
+  state: Uint8Array;
+}
+
 /** The state of a file on the disk when it was first read, as plain data for other threads. */
 export interface FileVersion {
   identity: string;
@@ -44,14 +51,14 @@ export interface Input {
   /** Present if a folder, glob or shard set led to it. */
   listed?: Search;
   /** Present if it is a shard of a TFDS folder whose metadata was found with it. */
-  tfds?: { records: number | undefined; features: () => Promise<TfdsFeatures> };
+  tfds?: { split: string; records: number | undefined; features: () => Promise<TfdsFeatures> };
   /** The same for every name of one file on the disk. */
   readonly identity?: string | undefined;
   /** Where another thread can open it, if it is a whole file on the disk. */
   readonly path?: string;
   version?(): FileVersion;
   /** Where it begins, if it is part of a file. Ranges still count from the start of the file. */
-  readonly start?: { begin: number; record: number };
+  readonly start?: { begin: number; record: number; restart?: RestartPoint };
   /** For a URL: asks the server for a range, after which `seekable` is known. */
   readonly probe?: (maxRetries: number, signal: AbortSignal | undefined) => Promise<void>;
   open(range?: ByteRange, maxRetries?: number): ByteStream;

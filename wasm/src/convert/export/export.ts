@@ -3,18 +3,12 @@
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { asSource, type Input, ioError } from "#internal";
-import {
-  type ExampleOptions,
-  inferRowSchema,
-  readJsonLines,
-  type Source,
-  type StructType,
-  TensorwireError,
-} from "tensorwire";
+import { readJsonLines, type Source } from "tensorwire";
 import { ForeignWatch } from "../foreign.js";
 import type { Job } from "../job.js";
 import type { Plan } from "../plan.js";
 import type { Target } from "../targets.js";
+import { inferColumns } from "./columns.js";
 import type { Exporter, ExportOptions } from "./common.js";
 import { isGzipName } from "../names.js";
 
@@ -30,25 +24,6 @@ export const takesOnePass = ({ to, options: { schema, payload } }: Plan): boolea
   to === "jsonl" ||
   (schema !== undefined && to !== "files") ||
   (to === "arrow" && payload === "bytes");
-
-async function inferColumns(inputs: readonly Input[], options: ExportOptions): Promise<StructType> {
-  // The export reports the damage.
-  const watch = new ForeignWatch({ onDamage: options.onDamage && ((): void => undefined) });
-  const settings = { ...options, onDamage: watch.onDamage } as ExampleOptions;
-  const schema = await inferRowSchema(asSource(inputs), settings);
-  watch.check(schema.fields.length);
-  const names = schema.fields.map(({ name }) => name);
-  const refuse = (reason: string): Error =>
-    new TensorwireError("MISMATCH", reason, { file: inputs[0]?.name });
-  if (names.length === 0)
-    throw refuse("no record that was kept has features to make columns of; give a --schema");
-  if (names.includes("") || new Set(names).size < names.length) {
-    throw refuse(
-      "a name is empty, or is both a feature and a feature list, so it cannot be a column; choose --features, or use JSON",
-    );
-  }
-  return schema;
-}
 
 export async function writeFile(
   chunks: AsyncIterable<Uint8Array>,
@@ -83,15 +58,11 @@ async function writerFor(
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
     return (source, own, target) => writeFile(exporter(source, schema, own, target.name), target);
   }
-  const { exportFiles, findMedia } = await import("./files.js");
-  const media = await findMedia(asSource(inputs), schema, options);
-  if (media.length === 0)
-    throw new TensorwireError(
-      "MISMATCH",
-      "no feature holds images or sounds as files have them; raw pixels and base64 are not converted",
-      { file: inputs[0]?.name },
-    );
-  return (source, own, { folder, name }) => exportFiles(source, schema, media, own, folder!, name);
+  const { filesOf, findMedia } = await import("./files.js");
+  const { writeFolder } = await import("./folder.js");
+  const media = await findMedia(inputs, schema, options);
+  return (source, own, { folder, name }) =>
+    writeFolder(filesOf(source, schema, media, own, name), folder!, name);
 }
 
 /** Writes each part to its target, all with the same columns. Returns how many records each has. */

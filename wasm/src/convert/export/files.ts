@@ -1,8 +1,6 @@
 // Each image or sound as a file, and the other features in metadata.jsonl.
 
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { floatText, ioError, stringsOf } from "#internal";
+import { asSource, floatText, type Input, stringsOf, toBase64 } from "#internal";
 import {
   type JSValue,
   readBatches,
@@ -25,7 +23,7 @@ const ddlOf = ({ name, type, depth }: RowField): string =>
 
 /** The binary fields of which most of the first values that are not empty are images or sounds. */
 export async function findMedia(
-  source: Source,
+  inputs: readonly Input[],
   schema: RowSchema,
   options: ExportOptions,
 ): Promise<string[]> {
@@ -45,7 +43,7 @@ export async function findMedia(
     threads: 1,
   };
   for await (const { columns, featureLists } of fields.length > 0
-    ? readBatches(source, settings)
+    ? readBatches(asSource(inputs), settings)
     : []) {
     fields.forEach(({ name }, i) => {
       const column = featureLists[name]?.steps ?? columns[name];
@@ -63,17 +61,25 @@ export async function findMedia(
     });
     if (votes.every(({ all }) => all >= VALUES_TO_JUDGE_BY)) break;
   }
-  return fields
+  const media = fields
     .filter((_, i) => votes[i]!.media > 0 && 2 * votes[i]!.media >= votes[i]!.all)
     .map(({ name }) => name);
+  if (media.length > 0) return media;
+  throw new TensorwireError(
+    "MISMATCH",
+    "no feature holds images or sounds as files have them; raw pixels and base64 are not converted",
+    { file: inputs[0]?.name },
+  );
 }
 
 /** Every value of a column has the same JSON type, as pyarrow needs. NaN is bare, as Python writes it. */
 function toJson(value: JSValue, type: RowField["type"]): string {
   if (Array.isArray(value)) return `[${value.map((item) => toJson(item, type)).join()}]`;
-  if (value instanceof Uint8Array) return `{"base64":"${Buffer.from(value).toString("base64")}"}`;
+  if (value instanceof Uint8Array) return `{"base64":"${toBase64(value)}"}`;
   if (typeof value === "number" && type !== "integer") return floatText(value);
-  return typeof value === "string" ? JSON.stringify(value) : `${value as number | bigint | boolean}`;
+  return typeof value === "string"
+    ? JSON.stringify(value)
+    : `${value as number | bigint | boolean}`;
 }
 
 interface MetadataColumn extends RowField {
@@ -127,15 +133,25 @@ function manifestOf(columns: MetadataColumn[], fields: RowField[]): Manifest {
   };
 }
 
-/** Fills `folder`, which will be called `name`. */
-export async function exportFiles(
+/** A file of the folder, with the number of its record; or more text for its metadata. */
+export type FolderPart =
+  { path: string[]; bytes: Uint8Array; record: number } | { metadata: string };
+
+export const METADATA = "metadata.jsonl";
+
+export const inRecord = (record: number, error: Error, folder: string): TensorwireError =>
+  new TensorwireError("MISMATCH", `record ${record} of the output: ${error.message}`, {
+    file: folder,
+  });
+
+/** What a folder called `name` is to hold. */
+export async function* filesOf(
   source: Source,
   schema: RowSchema,
   media: string[],
   options: ExportOptions,
-  folder: string,
   name: string,
-): Promise<void> {
+): AsyncGenerator<FolderPart> {
   const fields = rowFields(schema);
   const hasNames =
     options.name === undefined &&
@@ -146,39 +162,15 @@ export async function exportFiles(
     (pattern) => new FileNames(pattern, fields),
   );
   const columns = columnsOf(fields, media, hasNames);
-  const folders = new Set<string>();
-  const write = (parts: string[], bytes: Uint8Array | string): void => {
-    const path = join(folder, ...parts);
-    try {
-      if (folders.size < folders.add(dirname(path)).size)
-        mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, bytes, { flag: "wx" });
-    } catch (cause) {
-      if ((cause as NodeJS.ErrnoException).code !== "EEXIST")
-        throw ioError(cause, join(name, ...parts));
-      throw new Error(
-        `${JSON.stringify(parts.join("/"))} would be the name of two files; give a --name that differs for each record, as with {#} for its number`,
-        { cause },
-      );
-    }
-  };
-
-  write([MANIFEST], `${JSON.stringify(manifestOf(columns, fields), null, 2)}\n`);
-  write(["metadata.jsonl"], "");
+  const manifest = `${JSON.stringify(manifestOf(columns, fields), null, 2)}\n`;
+  yield { path: [MANIFEST], bytes: new TextEncoder().encode(manifest), record: 0 };
   let [record, lines] = [0, ""];
-  const flush = (): void => {
-    try {
-      appendFileSync(join(folder, "metadata.jsonl"), lines);
-    } catch (cause) {
-      throw ioError(cause, join(name, "metadata.jsonl"));
-    }
-    lines = "";
-  };
   for await (const row of readRows(source, schema, {
     ...options,
     features: undefined,
     payload: undefined,
   } as ExportOptions)) {
+    const files: FolderPart[] = [];
     const save = (value: JSValue, suffix: string): JSValue => {
       if (Array.isArray(value)) return value.map((item, i) => save(item, `${suffix}-${i}`));
       const parts = (hasNames && row.file_name === null ? numbers : names)!.of(
@@ -187,7 +179,7 @@ export async function exportFiles(
         suffix,
         value as Uint8Array,
       );
-      write(parts, value as Uint8Array);
+      files.push({ path: parts, bytes: value as Uint8Array, record });
       return parts.join("/");
     };
     try {
@@ -199,16 +191,13 @@ export async function exportFiles(
       });
       lines += `{${members.join()}}\n`;
     } catch (error) {
-      throw error instanceof TensorwireError
-        ? error
-        : new TensorwireError(
-            "MISMATCH",
-            `record ${record} of the output: ${(error as Error).message}`,
-            { file: name },
-          );
+      throw error instanceof TensorwireError ? error : inRecord(record, error as Error, name);
     }
+    yield* files;
     record++;
-    if (lines.length >= METADATA_PIECE) flush();
+    if (lines.length < METADATA_PIECE) continue;
+    yield { metadata: lines };
+    lines = "";
   }
-  flush();
+  yield { metadata: lines };
 }

@@ -1,16 +1,10 @@
 // Arrow IPC, as a file or as one or more streams.
 
 import { chunksOf } from "#internal";
-import {
-  compressionRegistry,
-  CompressionType,
-  type RecordBatch,
-  RecordBatchReader,
-} from "apache-arrow";
-import { decompress as fromZstd } from "fzstd";
-import lz4 from "lz4js";
+import { type RecordBatch, RecordBatchReader } from "apache-arrow";
 import { TensorwireError } from "tensorwire";
-import { boundVectors } from "../../arrow/bounded-vectors.js";
+import { boundCounts } from "../../arrow/bounded-counts.js";
+import { registerCodecs } from "../../arrow/codecs.js";
 import { leavesOf } from "../../arrow/leaves.js";
 import { WideSchema } from "../../arrow/wide-schema.js";
 import { importRows } from "./arrow-rows.js";
@@ -20,18 +14,8 @@ import { importTables } from "./tables.js";
 
 type Source = Parameters<OpenTable>[0];
 
-const CODECS = [
-  [CompressionType.LZ4_FRAME, lz4.decompress],
-  [CompressionType.ZSTD, fromZstd],
-] as const;
-/** Arrow views the result as wider numbers. */
-const aligned = (bytes: Uint8Array): Uint8Array =>
-  bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
-// The registry is the whole program's, so a codec that is there already stays.
-for (const [type, decode] of CODECS)
-  if (!compressionRegistry.get(type))
-    compressionRegistry.set(type, { decode: (bytes) => aligned(decode(bytes)) });
-boundVectors();
+registerCodecs();
+boundCounts();
 
 function explained(error: unknown): unknown {
   if (error instanceof TensorwireError || !(error instanceof Error)) return error;

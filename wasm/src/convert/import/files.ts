@@ -11,16 +11,11 @@ import {
   rowFields,
   type SequenceExample,
 } from "tensorwire";
-import {
-  MANIFEST,
-  type Manifest,
-  mediaTypeOf,
-  PATH_COLUMN,
-  readManifest,
-} from "../folder-layout.js";
+import { MANIFEST, type Manifest, mediaTypeOf, PATH_COLUMN } from "../folder-layout.js";
 import { badInput, type Context, type File, type Importer } from "./common.js";
 import { importCsv } from "./csv.js";
 import { importJson } from "./json.js";
+import { readManifest } from "./manifest.js";
 import { framesOf, type Make, MediaFolder, readMedia } from "./media.js";
 import { Selection } from "./selection.js";
 

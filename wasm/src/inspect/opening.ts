@@ -1,0 +1,200 @@
+// From what was dropped, pasted or named to the files that are read.
+
+import {
+  accessOf,
+  asSource,
+  blobInput,
+  chunksOf,
+  folderAndFile,
+  hasCompanionEnding,
+  type Input,
+  isEventLogName,
+  isHidden,
+  lacksHeader,
+  listInputs,
+  seekableInputs,
+  sift,
+  type TfdsFeatures,
+  tfdsFeaturesOf,
+} from "#internal";
+import { countRecords, TensorwireError, type Warning } from "tensorwire";
+import { asRecordFile } from "./loose.js";
+import { readPasted } from "./pasted.js";
+
+export interface Picked {
+  /** With the folders that it is in, of those that were picked. */
+  name: string;
+  source: File | string;
+}
+
+export type Request =
+  | { pasted: string }
+  | {
+      files: Picked[];
+      /** One split of a TFDS folder. */
+      split?: string | undefined;
+      /** Even a file that does not begin with a record is searched for some. */
+      salvage?: boolean;
+    };
+
+export interface Opening {
+  /** They can be read in ranges, and each has a name of its own. */
+  inputs: Input[];
+  /** Those that are not TFRecord files as they were given, and have been made into one. */
+  loose: Set<Input>;
+  skipped: string[];
+  /** Something is missing, doubled or doubtful; and what else there is to say. */
+  warnings: string[];
+  notes: string[];
+  protos: Input[];
+  splits: string[];
+  declared: TfdsFeatures;
+}
+
+const LARGEST_LOOSE_FILE = 2 ** 28;
+const LARGEST_PRINT = 2 ** 24;
+const PATIENCE = { maxRetries: 2, signal: undefined };
+const byName = new Intl.Collator("en", { numeric: true });
+
+/** A view on the input, since a remote one learns its size later. */
+const named = (input: Input, name: string): Input =>
+  Object.create(input, { name: { value: name, enumerable: true } }) as Input;
+
+export async function pickedInputs(files: Picked[]): Promise<Input[]> {
+  const inputs = await listInputs(
+    files.map(({ source }) => source),
+    accessOf({}),
+  );
+  return inputs.map((input, i) => named(input, files[i]!.name));
+}
+
+/** Undefined if it is too large to be one tensor or Example. */
+async function contentOf(input: Input): Promise<Uint8Array | undefined> {
+  if (input.size! > LARGEST_LOOSE_FILE) return undefined;
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of chunksOf(input, PATIENCE)) {
+    if ((size += chunk.length) > LARGEST_LOOSE_FILE) return undefined;
+    parts.push(chunk);
+  }
+  return new Uint8Array(await new Blob(parts).arrayBuffer());
+}
+
+/** A file that is one tensor or Example, or a print of one. */
+async function looseFile(input: Input, warnings: string[]): Promise<Input | undefined> {
+  const bytes = await contentOf(input);
+  if (!bytes) return undefined;
+  let data = await asRecordFile([bytes]);
+  if (!data && bytes.length <= LARGEST_PRINT) {
+    const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+    const printed = await readPasted(text).catch(() => undefined);
+    warnings.push(...(printed?.warnings ?? []));
+    data = printed?.data;
+  }
+  return data && blobInput(new Blob([data]), input.name);
+}
+
+/** Why the file does not begin with a record, if it does not. */
+async function refusalOf(input: Input): Promise<TensorwireError | undefined> {
+  try {
+    await countRecords(asSource([input]), { limit: 1, ...PATIENCE });
+  } catch (error) {
+    if (!(error instanceof TensorwireError) || error.code === "IO") throw error;
+    if (error.code === "NOT_TFRECORD" || error.code === "TRUNCATED") return error;
+  }
+  return undefined;
+}
+
+/** By the command's rules for a folder. A file that was picked by itself is kept, whatever its name, if it has records. */
+function unwantedAmong(inputs: Input[]): (input: Input) => boolean | Promise<boolean> {
+  if (inputs.some(({ name }) => isEventLogName(name))) return ({ name }) => !isEventLogName(name);
+  return (input) => {
+    const parts = input.name!.split("/");
+    const isInFolder = input.source instanceof Blob && parts.length > 1;
+    if (isInFolder && parts.slice(1).some((part) => isHidden(part))) return true;
+    return (
+      (hasCompanionEnding(input.name!) || isHidden(parts.at(-1)!)) && lacksHeader(input, PATIENCE)
+    );
+  };
+}
+
+/** The folder that was dropped, or else the innermost one that has all the files. */
+function rootOf(inputs: Input[]): string {
+  const { name, source } = inputs[0]!;
+  const folders = [...name!.matchAll(/[/\\]/g)].map(({ index }) => name!.slice(0, index + 1));
+  const shared = folders.filter((folder) =>
+    inputs.every((input) => input.name!.startsWith(folder)),
+  );
+  return shared.at(source instanceof Blob ? 0 : -1) ?? "";
+}
+
+async function chooseFiles(
+  all: Input[],
+  split: string | undefined,
+  opening: Opening,
+): Promise<readonly Input[]> {
+  const root = rootOf(all);
+  const listed = { name: root || all[0]!.name!, root, split, lacks: () => true };
+  for (const input of all) input.listed = listed;
+  const onWarning = ({ code, message, files }: Warning): void => {
+    // The page lists skipped files, and offers the splits, by itself.
+    if (code !== "NOTE") opening.warnings.push(message);
+    else if (message.includes("has no file of") && files.length > 0) opening.notes.push(message);
+  };
+  const kept = await sift(all, PATIENCE, onWarning, "TFRecord", unwantedAmong(all));
+  const isKept = new Set(kept);
+  opening.skipped = all.filter((input) => !isKept.has(input)).map(({ name }) => name!);
+  opening.splits = [...new Set(all.flatMap(({ tfds }) => tfds?.split ?? []))];
+  opening.declared = await tfdsFeaturesOf(kept, onWarning);
+  return kept;
+}
+
+export async function openRequest(request: Request): Promise<Opening> {
+  const opening: Opening = {
+    inputs: [],
+    loose: new Set(),
+    skipped: [],
+    warnings: [],
+    notes: [],
+    protos: [],
+    splits: [],
+    declared: new Map(),
+  };
+  if ("pasted" in request) {
+    const { data, warnings } = await readPasted(request.pasted);
+    const inputs = [blobInput(new Blob([data]), "Pasted")];
+    return { ...opening, inputs, loose: new Set(inputs), warnings };
+  }
+  const isPicked = request.files.some(({ source }) => typeof source !== "string");
+  const all = await pickedInputs(
+    isPicked ? request.files.toSorted((a, b) => byName.compare(a.name, b.name)) : request.files,
+  );
+  const isProto = ({ name }: Input): boolean => /\.proto$/i.test(folderAndFile(name!)[1]);
+  opening.protos = all.filter(isProto);
+  if (opening.protos.length === all.length)
+    throw new Error(
+      all.length > 0
+        ? "A .proto file names the fields of records; open those too."
+        : "There are no files here.",
+    );
+
+  const refusals: TensorwireError[] = [];
+  const uses = new Map<string, number>();
+  for (const given of await chooseFiles(
+    all.filter((input) => !isProto(input)),
+    request.split,
+    opening,
+  )) {
+    const use = uses.set(given.name!, (uses.get(given.name!) ?? 0) + 1).get(given.name!)!;
+    const input = use > 1 ? named(given, `${given.name} (${use})`) : given;
+    const refusal = request.salvage ? undefined : await refusalOf(input);
+    const loose = refusal && (await looseFile(input, opening.warnings));
+    if (loose) opening.loose.add(loose);
+    else if (refusal?.code === "NOT_TFRECORD") refusals.push(refusal);
+    opening.inputs.push(loose ?? input);
+  }
+  // Among several files, a wrong one is shown as damage in its place.
+  if (refusals.length === opening.inputs.length)
+    throw new Error(`${refusals[0]!.file}: ${refusals[0]!.reason}`);
+  return { ...opening, inputs: await seekableInputs(opening.inputs, PATIENCE) };
+}

@@ -1,0 +1,34 @@
+import type { Request } from "#inspect";
+import { proxy, wrap } from "comlink";
+import { init } from "tensorwire";
+import type { Status } from "../shared/model.js";
+import type { Reader } from "./hooks.js";
+
+/** One data set's worker. It lives until the page and every export have let go of it. */
+export class Session {
+  private static count = 0;
+  readonly number = Session.count++;
+  private readonly worker = new Worker("worker.js", { type: "module" });
+  readonly reader = wrap(this.worker) as unknown as Reader;
+  private holders = 1;
+
+  /** `onStatus` is first called when there is something to show. */
+  open(request: Request, onStatus: (status: Status) => void): Promise<void> {
+    const report = (status: Status): unknown => (status.rows > 0 || status.indexing !== "running") && onStatus(status);
+    return new Promise((resolve, reject) => {
+      this.worker.onerror = ({ message }) => reject(new Error(message || "The inspector's worker could not start."));
+      // The page prints floats and checks expressions with the module too.
+      init()
+        .then(() => this.reader.open(request, proxy(report)))
+        .then(resolve, reject);
+    });
+  }
+
+  hold(): void {
+    this.holders++;
+  }
+
+  release(): void {
+    if (--this.holders === 0) this.worker.terminate();
+  }
+}
