@@ -6,6 +6,7 @@ source "$(dirname "$0")/tools.sh"
 node scripts/setup.js
 need_tensorflow
 need_table_peers
+[[ -n ${CHROMIUM:-} ]] || need chromium
 export TENSORWIRE_VECTORS=$PWD/build/vectors
 "$TENSORFLOW_PYTHON" tests/fixtures/vectors/make_vectors.py "$TENSORWIRE_VECTORS" "${1:-2}" >/dev/null
 node --test tests/tensorflow/*.test.js tests/package/*-vectors.test.js

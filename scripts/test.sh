@@ -7,5 +7,6 @@ need_minio
 node --test --test-concurrency="$cores" tests/package/*.test.js
 [[ -n ${CHROMIUM:-} ]] || need chromium
 [[ -n ${FIREFOX:-} ]] || have firefox || need firefox-esr
+need cmake # It also unpacks the page's ZIP files.
 node --test tests/web/*.test.js
 scripts/test-native.sh

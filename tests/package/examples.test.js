@@ -180,7 +180,10 @@ test("other messages that parse as Examples are not called Examples", async () =
   const rankingList = field(1, example({ relevance: ints(1) }));
   for (const payload of [event, rankingList]) {
     assert.equal((await inferSchema(frames([payload]))).payload, "protobuf");
-    await assert.rejects(collect(readExamples(frames([payload]))), /not an Example|readSequenceExamples/);
+    await assert.rejects(
+      collect(readExamples(frames([payload]))),
+      /not an Example|readSequenceExamples/,
+    );
   }
 });
 

@@ -5,6 +5,8 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync, gzipSync } from "node:zlib";
 import { countRecords, openRecords, readRecords, TensorwireError, verify } from "tensorwire";
+import { serveFile } from "./remote.js";
+import { hadoopSnappy } from "./snappy.js";
 import {
   ABC,
   bytes,
@@ -250,4 +252,31 @@ test("a background index grows, and what it reached stays readable after an abor
 test("a Blob of many slices and parts is read whole", async () => {
   const part = frames(Array(100).fill("x".repeat(9999)));
   assert.equal(await countRecords(new Blob(Array(40).fill(part))), 4000);
+});
+
+test("openRecords enters a compressed file near the record, in any order and around damage", async (t) => {
+  const random = randomIntegers(5);
+  const payloads = Array.from({ length: 3000 }, (_, i) =>
+    `${i} ${Array.from({ length: 400 }, () => random(1e6)).join()}`.repeat(4),
+  );
+  const [first, second] = [payloads.slice(0, 2000), payloads.slice(2000)].map(frames);
+  const member = gzipSync(first, { level: 1 });
+  for (const data of [
+    bytes(flip(member, member.length - 6), gzipSync(second, { level: 1 })),
+    deflateSync(bytes(first, second), { level: 1 }),
+    hadoopSnappy(bytes(first, second), 2 ** 16),
+  ]) {
+    const server = await serveFile(t, data);
+    const records = await openRecords(server.url, { onDamage() {} });
+    assert.equal(records.length, 3000);
+    for (const index of [2999, 1999, 2000, 0, 1600, 1601, 790, 2500]) {
+      server.requests.length = 0;
+      assert.equal(text(await records.get(index)), payloads[index]);
+      // No more than a third of the file lies between two restart points.
+      const [, start = 0] = /=(\d+)/.exec(server.requests[0]) ?? [];
+      if (server.requests.length > 0)
+        assert.ok(start / data.length > index / 3000 - 1 / 3, `${index}`);
+    }
+    await records.close();
+  }
 });

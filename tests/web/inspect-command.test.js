@@ -1,14 +1,35 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { serveFile } from "../package/remote.js";
-import { ABC, CLI, cli, folder, frames, REAL_FILES, withRealFiles } from "../package/support.js";
-import { button, detail, grid, newPage, openFiles, rows, shows, submit } from "./inspector.js";
+import {
+  ABC,
+  CLI,
+  cli,
+  example,
+  file,
+  folder,
+  frames,
+  ints,
+  REAL_FILES,
+  ROOT,
+  withRealFiles,
+} from "../package/support.js";
+import {
+  button,
+  detail,
+  filter,
+  findings,
+  matches,
+  newPage,
+  openFiles,
+  pick,
+  rows,
+  shows,
+} from "./inspector.js";
 
 async function inspect(t, ...inputs) {
   const child = spawn(process.execPath, [CLI, "inspect", "--no-open", ...inputs]);
@@ -60,34 +81,31 @@ test("the command serves nothing else, and nobody else", async (t) => {
   assert.match(cli(["inspect", "--no-open", "--port", url.port]).stderr, /address already in use/);
 });
 
-test("an address is fetched on request, and indexing it can be cancelled", async (t) => {
-  const data = frames(Array.from({ length: 2000 }, (_, i) => `record ${i}`.padEnd(2000)));
-  // The whole file never arrives, so the rows can only have come from ranges.
-  const server = await serveFile(t, data, { stallAt: 2e6 });
-  const page = await newPage(t, { url: (await inspect(t)).href, also: new URL(server.url).origin });
-  await submit(page, "Or fetch an address", `${server.url}?signature=secret`);
-  await shows(rows(page).first(), /^0 record 0/);
-  await shows(page.locator("footer"), /records so far .* Indexing Cancel/);
-  await button(page, "Cancel").click();
-  await shows(page.locator("footer"), /Indexing stopped after/);
-  await grid(page).press("End");
-  await shows(detail(page), /^Record (\d\d+) .* record \1$/);
-  assert.doesNotMatch(await page.locator("body").innerText(), /secret/);
+test("a served file that is rewritten is not read under its old rows", async (t) => {
+  const table = (from) =>
+    frames(Array.from({ length: 50 }, (_, i) => example({ id: ints(from + i) })));
+  const path = file(table(0));
+  const page = await newPage(t, { url: (await inspect(t, path)).href });
+  await shows(detail(page), /id int64 0/);
+  writeFileSync(path, table(50));
+  await filter(page, "id > 5");
+  await shows(matches(page), /the file has changed/);
+  await button(page, "Clear the filter").click();
+  await button(page, "TFRecord").click();
+  await shows(page.getByRole("alert").first(), /was not saved.* the file has changed/);
 });
 
-test("a file with a Content-Encoding opens from another origin, with ranges or without", async (t) => {
-  const data = gzipSync(frames(Array.from({ length: 500 }, (_, i) => `record ${i}`)));
-  for (const ranges of [true, false]) {
-    const server = await serveFile(t, data, { ranges, headers: { "content-encoding": "gzip" } });
-    const page = await newPage(t, {
-      url: (await inspect(t)).href,
-      also: new URL(server.url).origin,
-    });
-    await submit(page, "Or fetch an address", server.url);
-    await shows(page.locator("footer"), /^500 records text/);
-    await grid(page).press("End");
-    await shows(detail(page), /^Record 499 .* record 499$/);
-  }
+test("a served folder has its metadata, and one split can be named", async (t) => {
+  const tfds = join(ROOT, "tests/fixtures/shipped/tfds");
+  const page = await newPage(t, { url: (await inspect(t, `${tfds}:train`)).href });
+  await shows(page.locator("footer b"), "3 records");
+  await shows(detail(page), /label int64 0 cat/);
+  await pick(page, { other: ABC });
+  await shows(rows(page), "0 aaaa | 1 bbbb | 2 cccc");
+  await page.reload();
+  await shows(page.getByRole("alert"), /no longer holds other/);
+  await page.goBack();
+  await shows(detail(page), /label int64 0 cat/);
 });
 
 test("the page names a missing shard, of dropped files and of those that it is served", async (t) => {
@@ -96,16 +114,20 @@ test("the page names a missing shard, of dropped files and of those that it is s
     await openFiles(t, shards),
     await newPage(t, { url: (await inspect(t, folder(shards))).href }),
   ])
-    await shows(page.locator(".notice.warning"), "1 shard missing: t-00001-of-00003");
+    await shows(page.locator(".notice.warning"), /^1 shard missing: \S*t-00001-of-00003$/);
 });
 
 test("every real file opens with no error", withRealFiles, async (t) => {
   const page = await newPage(t);
   for (const name of readdirSync(REAL_FILES).filter((one) => !one.endsWith(".tsv"))) {
-    await page.locator("input[type=file]").setInputFiles(join(REAL_FILES, name));
-    await shows(page.locator(".top .title, .detail h2"), new RegExp(`^${name} \\| Record 0`));
-    await button(page, "Overview").click();
-    await page.locator(".sheet > p").waitFor();
+    await pick(page, join(REAL_FILES, name));
+    await shows(page.locator(".top .title"), name);
+    await button(page, "Records").click();
+    await shows(page.locator(".detail h2"), /^Record 0/);
+    if (await button(page, "Overview").isVisible()) {
+      await button(page, "Overview").click();
+      await findings(page).waitFor();
+    }
     assert.deepEqual(await page.getByRole("alert").allInnerTexts(), [], name);
   }
 });

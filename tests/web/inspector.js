@@ -16,6 +16,7 @@ export async function newPage(t, { url = `${server.url}/dist/web/`, also, ...opt
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
   const page = await context.newPage();
   const faults = [];
+
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
   context.on("request", (request) => {
@@ -30,20 +31,35 @@ export async function newPage(t, { url = `${server.url}/dist/web/`, also, ...opt
   return page;
 }
 
-/** `files` is a path, or the contents by name. */
+/** Gives files to the first picker inside `within`. `files` is a path, or the contents by name. */
+export function pick(within, files) {
+  const contents = ([name, data]) => ({ name, mimeType: "", buffer: Buffer.from(data) });
+  return within
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles(typeof files === "string" ? files : Object.entries(files).map(contents));
+}
+
 export async function openFiles(t, files, options) {
   const page = await newPage(t, options);
-  const picked =
-    typeof files === "string"
-      ? files
-      : Object.entries(files).map(([name, data]) => ({
-          name,
-          mimeType: "",
-          buffer: Buffer.from(data),
-        }));
-  await page.locator("input[type=file]").setInputFiles(picked);
+  await pick(page, files);
   return page;
 }
+
+export async function openAddress(t, address) {
+  const page = await newPage(t, { also: new URL(address).origin });
+  await submit(page, "Or fetch an address", address);
+  return page;
+}
+
+export async function paste(page, text) {
+  await page.locator("textarea").fill(text);
+  await button(page, "Decode").click();
+}
+
+export const filter = (page, where) => submit(page, "Filter expression", where);
+export const matches = (page) => page.locator(".matches");
+export const findings = (page) => page.getByRole("group", { name: "Findings" });
 
 /** Waits until the text, with its white space made single, is or matches what is expected. */
 export async function shows(locator, expected) {

@@ -1,42 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  bytes,
-  example,
-  field,
-  floats,
-  frames,
-  ints,
-  sample,
-  strings,
-  varint,
-} from "../package/support.js";
-import { button, detail, feature, newPage, openFiles, pixel, rows, shows } from "./inspector.js";
+import { example, floats, frames, ints, sample, strings } from "../package/support.js";
+import { button, detail, feature, openFiles, pixel, rows, shows, submit } from "./inspector.js";
+import { FACTS, floatProto, inString, int64Proto, MATRIX, triple } from "./tensors.js";
 
-const proto = (dtype, shape, content) =>
-  bytes([8, dtype], field(2, ...shape.map((size) => field(2, [8], varint(size)))), content);
-
-function triple(indices, values, shape) {
-  const int64s = (list) => field(4, BigInt64Array.from(list, BigInt).buffer);
-  return [
-    proto(9, [values.length, shape.length], int64s(indices.flat())),
-    proto(1, [values.length], field(4, Float32Array.from(values).buffer)),
-    proto(9, [shape.length], int64s(shape)),
-  ];
-}
-
-const MATRIX = triple(
-  [
-    [0, 1],
-    [1, 0],
-    [2, 3],
-  ],
-  [1.5, -2, 0.1],
-  [3, 4],
-);
-const FACTS = "dtype float32 shape 3 × 4 entries 3 density 25%";
-const inString = (values) =>
-  proto(7, [values.length], bytes(...values.map((one) => field(8, one))));
 const openRecords = (t, ...features) => openFiles(t, { data: frames(features.map(example)) });
 
 test("a sparse tensor is shown as facts, a picture, entries, a dense table and annotated bytes", async (t) => {
@@ -79,30 +46,118 @@ test("each stored form is recognised", async (t) => {
   await shows(rows(feature(page, "many"), "Entries"), "0 [0] 8 | 1 [4] 9");
 });
 
-test("a triple is pasted as base64, hex or Python, and a bare tensor is opened as a file", async (t) => {
-  const each = (encoding) => MATRIX.map((part) => Buffer.from(part).toString(encoding));
-  const python = (part) =>
-    `b'${[...part].map((byte) => (byte === 34 ? '"' : byte === 9 ? "\\t" : `\\x${byte.toString(16).padStart(2, "0")}`)).join("")}'`;
-  const page = await newPage(t);
-  for (const text of [
-    each("base64").join("\n"),
-    JSON.stringify(each("base64url")),
-    each("hex")
-      .map((digits) => digits.toUpperCase().replace(/../g, "$& "))
-      .join("\r\n"),
-    `<tf.Tensor: shape=(3,), dtype=string, numpy=array([${MATRIX.map(python).join(",\n")}], dtype=object)>`,
-    Buffer.from(inString(MATRIX)).toString("base64").replace(/.{76}/g, "$&\n"),
-    python(example({ m: strings(...MATRIX) })),
-  ]) {
-    await page.locator("textarea").fill(text);
-    await button(page, "Decode").click();
-    await shows(page.locator(".tensor .facts"), FACTS);
-    await button(page, "Close").click();
-  }
-  await page.locator("textarea").fill("not bytes!");
-  await button(page, "Decode").click();
-  await shows(page.getByRole("alert"), "This is not base64, hex or a Python bytes literal.");
-  await shows((await openFiles(t, { "m.bin": inString(MATRIX) })).locator(".tensor .facts"), FACTS);
+test("parts that do not fit together are shown with the cause", async (t) => {
+  const [indices, values, shape] = MATRIX;
+  const page = await openRecords(
+    t,
+    { t: strings(indices, values, int64Proto([2], [3, -4])) },
+    { t: strings(...MATRIX, indices, floatProto([1]), shape) },
+  );
+  await shows(rows(page), "! 0 invalid sparse tensor | ! 1 invalid sparse tensor");
+  await shows(page.getByRole("alert"), /its shape \[3,-4\] has a negative size/);
+  await shows(page.locator(".part").last().locator(".dense tbody"), "0 3 -4");
+  await submit(page, "Go to record", "1");
+  await shows(
+    page.getByRole("alert"),
+    /in row 1, its counts of indices and values differ \(3 and 1\)/,
+  );
+  await button(page, "row 1").click();
+  await shows(page.locator(".part .facts"), /shape 3 × 2 .* shape 1 .* shape 2 /);
+});
+
+test("indices past 2^53 are exact in the stepper, the picture, its caption and its tooltip", async (t) => {
+  const far = 2n ** 53n;
+  const page = await openRecords(t, {
+    m: strings(
+      ...triple(
+        [
+          [far, 0, 0],
+          [far + 1n, 1, 1],
+          [2n ** 60n + 1n, 0, 1],
+        ],
+        [1, 2, 3],
+        [2n ** 62n, 2, 2],
+      ),
+    ),
+  });
+  await button(page, "Next axis 0").click();
+  assert.equal(await page.getByRole("textbox", { name: "axis 0" }).inputValue(), String(far + 1n));
+  await button(page, "Dense").click();
+  await shows(page.locator(".dense tbody tr"), "0 0 0 | 1 0 2");
+  await button(page, "Next slice with entries").click();
+  await shows(page.locator(".tensor [aria-selected=true]"), "2 [1152921504606846977, 0, 1] 3");
+
+  await page.getByLabel("rows", { exact: true }).selectOption("axis 0");
+  await page.getByLabel("columns").selectOption("axis 1");
+  await shows(page.locator(".tensor"), /2 in this slice/);
+  await rows(page, "Entries").nth(1).click();
+  // Rows are 8 pixels high, and 380 pixels show 23.75 of them on each side of the middle.
+  await shows(
+    page.locator(".extent"),
+    "rows 9,007,199,254,740,969–9,007,199,254,741,017 · columns 0–1",
+  );
+  await page.getByRole("application").hover({ position: { x: 66, y: 190 } });
+  await shows(page.getByRole("tooltip"), "[9007199254740993, 1, 1] = 2");
+});
+
+test("NaN stands out and is counted, and any string can be read whole", async (t) => {
+  const long = Uint8Array.from({ length: 40 }, (_, i) => 200 + i);
+  const page = await openRecords(t, {
+    n: strings(
+      ...triple(
+        [
+          [0, 0],
+          [0, 1],
+          [1, 1],
+        ],
+        [NaN, 1, 5],
+        [2, 2],
+      ),
+    ),
+    s: strings(...triple([[0], [1], [2], [3]], ["a\nb", " pad ", "", long], [4])),
+  });
+  await button(page, "1 NaN").click();
+  await shows(feature(page, "n").locator("[aria-selected=true]"), "0 [0, 0] NaN");
+  const canvas = feature(page, "n").locator("canvas.dots");
+  assert.deepEqual(
+    [await pixel(canvas, 20, 20), await pixel(canvas, 22, 20)],
+    [
+      [0, 0, 0, 255],
+      [255, 255, 255, 255],
+    ],
+  );
+  await shows(
+    rows(feature(page, "s"), "Entries"),
+    /^0 \[0\] "a\\nb" \| 1 \[1\] " pad " \| 2 \[2\] "" \| 3 \[3\] c8 c9 .*…$/,
+  );
+  await rows(feature(page, "s"), "Entries").last().click();
+  await shows(
+    page.getByRole("group", { name: "The whole value" }),
+    Buffer.from(long).toString("hex").replace(/..\B/g, "$& "),
+  );
+});
+
+test("features are paired by hand, for every record", async (t) => {
+  const page = await openRecords(
+    t,
+    { r: ints(0, 1, 2), c: ints(1, 0, 3), w: floats(1.5, -2, 0.1), size: ints(3, 4) },
+    { r: ints(0), c: ints(1, 2), w: floats(1), size: ints(3, 4) },
+  );
+  await page.getByText("Pair features").click();
+  for (const [part, name] of [
+    ["values", "w"],
+    ["indices 0", "r"],
+    ["indices 1", "c"],
+    ["dense shape", "size"],
+  ])
+    await page.getByLabel(part, { exact: true }).selectOption(name);
+  await button(page, "Pair").click();
+  await shows(page.locator(".tensor .facts"), FACTS);
+  await submit(page, "Go to record", "1");
+  await shows(
+    detail(page).getByRole("status"),
+    /make no sparse tensor.*: w has 1, r has 1, c has 2, size has 2/,
+  );
 });
 
 test("bad indices are marked, a repeat even far from its twin", async (t) => {
@@ -127,13 +182,16 @@ test("records stack into a batch, whose slices can be stepped through", async (t
   const page = await openRecords(
     t,
     { m: strings(...MATRIX) },
+    { id: ints(1) },
     { m: strings(...triple([[0, 4]], [6], [1, 5])) },
   );
   await page.getByLabel("Stack into a batch").check();
-  await shows(page.locator(".tensor .facts"), /shape 2 × 3 × 5 entries 4 /);
+  await shows(page.locator(".tensor .facts"), /shape 3 × 3 × 5 entries 4 /);
   await button(page, "Dense").click();
   await shows(page.locator(".dense tbody tr").first(), "0 0 1.5 0 0 0");
-  await button(page, "Next dimension 0").click();
+  await button(page, "Next axis 0").click();
+  await shows(page.locator(".tensor"), /0 in this slice/);
+  await button(page, "Next axis 0").click();
   await shows(page.locator(".dense tbody tr").first(), "0 0 0 0 0 6");
 });
 
@@ -154,6 +212,11 @@ test("a million entries in dimensions of 2^40 can be zoomed down to one", async 
   );
   await page.getByRole("application").press("+");
   await shows(page.locator(".extent"), /^rows 274,877,906,944–824,633,720,83\d /);
+  for (const query of [`[${indices[777].join()}]`, `:, ${indices[778][1]}`, "= 779", "#780"])
+    await submit(page, "Find an entry", query).then(() =>
+      shows(page.locator(".find output"), "1 of 1 match"),
+    );
+  await shows(page.locator(".tensor [aria-selected=true]"), `780 [${indices[780].join(", ")}] 780`);
   await page.getByRole("grid", { name: "Entries" }).press("End");
   await shows(rows(page, "Entries").last(), `999,999 [${indices.at(-1).join(", ")}] 999999`);
   await page.getByRole("application").hover();

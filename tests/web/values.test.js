@@ -17,9 +17,11 @@ import {
   button,
   detail,
   feature,
+  findings,
   grid,
   newPage,
   openFiles,
+  pick,
   pixel,
   rows,
   shows,
@@ -42,7 +44,7 @@ test("boxes, labels and masks are drawn on the image", async (t) => {
     "image/object/mask": strings(png(40, 20, (x) => Number(x >= 10))),
     ...boxes([0.25], [0.5], [0.75], [1]),
   });
-  await shows(page.locator(".box"), "hen");
+  await shows(page.locator(".image .label"), "hen");
   const [image, box] = await Promise.all(
     [".stored", ".box"].map((part) => feature(page, "image/encoded").locator(part).boundingBox()),
   );
@@ -52,6 +54,31 @@ test("boxes, labels and masks are drawn on the image", async (t) => {
   );
   const mask = page.locator(".mask");
   assert.deepEqual([(await pixel(mask, 9, 0))[3], (await pixel(mask, 10, 0))[3]], [0, 255]);
+});
+
+test("labels stay inside the picture and apart, in the colour of their class", async (t) => {
+  const page = await openRecords(t, {
+    "image/encoded": strings(png(16, 16)),
+    "image/object/class/text": strings("a long class name", "another", "a long class name", "last"),
+    ...boxes([0, 0, 0.9, 0.02], [0, 0, 0, 0.02], [0.3, 0.3, 1, 0.3], [0.5, 0.5, 0.2, 0.5]),
+  });
+  await shows(
+    page.locator(".image .label"),
+    "a long class name | another | a long class name | last",
+  );
+  const [image, ...labels] = await page.locator(".image, .image .label").evaluateAll((all) =>
+    all.map((one) => ({
+      ...one.getBoundingClientRect().toJSON(),
+      colour: getComputedStyle(one).backgroundColor,
+      isCut: one.scrollWidth > one.clientWidth,
+    })),
+  );
+  labels.forEach((a, i) => {
+    assert.ok(a.left >= image.left && a.right <= image.right && a.top >= image.top && !a.isCut);
+    for (const b of labels.slice(0, i))
+      assert.ok(a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top);
+  });
+  assert.ok(labels[0].colour === labels[2].colour && labels[0].colour !== labels[1].colour);
 });
 
 test("bad boxes and images are flagged with their record numbers", async (t) => {
@@ -68,19 +95,17 @@ test("bad boxes and images are flagged with their record numbers", async (t) => 
   );
   await shows(rows(page).getByRole("rowheader"), "0 | ! 1 | ! 2 | ! 3 | ! 4 | ! 5 | ! 6");
   await button(page, "Overview").click();
-  await shows(
-    page.getByRole("group", { name: "Flagged records" }).locator("li"),
-    [
-      "Record 1 Box 0 has xmin > xmax (0.5 > 0.2).",
-      "Record 2 Box 0 is in pixels, not in fractions from 0 to 1.",
-      "Record 3 The boxes have unequal counts: 2 xmin, 1 ymin, 1 xmax, 1 ymax.",
-      "Record 4 The stored width and height are swapped: 20 × 40, for an image of 40 × 20.",
-      "Record 5 The image in image/encoded has no bytes.",
-      "Record 6 Box 0 has no area.",
-    ].join(" | "),
-  );
+  for (const found of [
+    /Box 0 has xmin > xmax \(0.5 > 0.2\)[^|]* 1 Show/,
+    /Box 0 is in pixels[^|]* 2 Show/,
+    /The boxes have unequal counts: 2 xmin, 1 ymin[^|]* 3 Show/,
+    /The stored width and height are swapped[^|]* 4 Show/,
+    /The image in image\/encoded has no bytes[^|]* 5 Show/,
+    /Box 0 has no area[^|]* 6 Show/,
+  ])
+    await shows(findings(page).locator("li"), found);
   await button(page, "Record 1").click();
-  await shows(page.locator(".box.bad"), "! box 0");
+  await shows(page.locator(".image .label"), "! box 0");
 });
 
 test("images are found by content, and shown without EXIF rotation", async (t) => {
@@ -145,19 +170,16 @@ test("audio plays, lists are plotted, and raw bytes take a dtype and shape", asy
   await raw.getByLabel("shape").fill("2, -1");
   await shows(raw.locator(".dense tbody tr"), "0 1 2 3 | 1 4.5 0 -6");
   await raw.getByLabel("shape").fill("4x4");
-  await shows(
-    raw.getByRole("alert"),
-    "24 bytes hold 6 float32 elements, which do not make the shape [4, 4].",
-  );
+  await shows(raw.getByRole("alert"), /^24 bytes are not float32\[4,4\]/);
 });
 
 test("another protobuf message is shown as a tree", async (t) => {
   const page = await openFiles(t, {
     events: frames([bytes(hex("09 000000000000f83f 1007"), field(5, field(1, "loss")))]),
   });
-  await shows(page.locator(".tree .field"), '1 1.5 | 2 7 | 5 { 6 B } | 1 "loss"');
+  await shows(page.locator(".tree .field"), '1 1.5 | 2 7 | 5 | 1 "loss"');
   await page.locator(".twist").click();
-  await shows(page.locator(".tree .field").last(), "5 { 6 B }");
+  await shows(page.locator(".tree .field").last(), '5 1: "loss"');
 });
 
 for (const [colorScheme, width] of [
@@ -173,21 +195,23 @@ for (const [colorScheme, width] of [
       assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width);
     };
     await check(".welcome");
-    await page.locator("input[type=file]").setInputFiles(sample("sparse"));
+    await pick(page, sample("sparse"));
     await check(".dense");
     await button(page, "Bytes").first().click();
     await check(".annotated .field");
-    await page.locator("input[type=file]").setInputFiles(sample("shapes"));
+    await pick(page, sample("shapes"));
     await check(".box");
     await button(page, "Overview").click();
-    await check(".histogram");
+    await check(".bars");
+    await button(page, "Gallery").click();
+    await check(".tile .box");
+    await page.getByLabel("Filter expression").click();
+    await check(".popup li");
     await button(page, "Code").click();
     await check("pre.card");
-    await page.locator("input[type=file]").setInputFiles({
-      name: "cut",
-      mimeType: "",
-      buffer: Buffer.from(frames(["a", "b"]).subarray(0, 30)),
-    });
+    await page.evaluate("location.hash = 'sample=logs'");
+    await check(".logged canvas");
+    await pick(page, { cut: frames(["a", "b"]).subarray(0, 30) });
     await check(".row.faulty");
   });
 }
@@ -204,6 +228,8 @@ test("the keyboard alone opens a sample, moves through it and switches the theme
   };
   await page.locator(".welcome").waitFor();
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await page.reload();
+  await page.locator(".welcome").waitFor();
   assert.equal(
     await page.evaluate("getComputedStyle(document.documentElement).backgroundColor"),
     "rgb(20, 22, 28)",

@@ -46,6 +46,7 @@ export interface Filter {
 export interface Naming {
   name: string | undefined;
   choices: string[];
+  hasProtos: boolean;
 }
 
 export interface Cell {
@@ -57,6 +58,8 @@ export interface Cell {
   blank?: boolean;
   thumbnail?: ImageBitmap | ImageData | undefined;
   trend?: number[] | undefined;
+  /** It is the content of an image or a sound file. */
+  isMedia?: boolean | undefined;
   /** Finds the records that have this value. */
   condition?: string | undefined;
 }
@@ -107,7 +110,7 @@ export interface Layout {
 }
 
 /** One bytes value, by what it holds. */
-export type Content = { label: string; bytes: Uint8Array } & (
+export type Content = { label: string; bytes: Uint8Array; isMedia?: boolean } & (
   | { type: "image"; image: ImageBitmap; layout?: Layout }
   | { type: "audio"; audio: Blob }
   | { type: "text"; text: string }
@@ -144,8 +147,8 @@ export interface Address {
 
 export interface Detail {
   row: number;
-  /** Lists of numbers that could be the parts of a sparse tensor, and whether each is int64. */
-  lists: [name: string, isInt64: boolean][];
+  /** The features that could be the parts of a sparse tensor. */
+  lists: { name: string; isInt64: boolean }[];
   summary: string;
   damage?: Damage;
   problems: string[];

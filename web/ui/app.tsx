@@ -18,7 +18,14 @@ import { Welcome } from "./welcome.js";
 
 type Wanted = Pick<Place, "source" | "split">;
 
-const NOWHERE: Place = { source: undefined, split: undefined, view: undefined, where: "", finding: undefined, record: undefined };
+const NOWHERE: Place = {
+  source: undefined,
+  split: undefined,
+  view: undefined,
+  where: "",
+  finding: undefined,
+  record: undefined,
+};
 
 const keyOf = ({ source, split }: Wanted): string => JSON.stringify([source, split]);
 
@@ -69,18 +76,32 @@ export function App(): JSX.Element {
     let request;
     try {
       request = await requestFor(wanted.source!);
-      if (!request) throw new Error(`This page no longer holds ${wanted.source![1]}. Open it again to return to where you were.`);
-      await session.open("files" in request ? { ...request, salvage, split: wanted.split ?? request.split } : request, onStatus);
+      if (!request)
+        throw new Error(
+          `This page no longer holds ${wanted.source![1]}. Open it again to return to where you were.`,
+        );
+      await session.open(
+        "files" in request
+          ? { ...request, salvage, split: wanted.split ?? request.split }
+          : request,
+        onStatus,
+      );
     } catch (error) {
       if (sessions.next !== session) return;
       stopOpening();
       if (!onOpen) show(undefined);
       const text = advised(error, request);
-      setFailure({ text, salvage: text.includes("not a TFRecord file") ? () => void load(wanted, onOpen, true) : undefined });
+      setFailure({
+        text,
+        salvage: /beginning is damaged|a tar archive/.test(text)
+          ? () => void load(wanted, onOpen, true)
+          : undefined,
+      });
     }
   };
   const openSource = (source: Source): void => {
-    const stem = (one: Source | undefined): string | undefined => one?.join().replace(/ \(\d+\)$/, "");
+    const stem = (one: Source | undefined): string | undefined =>
+      one?.join().replace(/ \(\d+\)$/, "");
     const returns = !sessions.shown && stem(source) === stem(place.source);
     const wanted = { ...(returns ? place : NOWHERE), source };
     void load(wanted, () => go(wanted));
@@ -137,7 +158,9 @@ export function App(): JSX.Element {
         setDragging(false);
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        droppedFiles(event.dataTransfer).then(openFiles, (error) => setFailure({ text: messageOf(error) }));
+        droppedFiles(event.dataTransfer).then(openFiles, (error) =>
+          setFailure({ text: messageOf(error) }),
+        );
       }}
     >
       {open?.key === keyOf(place) ? (

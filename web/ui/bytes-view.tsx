@@ -1,14 +1,15 @@
 // A bytes feature, one value at a time: as what it seems to hold, as a tensor, or as hex.
 
-import type { JSX } from "preact";
+import type { MessageValue } from "#inspect";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { DType } from "tensorwire";
-import { clipped, hex } from "../shared/format.js";
-import type { Address, Content, FeatureDetail, Layout } from "../shared/model.js";
+import { count, hex } from "../shared/format.js";
+import type { Address, Annotations, Content, FeatureDetail, Layout } from "../shared/model.js";
 import { Failure, Sound, Stepper, Tabs } from "./controls.js";
 import { useLoaded, useReader } from "./hooks.js";
 import { ImageView } from "./image-view.js";
-import { ProtoTree } from "./proto-tree.js";
+import { MessageTree } from "./message-tree.js";
 import { TensorView } from "./tensor-view.js";
 import { only, VirtualGrid } from "./virtual-grid.js";
 
@@ -24,7 +25,7 @@ const OWN_TAB = {
   bytes: undefined,
 };
 const HEX_WIDTH = 16;
-const LONGEST_TEXT = 100_000;
+const FIRST_TEXT = 100_000;
 
 function Hex({ bytes }: { bytes: Uint8Array }): JSX.Element {
   const [selection, setSelection] = useState(only(-1));
@@ -110,33 +111,39 @@ function AsTensor({
   );
 }
 
-type BytesFeature = FeatureDetail & { type: "bytes" };
-
-function OwnView({ content, feature }: { content: Content; feature: BytesFeature }): JSX.Element {
-  const label = `${feature.name}: ${content.label}`;
-  if (content.type === "image")
-    return <ImageView image={content.image} label={label} annotations={feature.annotations} />;
-  if (content.type === "audio") return <Sound audio={content.audio} label={label} />;
-  if (content.type === "text") return <pre tabIndex={0}>{clipped(content.text, LONGEST_TEXT)}</pre>;
-  return <ProtoTree bytes={content.bytes} />;
+function Text({ text }: { text: string }): JSX.Element {
+  const [length, setLength] = useState(FIRST_TEXT);
+  return (
+    <>
+      <pre tabIndex={0}>{text.slice(0, length)}</pre>
+      {length < text.length && (
+        <button class="link" onClick={() => setLength(Infinity)}>
+          {count(text.length - length)} more characters…
+        </button>
+      )}
+    </>
+  );
 }
 
-export function BytesView({
-  address,
-  feature,
-}: {
-  address: Address;
-  feature: BytesFeature;
-}): JSX.Element {
-  const reader = useReader();
-  const [wanted, setIndex] = useState(0);
+interface ContentProps {
+  content: Content;
+  name: string;
+  annotations?: Annotations | undefined;
+  children?: ComponentChildren;
+}
+
+function OwnView({ content, name, annotations }: ContentProps): JSX.Element | null {
+  const label = `${name}: ${content.label}`;
+  if (content.type === "image")
+    return <ImageView image={content.image} label={label} annotations={annotations} />;
+  if (content.type === "audio") return <Sound audio={content.audio} label={label} />;
+  if (content.type === "text") return <Text text={content.text} />;
+  return content.type === "protobuf" ? <MessageView value={content.value} /> : null;
+}
+
+export function ContentView(props: ContentProps): JSX.Element {
+  const { content } = props;
   const [wantedTab, setTab] = useState<string>();
-  const index = Math.min(wanted, feature.count - 1);
-  const { value: content, error } = useLoaded(
-    () => reader.content(address, feature.name, index),
-    [feature, index],
-  );
-  if (!content) return <Failure error={error} />;
   const layout = "layout" in content ? content.layout : undefined;
   const own = OWN_TAB[content.type];
   const tabs = own ? [own, "Hex", "Tensor"] : layout ? ["Tensor", "Hex"] : ["Hex", "Tensor"];
@@ -144,15 +151,58 @@ export function BytesView({
   return (
     <>
       <div class="bar">
-        <Tabs label={`Views of ${feature.name}`} choices={tabs} value={tab} onChange={setTab} />
-        {feature.count > 1 && (
-          <Stepper label="value" value={index} total={feature.count} onChange={setIndex} />
-        )}
+        <Tabs label={`Views of ${props.name}`} choices={tabs} value={tab} onChange={setTab} />
         <span class="muted">{content.label}</span>
       </div>
-      {tab === own && <OwnView content={content} feature={feature} />}
+      {props.children}
+      {tab === own && <OwnView {...props} />}
       {tab === "Hex" && <Hex bytes={content.bytes} />}
       {tab === "Tensor" && <AsTensor bytes={content.bytes} layout={layout} />}
     </>
+  );
+}
+
+function LooseBytes({ bytes }: { bytes: Uint8Array }): JSX.Element {
+  const reader = useReader();
+  const { value, error } = useLoaded(() => reader.contentOf(bytes), [bytes]);
+  return (
+    <div class="body">
+      {value ? <ContentView content={value} name="the bytes" /> : <Failure error={error} />}
+    </div>
+  );
+}
+
+export const MessageView = ({ value }: { value: MessageValue }): JSX.Element => (
+  <MessageTree value={value} showBytes={(bytes) => <LooseBytes bytes={bytes} />} />
+);
+
+export function BytesView({
+  address,
+  feature,
+}: {
+  address: Address;
+  feature: FeatureDetail & { type: "bytes" };
+}): JSX.Element {
+  const reader = useReader();
+  const { name, count: total, isImage, annotations } = feature;
+  const [wanted, setIndex] = useState(0);
+  const index = Math.min(wanted, total - 1);
+  const { value: content, error } = useLoaded(
+    () => reader.content(address, name, index),
+    [feature, index],
+  );
+  if (!content) return <Failure error={error} />;
+  return (
+    <ContentView {...{ content, name, annotations }}>
+      {total > 1 && (
+        <Stepper
+          label={isImage ? "frame" : "value"}
+          hasSlider={isImage}
+          value={index}
+          total={total}
+          onChange={setIndex}
+        />
+      )}
+    </ContentView>
   );
 }

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import { count, rounded } from "../shared/format.js";
-import type { Bar } from "../shared/model.js";
+import { rounded } from "../shared/format.js";
 
 const MOST_POINTS = 600;
 
@@ -45,41 +44,6 @@ export function Line({
       <div>
         <span>{rounded(max)}</span>
         <span>{rounded(min)}</span>
-      </div>
-    </div>
-  );
-}
-
-export function Histogram({ of, bars }: { of: string; bars: Bar[] }): JSX.Element | null {
-  if (bars.length === 0) return null;
-  const tallest = Math.max(...bars.map((bar) => bar.count));
-  const texts = bars.map((bar) => `${bar.label}: ${count(bar.count)}`);
-  const isRanked = of.startsWith("commonest");
-  const [first, last] = [bars[0]!.label, bars.at(-1)!.label];
-  return (
-    <div class="histogram" role="img" aria-label={`Histogram of ${of}. ${texts.join("; ")}`}>
-      <div class="bars">
-        {bars.map((bar, i) => (
-          <span key={i} title={texts[i]}>
-            {bar.count > 0 && <i style={{ height: `${(100 * bar.count) / tallest}%` }} />}
-          </span>
-        ))}
-      </div>
-      <div class="axis">
-        <bdi>
-          {isRanked
-            ? bars
-                .slice(0, 4)
-                .map((bar) => bar.label || '""')
-                .join(" · ")
-            : first.split(" to ")[0]}
-        </bdi>
-        {!isRanked && (
-          <span>
-            {bars.length > 1 && last.split(" to ").at(-1)}
-            {of.endsWith("bytes") && " B"}
-          </span>
-        )}
       </div>
     </div>
   );

@@ -11,10 +11,18 @@ import { choiceFor, type TensorFeature } from "./stored-tensor-view.js";
 const LANGUAGES = { Python: "python", JavaScript: "js" } as const;
 const SPECS = "specs";
 
-export function CodeView({ detail, hasSpecs }: { detail: Detail | undefined; hasSpecs: boolean }): JSX.Element {
+export function CodeView({
+  detail,
+  hasSpecs,
+}: {
+  detail: Detail | undefined;
+  hasSpecs: boolean;
+}): JSX.Element {
   const reader = useReader();
   const actions = useActions();
-  const tensors = (detail?.features ?? []).filter((one): one is TensorFeature => one.type === "tensor" && one.hasCode);
+  const tensors = (detail?.features ?? []).filter(
+    (one): one is TensorFeature => one.type === "tensor" && one.hasCode,
+  );
   const [language, setLanguage] = useState<keyof typeof LANGUAGES>("Python");
   const touched = tensors.findLast(({ key }) => actions.choices.has(key));
   const [subject = (touched ?? tensors[0])?.key ?? SPECS, setSubject] = useState<string>();
@@ -23,8 +31,16 @@ export function CodeView({ detail, hasSpecs }: { detail: Detail | undefined; has
   const { value, error } = useLoaded(async () => {
     setOutcome("");
     if (tensor) {
-      const code = await reader.tensorCode(detail!.row, tensor.key, choiceFor(tensor, actions), LANGUAGES[language]);
-      return { code, remark: `It rebuilds the tensor of record ${count(detail!.row)}, as the Records view shows it.` };
+      const code = await reader.tensorCode(
+        detail!.row,
+        tensor.key,
+        choiceFor(tensor, actions),
+        LANGUAGES[language],
+      );
+      return {
+        code,
+        remark: `It rebuilds the tensor of record ${count(detail!.row)}, as the Records view shows it.`,
+      };
     }
     if (!hasSpecs) return undefined;
     const { code, records } = await reader.snippet(LANGUAGES[language]);
@@ -32,14 +48,26 @@ export function CodeView({ detail, hasSpecs }: { detail: Detail | undefined; has
   }, [language, tensor]);
   // Only secure pages have a clipboard.
   const copy = async (code: string): Promise<void> => navigator.clipboard.writeText(code);
-  if (!hasSpecs && tensors.length === 0) return <p class="empty">There is code for Examples and for valid tensors, and this record is neither.</p>;
+  if (!hasSpecs && tensors.length === 0)
+    return (
+      <p class="empty">
+        There is code for Examples and for valid tensors, and this record is neither.
+      </p>
+    );
   const subjects = tensors.map(({ key, name }): [string, string] => [key, `the tensor ${name}`]);
   if (hasSpecs) subjects.push([SPECS, "parsing all features"]);
   return (
     <div class="sheet">
       <div class="bar">
-        <Tabs label="Language" choices={["Python", "JavaScript"]} value={language} onChange={setLanguage} />
-        {subjects.length > 1 && <Choice label="Code for" choices={subjects} value={subject} onChange={setSubject} />}
+        <Tabs
+          label="Language"
+          choices={["Python", "JavaScript"]}
+          value={language}
+          onChange={setLanguage}
+        />
+        {subjects.length > 1 && (
+          <Choice label="Code for" choices={subjects} value={subject} onChange={setSubject} />
+        )}
         <button
           disabled={!value}
           onClick={() =>
@@ -56,7 +84,9 @@ export function CodeView({ detail, hasSpecs }: { detail: Detail | undefined; has
       <Failure error={error} />
       {value && (
         <>
-          <pre class="card" role="group" aria-label="Parsing code" tabIndex={0}>{value.code}</pre>
+          <pre class="card" role="group" aria-label="Parsing code" tabIndex={0}>
+            {value.code}
+          </pre>
           <p class="muted">{value.remark}</p>
         </>
       )}

@@ -26,47 +26,135 @@ export function Tabs<T extends string>(props: {
   );
 }
 
-/** Chooses a number from 0 up to, and without, `total`. */
-export function Stepper(props: {
+/** Chooses a number from 0 up to, and without, `total`, of the same type as that. */
+export function Stepper<T extends number | bigint>(props: {
   label: string;
-  value: number;
-  total: number;
-  onChange: (value: number) => void;
+  value: T;
+  total: T;
+  /** What 0 is shown as. */
+  first?: number;
+  hasSlider?: boolean;
+  onChange: (value: T) => void;
 }): JSX.Element {
-  const { label, value, total } = props;
-  const set = (next: number): void => props.onChange(clamp(Math.floor(next) || 0, 0, total - 1));
+  const { label } = props;
+  const [value, last, first] = [
+    BigInt(props.value),
+    BigInt(props.total) - 1n,
+    BigInt(props.first ?? 0),
+  ];
+  const set = (next: bigint): void => {
+    const within = clamp(next, 0n, last);
+    props.onChange((typeof props.total === "number" ? Number(within) : within) as T);
+  };
   return (
-    <span class="stepper">
+    <span class={props.hasSlider ? "stepper sliding" : "stepper"}>
       <span class="muted">{label}</span>
-      <button aria-label={`Previous ${label}`} disabled={value <= 0} onClick={() => set(value - 1)}>
+      <button
+        aria-label={`Previous ${label}`}
+        disabled={value <= 0}
+        onClick={() => set(value - 1n)}
+      >
         ‹
       </button>
       <input
-        type="number"
+        inputMode="numeric"
         aria-label={label}
-        value={value}
-        style={{ width: `${String(value).length + 3}ch` }}
-        onInput={({ currentTarget }) => currentTarget.value && set(currentTarget.valueAsNumber)}
+        value={String(value + first)}
+        style={{ width: `${String(value + first).length + 3}ch` }}
+        onInput={({ currentTarget }) => {
+          const digits = currentTarget.value.replace(/[\s,_]/g, "");
+          if (/^\d+$/.test(digits)) set(BigInt(digits) - first);
+        }}
       />
-      <button
-        aria-label={`Next ${label}`}
-        disabled={value >= total - 1}
-        onClick={() => set(value + 1)}
-      >
+      <button aria-label={`Next ${label}`} disabled={value >= last} onClick={() => set(value + 1n)}>
         ›
       </button>
-      <span class="muted">of {count(total)}</span>
+      <span class="muted">of {count(props.total)}</span>
+      {props.hasSlider && (
+        <input
+          type="range"
+          aria-label={`Slide through each ${label}`}
+          max={Number(last)}
+          value={Number(value)}
+          onInput={({ currentTarget }) => set(BigInt(currentTarget.value))}
+        />
+      )}
+    </span>
+  );
+}
+
+export function Choice<T extends string>(props: {
+  label: string;
+  choices: [value: T, text: string][];
+  value: T;
+  onChange: (value: T) => void;
+}): JSX.Element {
+  return (
+    <label>
+      {props.label}
+      <select
+        aria-label={props.label}
+        value={props.value}
+        onChange={(event) => props.onChange(event.currentTarget.value as T)}
+      >
+        {props.choices.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Toggle(props: {
+  label: string;
+  value: boolean;
+  onChange: (value: boolean) => void;
+}): JSX.Element {
+  return (
+    <label>
+      <input type="checkbox" checked={props.value} onChange={() => props.onChange(!props.value)} />
+      <bdi>{props.label}</bdi>
+    </label>
+  );
+}
+
+export const Search = ({
+  label,
+  onSearch,
+}: {
+  label: string;
+  onSearch: (text: string) => void;
+}): JSX.Element => (
+  <input
+    type="search"
+    aria-label={label}
+    placeholder={label}
+    onInput={(event) => onSearch(event.currentTarget.value)}
+  />
+);
+
+export function Flag({ problems }: { problems: string[] }): JSX.Element | null {
+  if (problems.length === 0) return null;
+  return (
+    <span class="flag" role="img" aria-label={problems.join(" ")} title={problems.join("\n")}>
+      !
     </span>
   );
 }
 
 export function Notice(props: {
   tone: "error" | "warning" | "plain";
+  onClose?: () => void;
   children: ComponentChildren;
 }): JSX.Element {
   return (
     <div class={`notice ${props.tone}`} role={props.tone === "error" ? "alert" : "status"}>
       {props.children}
+      {props.onClose && (
+        <button class="dismiss" aria-label="Dismiss" title="Dismiss" onClick={props.onClose} />
+      )}
     </div>
   );
 }

@@ -1,6 +1,13 @@
 // An open data set: its filter, and its views.
 
-import { both, type ExportFormat, exportName, type Pairing, type Picked, type TensorChoice } from "#inspect";
+import {
+  both,
+  type ExportFormat,
+  exportName,
+  type Pairing,
+  type Picked,
+  type TensorChoice,
+} from "#inspect";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { count, nameOf, plural } from "../shared/format.js";
@@ -29,18 +36,46 @@ function FilterNotice({ shown, go }: { shown: Shown; go: Navigation["go"] }): JS
   return (
     <div class="notice plain matches" role="status">
       <span>
+        {search.error && "The filter did not finish, after finding "}
         {plural(total, "record")}
-        {check && <> with the finding <b>{check}</b></>}
-        {feature && <> in <bdi class="code">{feature}</bdi></>}
-        {where && <> where <bdi class="code">{where}</bdi></>}
+        {check && (
+          <>
+            {" "}
+            with the finding <b>{check}</b>
+          </>
+        )}
+        {feature && (
+          <>
+            {" "}
+            in <bdi class="code">{feature}</bdi>
+          </>
+        )}
+        {where && (
+          <>
+            {" "}
+            where <bdi class="code">{where}</bdi>
+          </>
+        )}
       </span>
-      {search.loading && <Progress label="Searching" share={search.share} onCancel={search.cancel} />}
+      {search.loading && (
+        <Progress label="Searching" share={search.share} onCancel={search.cancel} />
+      )}
       {result?.isPartial && <b>This is partial: the search did not reach the end.</b>}
       {[...(result?.warnings ?? []), ...(search.error ? [search.error] : [])].map((text) => (
         <b key={text}>{text}</b>
       ))}
-      {finding && total > 0 && <Stepper label="match" first={1} value={selection.cursor} total={total} onChange={(next) => shown.select(only(next))} />}
-      <button class="link" onClick={() => go({ where: "", finding: undefined })}>Clear the filter</button>
+      {finding && total > 0 && (
+        <Stepper
+          label="match"
+          first={1}
+          value={selection.cursor}
+          total={total}
+          onChange={(next) => shown.select(only(next))}
+        />
+      )}
+      <button class="link" onClick={() => go({ where: "", finding: undefined })}>
+        Clear the filter
+      </button>
     </div>
   );
 }
@@ -65,11 +100,20 @@ export function DatasetView(props: {
   const shown = useShown(status, navigation, [naming.changes, pairing]);
   const isIndexed = status.indexing !== "running";
   const isLone = isIndexed && status.rows === 1;
-  const names = useLoaded(async () => (isIndexed && !isLone ? reader.names(status.bytes / status.records) : []), [isIndexed]).value;
+  const names = useLoaded(
+    async () => (isIndexed && !isLone ? reader.names(status.bytes / status.records) : []),
+    [isIndexed],
+  ).value;
 
   const isExample = status.payload.endsWith("Example");
   const isLog = status.known === "Event";
-  const has = { Charts: isLog, Records: true, Gallery: columns.pictures.length > 0 || place.view === "Gallery", Overview: !isLog, Code: !isLog };
+  const has = {
+    Charts: isLog,
+    Records: true,
+    Gallery: columns.pictures.length > 0 || place.view === "Gallery",
+    Overview: !isLog,
+    Code: !isLog,
+  };
   const views = VIEWS.filter((one) => has[one]);
   const view = views.find((one) => one === place.view) ?? views[0]!;
   const [seen] = useState(new Set<View>(["Records"]));
@@ -80,7 +124,11 @@ export function DatasetView(props: {
     async show(row) {
       const { isShown } = await reader.find(row);
       setUnfiltered(isShown ? undefined : row);
-      go({ view: view === "Gallery" ? view : "Records", record: row, ...(!isShown && { where: "", finding: undefined }) });
+      go({
+        view: view === "Gallery" ? view : "Records",
+        record: row,
+        ...(!isShown && { where: "", finding: undefined }),
+      });
     },
     narrow: (condition) => go({ where: both(place.where, condition) }),
     pairing,
@@ -92,12 +140,16 @@ export function DatasetView(props: {
   const formats: ExportFormat[] = ["TFRecord", "JSON Lines"];
   if (isExample) formats.push("CSV", ...(columns.hasMedia ? (["Images"] as const) : []));
   const pane = (name: View, content: ComponentChildren): JSX.Element => (
-    <div class="view" hidden={view !== name}>{seen.has(name) && content}</div>
+    <div class="view" hidden={view !== name}>
+      {seen.has(name) && content}
+    </div>
   );
 
   return (
     <ActionsContext.Provider value={actions}>
-      {props.header(<Tabs label="Views" choices={views} value={view} onChange={(next) => go({ view: next })} />)}
+      {props.header(
+        <Tabs label="Views" choices={views} value={view} onChange={(next) => go({ view: next })} />,
+      )}
       <main>
         {props.notices}
         <FileNotices
@@ -105,11 +157,19 @@ export function DatasetView(props: {
           split={place.split}
           onSplit={(split) => go({ split, record: undefined, finding: undefined })}
           onShow={(row) => void actions.show(row)}
-          onRepair={() => props.onExport({ scope: "all", format: "TFRecord", stem: `${stem}.repaired` })}
+          onRepair={() =>
+            props.onExport({ scope: "all", format: "TFRecord", stem: `${stem}.repaired` })
+          }
         />
         {status.rows > 0 && view !== "Charts" && view !== "Code" && (
           <div class="toolbar">
-            {!isLone && <FilterBox where={place.where} names={names?.length ? names : columns.keys.map(nameOf)} onFilter={(where) => go({ where, ...(where && { record: undefined }) })} />}
+            {!isLone && (
+              <FilterBox
+                where={place.where}
+                names={names?.length ? names : columns.keys.map(nameOf)}
+                onFilter={(where) => go({ where, ...(where && { record: undefined }) })}
+              />
+            )}
             <ExportMenu
               {...{ stem, formats }}
               matching={shown.isFiltered ? shown.total : undefined}
@@ -122,15 +182,32 @@ export function DatasetView(props: {
         {shown.isFiltered && view !== "Charts" && <FilterNotice shown={shown} go={go} />}
         {unfiltered !== undefined && (
           <Notice tone="plain" onClose={() => setUnfiltered(undefined)}>
-            Record {count(unfiltered)} does not pass the filter, so that was cleared. Back restores it.
+            Record {count(unfiltered)} does not pass the filter, so that was cleared. Back restores
+            it.
           </Notice>
         )}
-        {view === "Records" && <NamingBar naming={naming} isUsual={status.payload === "protobuf"} />}
+        {view === "Records" && (
+          <NamingBar naming={naming} isUsual={status.payload === "protobuf"} />
+        )}
         {pane("Charts", <LogsView />)}
-        {pane("Records", <RecordsView key={naming.changes} {...{ status, shown, isLone }} isVisible={view === "Records"} onColumns={setColumns} />)}
+        {pane(
+          "Records",
+          <RecordsView
+            key={naming.changes}
+            {...{ status, shown, isLone }}
+            isVisible={view === "Records"}
+            onColumns={setColumns}
+          />,
+        )}
         {pane("Gallery", view === "Gallery" && <GalleryView {...{ status, shown, columns }} />)}
-        {pane("Overview", <OverviewView {...{ status, shown, go }} isVisible={view === "Overview"} />)}
-        {pane("Code", view === "Code" && <CodeView detail={shown.detail.value} hasSpecs={isExample} />)}
+        {pane(
+          "Overview",
+          <OverviewView {...{ status, shown, go }} isVisible={view === "Overview"} />,
+        )}
+        {pane(
+          "Code",
+          view === "Code" && <CodeView detail={shown.detail.value} hasSpecs={isExample} />,
+        )}
       </main>
       <Footer status={status} />
     </ActionsContext.Provider>

@@ -1,15 +1,17 @@
 // One record in full.
 
+import { isValue } from "#inspect";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count, damageText, numberText, plural } from "../shared/format.js";
+import { count, damageText, numberText } from "../shared/format.js";
 import type { Address, Detail, FeatureDetail } from "../shared/model.js";
-import { BytesView } from "./bytes-view.js";
+import { BytesView, MessageView } from "./bytes-view.js";
 import { Line } from "./charts.js";
-import { Failure, Notice, Some, Sound } from "./controls.js";
-import { type Loaded, useLoaded, useReader } from "./hooks.js";
+import { Failure, Notice, Some, Sound, Stepper } from "./controls.js";
+import { type Loaded, useActions, useLoaded, useReader } from "./hooks.js";
+import { PairingForm } from "./pairing-form.js";
 import { RowTable } from "./row-table.js";
-import { StoredTensorView } from "./tensor-view.js";
+import { StoredTensorView } from "./stored-tensor-view.js";
 import { only } from "./virtual-grid.js";
 
 const SHORTEST_PLOT = 4;
@@ -21,6 +23,8 @@ function Values({
   address: Address;
   feature: FeatureDetail;
 }): JSX.Element | null {
+  const { narrow } = useActions();
+  if (feature.type === "message") return <MessageView value={feature.value} />;
   if (feature.type === "tensor") return <StoredTensorView address={address} feature={feature} />;
   if (feature.type === "bytes") return <BytesView address={address} feature={feature} />;
   if (feature.type === "none") return null;
@@ -34,7 +38,18 @@ function Values({
       <div class={feature.values.length > 1 ? "values several" : "values"}>
         <Some<string | number | bigint> items={feature.values} step={48}>
           {(value, i) => (
-            <bdi key={i}>{typeof value === "string" ? value || '""' : numberText(value)}</bdi>
+            <bdi
+              key={i}
+              role="button"
+              tabIndex={i === 0 ? 0 : -1}
+              title="Filter by this value"
+              // Selecting some of the text is no click.
+              onClick={() => getSelection()!.isCollapsed && narrow(isValue(feature.name, value))}
+              onKeyDown={({ key }) => key === "Enter" && narrow(isValue(feature.name, value))}
+            >
+              {typeof value === "string" ? value || '""' : numberText(value)}
+              {isNumbers && feature.classes && ` ${feature.classes[Number(value)] ?? ""}`}
+            </bdi>
           )}
         </Some>
       </div>
@@ -49,7 +64,7 @@ function Features({ address, detail }: { address: Address; detail: Detail }): JS
         <section
           key={feature.type + feature.name}
           class={
-            feature.type === "tensor" || feature.type === "bytes" ? "feature" : "feature brief"
+            ["tensor", "bytes", "message"].includes(feature.type) ? "feature" : "feature brief"
           }
         >
           <h3>
@@ -72,12 +87,25 @@ function Steps({ row, steps }: Detail): JSX.Element {
     async () => ({ step, detail: await reader.detail({ row, step }) }),
     [step],
   );
+  // Frames get the room that the table of steps would take.
+  const hasFrames =
+    value?.detail.features.some((one) => one.type === "bytes" && one.isImage) ?? true;
+  const [isListed = !hasFrames, setListed] = useState<boolean>();
   return (
     <>
-      <section class="feature">
-        <h3>
-          Feature lists <span class="muted">{plural(steps, "step")}</span>
-        </h3>
+      <div class="bar step">
+        <Stepper
+          label="step"
+          hasSlider
+          value={step}
+          total={steps}
+          onChange={(next) => setSelection(only(next))}
+        />
+        <button aria-pressed={isListed} onClick={() => setListed(!isListed)}>
+          All steps
+        </button>
+      </div>
+      {isListed && (
         <RowTable
           label="Steps"
           count={steps}
@@ -87,10 +115,13 @@ function Steps({ row, steps }: Detail): JSX.Element {
           selection={selection}
           onSelect={({ cursor }) => setSelection(only(cursor))}
         />
-      </section>
-      <h3 class="step">Step {count(step)}</h3>
+      )}
       <Failure error={error} />
-      {value && <Features address={{ row, step: value.step }} detail={value.detail} />}
+      {value && (
+        <div class="frames">
+          <Features address={{ row, step: value.step }} detail={value.detail} />
+        </div>
+      )}
     </>
   );
 }
@@ -122,7 +153,11 @@ export function DetailPane(props: {
             </Notice>
           )}
           <Features address={{ row: detail.row }} detail={detail} />
-          {detail.steps > 0 && <Steps key={detail.row} {...detail} />}
+          {detail.steps > 0 ? (
+            <Steps key={detail.row} {...detail} />
+          ) : (
+            <PairingForm lists={detail.lists} />
+          )}
           {!detail.damage && detail.features.length + detail.steps === 0 && (
             <p class="empty">This record has no features.</p>
           )}

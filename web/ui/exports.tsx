@@ -24,7 +24,10 @@ function save(file: Blob, download: string): void {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_MILLISECONDS);
 }
 
-export function useExports(): { notices: JSX.Element[]; start: (session: Session, job: ExportJob) => void } {
+export function useExports(): {
+  notices: JSX.Element[];
+  start: (session: Session, job: ExportJob) => void;
+} {
   const [notices, setNotices] = useState(new Map<number, JSX.Element>());
   const started = useRef(0);
 
@@ -40,7 +43,13 @@ export function useExports(): { notices: JSX.Element[]; start: (session: Session
       });
     const end = (tone: "error" | "warning", text?: string): void => {
       session.release();
-      show(text ? <Notice key={number} tone={tone} onClose={() => show()}><bdi>{text}</bdi></Notice> : undefined);
+      show(
+        text ? (
+          <Notice key={number} tone={tone} onClose={() => show()}>
+            <bdi>{text}</bdi>
+          </Notice>
+        ) : undefined,
+      );
     };
     const run = async (skips: boolean): Promise<void> => {
       let isRunning = true;
@@ -48,12 +57,18 @@ export function useExports(): { notices: JSX.Element[]; start: (session: Session
         isRunning &&
         show(
           <Notice key={number} tone="plain">
-            <Progress label={`Saving ${name}`} share={share} onCancel={() => void session.reader.cancel(number)} />
+            <Progress
+              label={`Saving ${name}`}
+              share={share}
+              onCancel={() => void session.reader.cancel(number)}
+            />
           </Notice>,
         );
       onProgress();
       try {
-        const result = await session.reader.export(number, scope, format, skips, proxy(onProgress)).finally(() => (isRunning = false));
+        const result = await session.reader
+          .export(number, scope, format, skips, proxy(onProgress))
+          .finally(() => (isRunning = false));
         if ("row" in result) {
           return show(
             <Notice key={number} tone="error" onClose={() => end("error")}>
@@ -65,13 +80,20 @@ export function useExports(): { notices: JSX.Element[]; start: (session: Session
         const saved = result.isPartial ? `${stem}.partial.${EXPORT_FORMATS[format]}` : name;
         save(result.file, saved);
         const remarks = [
-          ...(result.isPartial ? ["it is partial, since indexing or the filter did not reach the end"] : []),
+          ...(result.isPartial
+            ? ["it is partial, since indexing or the filter did not reach the end"]
+            : []),
           ...(result.skipped > 0 ? [`${plural(result.skipped, "record")} left out`] : []),
           ...result.warnings,
         ];
         end("warning", remarks.length > 0 ? `Saved ${saved}: ${remarks.join("; ")}.` : undefined);
       } catch (error) {
-        end("error", (error as Error).name === "AbortError" ? undefined : `${name} was not saved. ${messageOf(error)}`);
+        end(
+          "error",
+          (error as Error).name === "AbortError"
+            ? undefined
+            : `${name} was not saved. ${messageOf(error)}`,
+        );
       }
     };
     session.hold();
@@ -97,12 +119,22 @@ export function ExportMenu(props: {
   const stem = `${props.stem}.${isSelection || matching !== undefined ? "selection" : "all"}`;
   return (
     <div class="joined export" role="group" aria-label="Export">
-      <select aria-label="Records to export" value={isSelection ? "selected" : "all"} onChange={(event) => setChoice([size, event.currentTarget.value === "selected"])}>
-        <option value="all">Export {matching === undefined ? "all" : `${count(matching)} matching`}</option>
+      <select
+        aria-label="Records to export"
+        value={isSelection ? "selected" : "all"}
+        onChange={(event) => setChoice([size, event.currentTarget.value === "selected"])}
+      >
+        <option value="all">
+          Export {matching === undefined ? "all" : `${count(matching)} matching`}
+        </option>
         <option value="selected">Export {count(size)} selected</option>
       </select>
       {props.formats.map((format) => (
-        <button key={format} disabled={props.disabled} onClick={() => props.onExport({ scope: isSelection ? selected : "shown", format, stem })}>
+        <button
+          key={format}
+          disabled={props.disabled}
+          onClick={() => props.onExport({ scope: isSelection ? selected : "shown", format, stem })}
+        >
           {format}
         </button>
       ))}

@@ -10,14 +10,16 @@ import { useActions } from "./hooks.js";
 
 const FIRST_BARS = 22;
 
-const rangeText = <T,>({ min, max }: Range<T>, text: (value: T) => string): string => (min === max ? text(min) : `${text(min)} to ${text(max)}`);
+const rangeText = <T,>({ min, max }: Range<T>, text: (value: T) => string): string =>
+  min === max ? text(min) : `${text(min)} to ${text(max)}`;
 
 const figure = (value: number): string => String(Number(value.toPrecision(6)));
 
 /** Those that it has. */
 function figuresOf(feature: FeatureStatistics): Record<string, string | false | null | undefined> {
   const { kind, length, steps, min, max, mean, std, quantiles, images, sparse, exact } = feature;
-  const value = (one: number | bigint): string => (kind === "float" ? numberText(Number(one)) : String(one));
+  const value = (one: number | bigint): string =>
+    kind === "float" ? numberText(Number(one)) : String(one);
   const about = exact ? "" : "about ";
   return {
     steps: steps && rangeText(steps, count),
@@ -27,8 +29,13 @@ function figuresOf(feature: FeatureStatistics): Record<string, string | false | 
     median: quantiles && about + value(quantiles["0.5"]),
     distinct: feature.distinct > 0 && about + count(feature.distinct),
     size: feature.size && rangeText(feature.size, size),
-    formats: images && Object.entries(images.formats).map(([format, total]) => `${count(total)} ${format.toUpperCase()}`).join(", "),
-    pixels: images?.width && `${rangeText(images.width, count)} × ${rangeText(images.height!, count)}`,
+    formats:
+      images &&
+      Object.entries(images.formats)
+        .map(([format, total]) => `${count(total)} ${format.toUpperCase()}`)
+        .join(", "),
+    pixels:
+      images?.width && `${rangeText(images.width, count)} × ${rangeText(images.height!, count)}`,
     shape: sparse?.entries && sparse.shape.map((side) => rangeText(side, count)).join(" × "),
     entries: sparse?.entries && rangeText(sparse.entries, count),
     density: typeof sparse?.density === "number" && percent(sparse.density),
@@ -37,8 +44,12 @@ function figuresOf(feature: FeatureStatistics): Record<string, string | false | 
 
 function kindText({ kinds, images, sparse }: FeatureStatistics, isList: boolean): string {
   const all = Object.entries(kinds);
-  const kind = all.map(([name, lists]) => (all.length > 1 ? `${name} (${count(lists)})` : name)).join(" and ");
-  return [kind || "no kind", images && "images", sparse && "sparse tensor", isList && "by step"].filter(Boolean).join(" · ");
+  const kind = all
+    .map(([name, lists]) => (all.length > 1 ? `${name} (${count(lists)})` : name))
+    .join(" and ");
+  return [kind || "no kind", images && "images", sparse && "sparse tensor", isList && "by step"]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function Bars({ bars, values }: { bars: Bar[]; values: number }): JSX.Element {
@@ -50,7 +61,12 @@ function Bars({ bars, values }: { bars: Bar[]; values: number }): JSX.Element {
     <div class={isCompared ? "bars compared" : "bars"}>
       <Some items={bars} step={FIRST_BARS}>
         {({ label, condition, other, ...bar }, i) => (
-          <button key={i} disabled={!condition} title={condition ? `Filter by ${condition}` : label} onClick={() => narrow(condition!)}>
+          <button
+            key={i}
+            disabled={!condition}
+            title={condition ? `Filter by ${condition}` : label}
+            onClick={() => narrow(condition!)}
+          >
             <bdi>{label}</bdi>
             <span class="track">
               {bar.count > 0 && <i style={width(bar.count / values)} />}
@@ -58,7 +74,11 @@ function Bars({ bars, values }: { bars: Bar[]; values: number }): JSX.Element {
             </span>
             <span>{count(bar.count)}</span>
             {isCompared && <span>{percent(bar.count / values)}</span>}
-            {isCompared && <span class="theirs">{other ? (other.isExact ? "" : "≈") + percent(other.share) : "–"}</span>}
+            {isCompared && (
+              <span class="theirs">
+                {other ? (other.isExact ? "" : "≈") + percent(other.share) : "–"}
+              </span>
+            )}
           </button>
         )}
       </Some>
@@ -66,24 +86,38 @@ function Bars({ bars, values }: { bars: Bar[]; values: number }): JSX.Element {
   );
 }
 
-export function FeatureCard(props: { feature: FeatureOverview; records: number; share: number | undefined }): JSX.Element {
+export function FeatureCard(props: {
+  feature: FeatureOverview;
+  records: number;
+  share: number | undefined;
+}): JSX.Element {
   const { narrow } = useActions();
   const { figures, isList, bars, other } = props.feature;
   const { name } = figures;
   const missing = figures.absent + (isList ? 0 : figures.kindless + figures.empty);
   const theirs = other && figuresOf(other);
-  const own = Object.entries({ ...figuresOf(figures), "share of bytes": props.share !== undefined && percent(props.share) }).filter(([, text]) => text);
+  const own = Object.entries({
+    ...figuresOf(figures),
+    "share of bytes": props.share !== undefined && percent(props.share),
+  }).filter(([, text]) => text);
   return (
     <section class="card statistics" aria-label={name}>
       <h3>
-        <bdi>{name}</bdi> <span class={Object.keys(figures.kinds).length > 1 ? "mixed" : "muted"}>{kindText(figures, isList)}</span>
+        <bdi>{name}</bdi>{" "}
+        <span class={Object.keys(figures.kinds).length > 1 ? "mixed" : "muted"}>
+          {kindText(figures, isList)}
+        </span>
       </h3>
       <dl>
         {missing > 0 && (
           <div>
             <dt>missing or empty</dt>
             <dd>
-              <button class="link" title={`Filter by ${isNull(name)}`} onClick={() => narrow(isNull(name))}>
+              <button
+                class="link"
+                title={`Filter by ${isNull(name)}`}
+                onClick={() => narrow(isNull(name))}
+              >
                 {count(missing)} ({percent(missing / props.records)})
               </button>
             </dd>
@@ -92,7 +126,9 @@ export function FeatureCard(props: { feature: FeatureOverview; records: number; 
         {own.map(([title, text]) => (
           <div key={title}>
             <dt>{title}</dt>
-            <dd>{text} {theirs?.[title] && <span class="theirs">{theirs[title]}</span>}</dd>
+            <dd>
+              {text} {theirs?.[title] && <span class="theirs">{theirs[title]}</span>}
+            </dd>
           </div>
         ))}
       </dl>

@@ -22,7 +22,8 @@ function FileList({ status, split, onSplit }: Props): JSX.Element {
     <div class="notice files" role="group" aria-label="Files">
       <details>
         <summary>
-          {plural(names.length, "file")} open{skipped.length > 0 && `, ${count(skipped.length)} skipped`}
+          {plural(names.length, "file")} open
+          {skipped.length > 0 && `, ${count(skipped.length)} skipped`}
           {notes.map((note) => ` · ${note}`)}
         </summary>
         <ul>
@@ -36,7 +37,12 @@ function FileList({ status, split, onSplit }: Props): JSX.Element {
         </ul>
       </details>
       {splits.length > 1 && (
-        <Tabs label="Splits" choices={[ALL_SPLITS, ...splits]} value={split ?? ALL_SPLITS} onChange={(next) => onSplit(next === ALL_SPLITS ? undefined : next)} />
+        <Tabs
+          label="Splits"
+          choices={[ALL_SPLITS, ...splits]}
+          value={split ?? ALL_SPLITS}
+          onChange={(next) => onSplit(next === ALL_SPLITS ? undefined : next)}
+        />
       )}
     </div>
   );
@@ -45,17 +51,25 @@ function FileList({ status, split, onSplit }: Props): JSX.Element {
 function DamageNotice({ status, onShow, onRepair }: Props): JSX.Element {
   const { damage, damageCount } = status;
   if (status.known === "Event" && damage.every(({ code }) => code === "TRUNCATED"))
-    return <Notice tone="plain">A log ends inside a record, as one that is still being written does. The records before that are shown.</Notice>;
+    return (
+      <Notice tone="plain">
+        A log ends inside a record, as one that is still being written does. The records before that
+        are shown.
+      </Notice>
+    );
   return (
     <div class="notice error" role="status">
       <details>
         <summary>
-          <b>Damage in {plural(damageCount, "place")}.</b> {plural(status.records, "intact record")} can be read.
+          <b>Damage in {plural(damageCount, "place")}.</b> {plural(status.records, "intact record")}{" "}
+          can be read.
         </summary>
         <ul>
           {damage.map((found) => (
             <li key={found.row}>
-              <button class="link" onClick={() => onShow(found.row)}>Record {count(found.row)}</button>{" "}
+              <button class="link" onClick={() => onShow(found.row)}>
+                Record {count(found.row)}
+              </button>{" "}
               <bdi>{damageText(found)}</bdi>
             </li>
           ))}
@@ -75,7 +89,9 @@ export function FileNotices(props: Props): JSX.Element {
       <Failure error={status.failure} />
       {status.names.length + status.skipped.length > 1 && <FileList {...props} />}
       {status.warnings.map((warning) => (
-        <Notice key={warning} tone="warning"><bdi>{warning}</bdi></Notice>
+        <Notice key={warning} tone="warning">
+          <bdi>{warning}</bdi>
+        </Notice>
       ))}
       {status.damageCount > 0 && <DamageNotice {...props} />}
     </>
@@ -94,7 +110,13 @@ export function Footer({ status }: { status: Status }): JSX.Element {
       <span>{status.known ?? status.payload}</span>
       <span>{status.compression === "none" ? "not compressed" : status.compression}</span>
       <span>{size(totalBytes ?? bytes)}</span>
-      {indexing === "running" && <Progress label="Indexing" share={totalBytes && bytes / totalBytes} onCancel={() => void reader.cancel("index")} />}
+      {indexing === "running" && (
+        <Progress
+          label="Indexing"
+          share={totalBytes && bytes / totalBytes}
+          onCancel={() => void reader.cancel("index")}
+        />
+      )}
       {indexing === "stopped" && <b>Indexing stopped after {size(bytes)}. The table ends there.</b>}
     </footer>
   );

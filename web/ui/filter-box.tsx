@@ -1,6 +1,6 @@
 // The one box for an expression. It completes names, and points at a mistake.
 
-import { completions, isValue, mistakeIn, nameText } from "#inspect";
+import { completions, mistakeIn, nameText } from "#inspect";
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clamp } from "./hooks.js";
@@ -21,7 +21,11 @@ function Mistake({ text, at, reason }: { text: string; at: number; reason: strin
   );
 }
 
-export function FilterBox(props: { where: string; names: string[]; onFilter: (where: string) => void }): JSX.Element {
+export function FilterBox(props: {
+  where: string;
+  names: string[];
+  onFilter: (where: string) => void;
+}): JSX.Element {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState(props.where);
@@ -37,7 +41,8 @@ export function FilterBox(props: { where: string; names: string[]; onFilter: (wh
   };
   useLayoutEffect(() => change(props.where), [props.where]);
 
-  const { begin, names } = caret === undefined ? { begin: 0, names: [] } : completions(text, caret, props.names);
+  const { begin, names } =
+    caret === undefined ? { begin: 0, names: [] } : completions(text, caret, props.names);
   const offered = names.slice(0, MOST_OFFERED);
   const accept = (name: string): void => {
     const before = text.slice(0, begin) + nameText(name);
@@ -57,7 +62,8 @@ export function FilterBox(props: { where: string; names: string[]; onFilter: (wh
     const chosen = offered[key === "Tab" && begin < caret! ? Math.max(active, 0) : active];
     if (key === "Escape") change(text);
     else if (key === "ArrowDown" && caret === undefined) change(text, input.current!.selectionEnd!);
-    else if (key === "ArrowDown" || key === "ArrowUp") setActive(clamp(active + (key === "ArrowDown" ? 1 : -1), -1, offered.length - 1));
+    else if (key === "ArrowDown" || key === "ArrowUp")
+      setActive(clamp(active + (key === "ArrowDown" ? 1 : -1), -1, offered.length - 1));
     else if ((key === "Enter" || key === "Tab") && chosen !== undefined) accept(chosen);
     else return;
     event.preventDefault();
@@ -73,7 +79,7 @@ export function FilterBox(props: { where: string; names: string[]; onFilter: (wh
         aria-controls={id}
         aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
         aria-invalid={mistake !== undefined}
-        placeholder={`Filter, as in ${isValue("label", 3n)} and len(tokens) > 8; or click a value`}
+        placeholder="Filter, as in label = 3 and len(tokens) > 8; or click a value"
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
@@ -98,7 +104,11 @@ export function FilterBox(props: { where: string; names: string[]; onFilter: (wh
             <bdi>{name}</bdi>
           </li>
         ))}
-        {names.length > offered.length && <li role="option" aria-disabled class="muted">and {names.length - offered.length} more</li>}
+        {names.length > offered.length && (
+          <li role="option" aria-disabled class="muted">
+            and {names.length - offered.length} more
+          </li>
+        )}
       </ul>
       {mistake && <Mistake text={text} {...mistake} />}
       <button>Filter</button>

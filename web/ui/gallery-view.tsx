@@ -28,21 +28,36 @@ function TileView({ tile, side }: { tile: Tile; side: number }): JSX.Element {
     <>
       <div class="frame" style={{ height: `${side}px` }}>
         {picture && (
-          <div class={scale >= 2 ? "image enlarged" : "image"} style={{ width: `${picture.width * scale}px` }}>
+          <div
+            class={scale >= 2 ? "image enlarged" : "image"}
+            style={{ width: `${picture.width * scale}px` }}
+          >
             <Pixels class="stored" image={picture} />
-            {boxes.map((box, i) => <BoxOutline key={i} box={box} />)}
+            {boxes.map((box, i) => (
+              <BoxOutline key={i} box={box} />
+            ))}
           </div>
         )}
       </div>
       <div class="caption" title={caption}>
         <Flag problems={tile.problems} />
-        <span class="muted">{count(tile.number)}</span> <bdi>{caption}</bdi>
+        <bdi>{caption}</bdi> <span class="muted">#{count(tile.number)}</span>
       </div>
     </>
   );
 }
 
-function Tiles({ shown, choice, side, onOpen }: { shown: Shown; choice: TileChoice; side: number; onOpen: () => void }): JSX.Element {
+function Tiles({
+  shown,
+  choice,
+  side,
+  onOpen,
+}: {
+  shown: Shown;
+  choice: TileChoice;
+  side: number;
+  onOpen: () => void;
+}): JSX.Element {
   const reader = useReader();
   const id = useId();
   const { total, selection } = shown;
@@ -50,22 +65,43 @@ function Tiles({ shown, choice, side, onOpen }: { shown: Shown; choice: TileChoi
   const { width, height } = useSize(scroller);
   const across = Math.max(Math.floor((width - GAP) / (side + GAP)), 1);
   const rowHeight = side + CAPTION + GAP;
-  const rows = useVirtualRows(scroller, Math.ceil(total / across), rowHeight, Math.max(height - GAP, 1));
+  const rows = useVirtualRows(
+    scroller,
+    Math.ceil(total / across),
+    rowHeight,
+    Math.max(height - GAP, 1),
+  );
   const [begin, end] = [rows.begin * across, Math.min(rows.end * across, total)];
 
   const [, redraw] = useState({});
   const store = useMemo(() => {
     const pixels = side * Math.min(devicePixelRatio, 2);
-    return new PagedStore((from, to) => reader.tiles(from, to, choice, pixels), { page: 8, kept: MOST_PIXELS / pixels ** 2 }, () => redraw({}));
+    return new PagedStore(
+      (from, to) => reader.tiles(from, to, choice, pixels),
+      { page: 8, kept: MOST_PIXELS / pixels ** 2 },
+      () => redraw({}),
+    );
   }, [shown.version, choice.picture, choice.caption, side]);
   useEffect(() => {
     store.show(begin, end);
     return () => store.show(0, 0);
   }, [store, begin, end]);
-  useLayoutEffect(() => rows.reveal(Math.floor(selection.cursor / across)), [selection, across, height > 0]);
+  useLayoutEffect(
+    () => rows.reveal(Math.floor(selection.cursor / across)),
+    [selection, across, height > 0],
+  );
 
   const page = across * Math.max(Math.floor(height / rowHeight), 1);
-  const moves: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across, PageUp: -page, PageDown: page, Home: -total, End: total };
+  const moves: Record<string, number> = {
+    ArrowLeft: -1,
+    ArrowRight: 1,
+    ArrowUp: -across,
+    ArrowDown: across,
+    PageUp: -page,
+    PageDown: page,
+    Home: -total,
+    End: total,
+  };
   const tiles = Array.from({ length: end - begin }, (_, i) => {
     const [position, tile] = [begin + i, store.items.get(begin + i)];
     const onClick = (): void => {
@@ -73,7 +109,14 @@ function Tiles({ shown, choice, side, onOpen }: { shown: Shown; choice: TileChoi
       onOpen();
     };
     return (
-      <div key={position} id={`${id}-${position}`} class="tile" role="option" aria-selected={position === selection.cursor} onClick={onClick}>
+      <div
+        key={position}
+        id={`${id}-${position}`}
+        class="tile"
+        role="option"
+        aria-selected={position === selection.cursor}
+        onClick={onClick}
+      >
         {tile ? <TileView tile={tile} side={side} /> : <span class="muted">…</span>}
       </div>
     );
@@ -86,7 +129,11 @@ function Tiles({ shown, choice, side, onOpen }: { shown: Shown; choice: TileChoi
         class="grid gallery"
         role="listbox"
         aria-label="Gallery"
-        aria-activedescendant={selection.cursor >= begin && selection.cursor < end ? `${id}-${selection.cursor}` : undefined}
+        aria-activedescendant={
+          selection.cursor >= begin && selection.cursor < end
+            ? `${id}-${selection.cursor}`
+            : undefined
+        }
         tabIndex={0}
         {...rows.handlers}
         onKeyDown={(event) => {
@@ -97,7 +144,14 @@ function Tiles({ shown, choice, side, onOpen }: { shown: Shown; choice: TileChoi
         }}
       >
         <div class="window" role="presentation" style={{ height: `${height}px` }}>
-          <div class="tiles" role="presentation" style={{ grid: `auto-flow ${side + CAPTION}px / repeat(${across}, ${side}px)`, translate: `0 ${-rows.hidden}px` }}>
+          <div
+            class="tiles"
+            role="presentation"
+            style={{
+              grid: `auto-flow ${side + CAPTION}px / repeat(${across}, ${side}px)`,
+              translate: `0 ${-rows.hidden}px`,
+            }}
+          >
             {tiles}
           </div>
         </div>
@@ -107,29 +161,70 @@ function Tiles({ shown, choice, side, onOpen }: { shown: Shown; choice: TileChoi
   );
 }
 
-export function GalleryView({ status, shown, columns }: { status: Status; shown: Shown; columns: Columns }): JSX.Element {
+export function GalleryView({
+  status,
+  shown,
+  columns,
+}: {
+  status: Status;
+  shown: Shown;
+  columns: Columns;
+}): JSX.Element {
   const { pictures } = columns;
   const others = columns.keys.filter((key) => !pictures.includes(key));
-  const usual = USUAL_CAPTIONS.flatMap((pattern) => others.filter((key) => pattern.test(nameOf(key))));
-  const [picture = pictures.find((key) => nameOf(key) === "image/encoded") ?? pictures[0], setPicture] = useState<string>();
+  const usual = USUAL_CAPTIONS.flatMap((pattern) =>
+    others.filter((key) => pattern.test(nameOf(key))),
+  );
+  const [
+    picture = pictures.find((key) => nameOf(key) === "image/encoded") ?? pictures[0],
+    setPicture,
+  ] = useState<string>();
   const [caption = usual[0] ?? "", setCaption] = useState<string>();
   const [size, setSize] = useState<keyof typeof SIDES>("Medium");
   const [isOpen, setOpen] = useState(false);
   const named = (keys: string[]): [string, string][] => keys.map((key) => [key, nameOf(key)]);
-  if (picture === undefined) return <p class="empty">No image or tensor has been seen in these records.</p>;
+  if (picture === undefined)
+    return <p class="empty">No image or tensor has been seen in these records.</p>;
   return (
     <div class="records">
       <div class="split">
         <div class="table">
           <div class="toolbar">
             <GoTo rows={status.rows} />
-            {pictures.length > 1 && <Choice label="Show" choices={named(pictures)} value={picture} onChange={setPicture} />}
-            <Choice label="Caption" choices={[["", "none"], ...named(others)]} value={caption} onChange={setCaption} />
-            <Tabs label="Size" choices={["Small", "Medium", "Large"]} value={size} onChange={setSize} />
+            {pictures.length > 1 && (
+              <Choice
+                label="Show"
+                choices={named(pictures)}
+                value={picture}
+                onChange={setPicture}
+              />
+            )}
+            <Choice
+              label="Caption"
+              choices={[["", "none"], ...named(others)]}
+              value={caption}
+              onChange={setCaption}
+            />
+            <Tabs
+              label="Size"
+              choices={["Small", "Medium", "Large"]}
+              value={size}
+              onChange={setSize}
+            />
           </div>
-          <Tiles shown={shown} choice={{ picture, caption: caption || undefined }} side={SIDES[size]} onOpen={() => setOpen(true)} />
+          <Tiles
+            shown={shown}
+            choice={{ picture, caption: caption || undefined }}
+            side={SIDES[size]}
+            onOpen={() => setOpen(true)}
+          />
         </div>
-        {isOpen && <DetailPane loaded={shown.detail} actions={<button onClick={() => setOpen(false)}>Hide</button>} />}
+        {isOpen && (
+          <DetailPane
+            loaded={shown.detail}
+            actions={<button onClick={() => setOpen(false)}>Hide</button>}
+          />
+        )}
       </div>
     </div>
   );

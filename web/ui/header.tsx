@@ -24,20 +24,33 @@ function toggleTheme(): void {
   stored((storage) => storage.setItem(THEME, theme));
 }
 
-export function Header(props: { title?: string; tabs?: ComponentChildren; children?: ComponentChildren }): JSX.Element {
+export function Header(props: {
+  title?: string;
+  tabs?: ComponentChildren;
+  children?: ComponentChildren;
+}): JSX.Element {
   const { title } = props;
-  useEffect(() => void (document.title = title ? `${title} · Tensorwire` : "Tensorwire inspector"), [title]);
+  useEffect(
+    () => void (document.title = title ? `${title} · Tensorwire` : "Tensorwire inspector"),
+    [title],
+  );
   return (
     <header class="top">
       <h1>
         <img src="icon.svg" alt="" />
         <span>Tensorwire</span>
       </h1>
-      <bdi class="title" title={title}>{title}</bdi>
+      <bdi class="title" title={title}>
+        {title}
+      </bdi>
       {props.tabs}
       <div class="actions">
         {props.children}
-        <button aria-label="Switch between light and dark" title="Switch between light and dark" onClick={toggleTheme}>
+        <button
+          aria-label="Switch between light and dark"
+          title="Switch between light and dark"
+          onClick={toggleTheme}
+        >
           <i class="theme" />
         </button>
       </div>

@@ -1,3 +1,4 @@
+import type { Pairing, TensorChoice } from "#inspect";
 import { proxy } from "comlink";
 import { createContext, type RefObject } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
@@ -14,6 +15,23 @@ export type Reader = {
 export const ReaderContext = createContext<Reader | null>(null);
 
 export const useReader = (): Reader => useContext(ReaderContext)!;
+
+/** What any part of an open data set's views may ask for. */
+export interface Actions {
+  /** Goes to a record, and clears a filter that hides it. */
+  show: (row: number) => Promise<void>;
+  /** Adds a condition to the filter. */
+  narrow: (condition: string) => void;
+  pairing: Pairing | undefined;
+  pair: (pairing: Pairing | undefined) => void;
+  /** By key, which of a feature's tensors is on the screen. */
+  choices: ReadonlyMap<string, TensorChoice>;
+  choose: (key: string, choice: TensorChoice) => void;
+}
+
+export const ActionsContext = createContext<Actions | null>(null);
+
+export const useActions = (): Actions => useContext(ActionsContext)!;
 
 export interface Loaded<T> {
   /** The last answer, which stays while the next is on its way. */
@@ -75,5 +93,14 @@ export function useSize(element: RefObject<HTMLElement | null>): { width: number
   return size;
 }
 
-export const clamp = (value: number, low: number, high: number): number =>
-  Math.max(Math.min(value, high), low);
+/** `low` wins over `high`. */
+export function clamp(value: number, low: number, high: number): number;
+export function clamp(value: bigint, low: bigint, high: bigint): bigint;
+export function clamp(
+  value: number | bigint,
+  low: number | bigint,
+  high: number | bigint,
+): number | bigint {
+  const capped = value > high ? high : value;
+  return capped > low ? capped : low;
+}

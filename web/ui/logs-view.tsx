@@ -19,17 +19,36 @@ function MediaCard({ media, colour }: { media: LoggedMedia; colour: string }): J
   const { value, error } = useLoaded(() => reader.logged({ tag, type }, rows[at]!), [at]);
   return (
     <section class="card logged" aria-label={`${tag} of ${run}`}>
-      <h3><bdi>{tag}</bdi></h3>
+      <h3>
+        <bdi>{tag}</bdi>
+      </h3>
       <div class="key">
         <i style={{ background: colour }} />
         <bdi>{run}</bdi>
         <span class="muted">step {count(steps[at]!)}</span>
-        {steps.length > 1 && <input type="range" aria-label={`Step of ${tag}`} max={steps.length - 1} value={at} onInput={({ currentTarget }) => setAt(currentTarget.valueAsNumber)} />}
+        {steps.length > 1 && (
+          <input
+            type="range"
+            aria-label={`Step of ${tag}`}
+            max={steps.length - 1}
+            value={at}
+            onInput={({ currentTarget }) => setAt(currentTarget.valueAsNumber)}
+          />
+        )}
       </div>
       <Failure error={error} />
       {value?.map((item, i) => {
-        if (typeof item === "string") return <pre key={i} tabIndex={0}>{item}</pre>;
-        return item.type === "image" ? <ImageView key={i} image={item.image} label={`${tag}: ${item.label}`} /> : <ContentView key={i} content={item} name={tag} />;
+        if (typeof item === "string")
+          return (
+            <pre key={i} tabIndex={0}>
+              {item}
+            </pre>
+          );
+        return item.type === "image" ? (
+          <ImageView key={i} image={item.image} label={`${tag}: ${item.label}`} />
+        ) : (
+          <ContentView key={i} content={item} name={tag} />
+        );
       })}
     </section>
   );
@@ -41,13 +60,18 @@ function Cards({ series, media, notes }: Logs): JSX.Element {
   const [search, setSearch] = useState("");
   const [isLog, setLog] = useState(false);
   const colourOf = (run: string): string => RUN_COLOURS[runs.indexOf(run) % RUN_COLOURS.length]!;
-  const isWanted = ({ run, tag }: Series | LoggedMedia): boolean => !hidden.includes(run) && tag.toLowerCase().includes(search.toLowerCase());
+  const isWanted = ({ run, tag }: Series | LoggedMedia): boolean =>
+    !hidden.includes(run) && tag.toLowerCase().includes(search.toLowerCase());
   const tags = useMemo(() => {
     const byTag = new Map<string, Series[]>();
-    for (const one of series.filter(isWanted)) byTag.set(one.tag, [...(byTag.get(one.tag) ?? []), one]);
+    for (const one of series.filter(isWanted))
+      byTag.set(one.tag, [...(byTag.get(one.tag) ?? []), one]);
     return [...byTag].sort(([a], [b]) => (a < b ? -1 : 1));
   }, [hidden, search]);
-  if (runs.length === 0) return <p class="empty">These logs have no scalars, images or text. Records has their events.</p>;
+  if (runs.length === 0)
+    return (
+      <p class="empty">These logs have no scalars, images or text. Records has their events.</p>
+    );
   return (
     <>
       <div class="bar">
@@ -56,15 +80,33 @@ function Cards({ series, media, notes }: Logs): JSX.Element {
         {runs.length > 1 &&
           runs.map((run) => (
             <span key={run} style={{ accentColor: colourOf(run) }}>
-              <Toggle label={run} value={!hidden.includes(run)} onChange={(shows) => setHidden(shows ? hidden.filter((one) => one !== run) : [...hidden, run])} />
+              <Toggle
+                label={run}
+                value={!hidden.includes(run)}
+                onChange={(shows) =>
+                  setHidden(shows ? hidden.filter((one) => one !== run) : [...hidden, run])
+                }
+              />
             </span>
           ))}
       </div>
-      {notes.map((note) => <Notice key={note} tone="plain"><bdi>{note}</bdi></Notice>)}
+      {notes.map((note) => (
+        <Notice key={note} tone="plain">
+          <bdi>{note}</bdi>
+        </Notice>
+      ))}
       <div class="cards">
-        <Some items={tags} step={FIRST_CARDS}>{([tag, own]) => <Curves key={tag} series={own} {...{ tag, colourOf, isLog }} />}</Some>
+        <Some items={tags} step={FIRST_CARDS}>
+          {([tag, own]) => <Curves key={tag} series={own} {...{ tag, colourOf, isLog }} />}
+        </Some>
         <Some items={media.filter(isWanted)} step={FIRST_CARDS}>
-          {(one) => <MediaCard key={JSON.stringify([one.run, one.tag])} media={one} colour={colourOf(one.run)} />}
+          {(one) => (
+            <MediaCard
+              key={JSON.stringify([one.run, one.tag])}
+              media={one}
+              colour={colourOf(one.run)}
+            />
+          )}
         </Some>
       </div>
     </>

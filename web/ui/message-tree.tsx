@@ -21,18 +21,33 @@ function Inside({ value, showBytes }: { value: MessageValue; showBytes: ShowByte
   if (isList && value.every(isPlain)) {
     return (
       <div class="values several">
-        <Some items={value} step={200}>{(item, i) => <bdi key={i}>{outline(item, Infinity)}</bdi>}</Some>
+        <Some items={value} step={200}>
+          {(item, i) => <bdi key={i}>{outline(item, Infinity)}</bdi>}
+        </Some>
       </div>
     );
   }
   return (
     <Some items={Object.entries(value as Record<string, MessageValue>)} step={60}>
-      {([name, item], i) => <Field key={name} name={isList ? `[${name}]` : name} value={item} startsOpen={!isList || i < OPEN_SIBLINGS} showBytes={showBytes} />}
+      {([name, item], i) => (
+        <Field
+          key={name}
+          name={isList ? `[${name}]` : name}
+          value={item}
+          startsOpen={!isList || i < OPEN_SIBLINGS}
+          showBytes={showBytes}
+        />
+      )}
     </Some>
   );
 }
 
-function Field(props: { name: string; value: MessageValue; startsOpen: boolean; showBytes: ShowBytes }): JSX.Element {
+function Field(props: {
+  name: string;
+  value: MessageValue;
+  startsOpen: boolean;
+  showBytes: ShowBytes;
+}): JSX.Element {
   let { value } = props;
   while (Array.isArray(value) && value.length === 1) value = value[0]!;
   const isNested = isFields(value) || (Array.isArray(value) && !value.every(isPlain));
@@ -43,15 +58,31 @@ function Field(props: { name: string; value: MessageValue; startsOpen: boolean; 
   return (
     <>
       <div class="field">
-        {opens ? <button class="twist" aria-expanded={open} onClick={() => setOpen(!open)}>{props.name}</button> : <bdi class="name">{props.name}</bdi>}{" "}
-        {opens && Array.isArray(value) && <span class="muted">{plural(value.length, "value")} </span>}
+        {opens ? (
+          <button class="twist" aria-expanded={open} onClick={() => setOpen(!open)}>
+            {props.name}
+          </button>
+        ) : (
+          <bdi class="name">{props.name}</bdi>
+        )}{" "}
+        {opens && Array.isArray(value) && (
+          <span class="muted">{plural(value.length, "value")} </span>
+        )}
         {!open && <bdi class={isNested ? "muted" : undefined}>{line}</bdi>}
       </div>
-      {open && <div class="inside"><Inside value={value} showBytes={props.showBytes} /></div>}
+      {open && (
+        <div class="inside">
+          <Inside value={value} showBytes={props.showBytes} />
+        </div>
+      )}
     </>
   );
 }
 
 export function MessageTree(props: { value: MessageValue; showBytes: ShowBytes }): JSX.Element {
-  return <div class="tree"><Inside {...props} /></div>;
+  return (
+    <div class="tree">
+      <Inside {...props} />
+    </div>
+  );
 }

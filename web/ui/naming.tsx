@@ -32,7 +32,13 @@ export function useNaming(protos: Picked[] | undefined): NamingState {
 }
 
 /** Records that look like anything else are seldom messages, so for those it waits for a dropped `.proto`. */
-export function NamingBar({ naming, isUsual }: { naming: NamingState; isUsual: boolean }): JSX.Element | null {
+export function NamingBar({
+  naming,
+  isUsual,
+}: {
+  naming: NamingState;
+  isUsual: boolean;
+}): JSX.Element | null {
   const { value, error, change } = naming;
   if (!value || !(isUsual || error || value.hasProtos)) return null;
   return (
@@ -40,12 +46,19 @@ export function NamingBar({ naming, isUsual }: { naming: NamingState; isUsual: b
       <div class="toolbar">
         <Choice
           label="Read as"
-          choices={[["", "no known message"], ...value.choices.map((name): [string, string] => [name, name])]}
+          choices={[
+            ["", "no known message"],
+            ...value.choices.map((name): [string, string] => [name, name]),
+          ]}
           value={value.name ?? ""}
           onChange={(name) => change({ name: name || undefined })}
         />
         <FilePicker label="Add a .proto…" onPick={change} />
-        {value.name === undefined && <span class="muted">Without a message, fields have numbers, and their types are guesses.</span>}
+        {value.name === undefined && (
+          <span class="muted">
+            Without a message, fields have numbers, and their types are guesses.
+          </span>
+        )}
       </div>
       <Failure error={error} />
     </>

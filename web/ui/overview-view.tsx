@@ -15,7 +15,13 @@ import type { Shown } from "./shown.js";
 const FEATURES = { few: 6, first: 60 };
 const LINKED_ROWS = 5;
 
-function FindingItem({ finding, onStep }: { finding: RowFinding; onStep: () => void }): JSX.Element {
+function FindingItem({
+  finding,
+  onStep,
+}: {
+  finding: RowFinding;
+  onStep: () => void;
+}): JSX.Element {
   const { show } = useActions();
   const { check, message, rows } = finding;
   return (
@@ -25,7 +31,14 @@ function FindingItem({ finding, onStep }: { finding: RowFinding; onStep: () => v
       {rows.length > 0 && (
         <span class="bar">
           {rows.slice(0, LINKED_ROWS).map((row) => (
-            <button key={row} class="link" aria-label={`Record ${count(row)}`} onClick={() => void show(row)}>{count(row)}</button>
+            <button
+              key={row}
+              class="link"
+              aria-label={`Record ${count(row)}`}
+              onClick={() => void show(row)}
+            >
+              {count(row)}
+            </button>
           ))}
           {finding.count > LINKED_ROWS && "…"}
           <button onClick={onStep}>Show {plural(finding.count, "record")}</button>
@@ -36,41 +49,82 @@ function FindingItem({ finding, onStep }: { finding: RowFinding; onStep: () => v
 }
 
 /** With the passes that follow the statistics, so that those come first. */
-function Results({ overview, onFinding }: { overview: Overview; onFinding: (finding: RowFinding) => void }): JSX.Element {
+function Results({
+  overview,
+  onFinding,
+}: {
+  overview: Overview;
+  onFinding: (finding: RowFinding) => void;
+}): JSX.Element {
   const reader = useReader();
   const [search, setSearch] = useState("");
   const checks = useJob("findings", (onProgress) => reader.findings(onProgress), [overview]);
-  const sizes = useJob("sizes", async (onProgress) => (checks.loading || checks.error ? undefined : reader.sizes(onProgress)), [checks.loading]);
+  const sizes = useJob(
+    "sizes",
+    async (onProgress) => (checks.loading || checks.error ? undefined : reader.sizes(onProgress)),
+    [checks.loading],
+  );
   const findings = checks.loading ? undefined : checks.value;
-  const features = overview.features.filter(({ figures }) => figures.name.toLowerCase().includes(search.toLowerCase()));
+  const features = overview.features.filter(({ figures }) =>
+    figures.name.toLowerCase().includes(search.toLowerCase()),
+  );
   return (
     <>
-      {checks.loading && <Progress label="Checking every record" share={checks.share} onCancel={checks.cancel} />}
+      {checks.loading && (
+        <Progress label="Checking every record" share={checks.share} onCancel={checks.cancel} />
+      )}
       <Failure error={checks.error && `The checks did not finish. ${checks.error}`} />
       {findings && (
-        <div class={findings.length > 0 ? "findings notice warning" : "findings muted"} role="group" aria-label="Findings">
+        <div
+          class={findings.length > 0 ? "findings notice warning" : "findings muted"}
+          role="group"
+          aria-label="Findings"
+        >
           {findings.length === 0 && "The checks find nothing wrong."}
           <ul>
             <Some items={findings} step={20}>
-              {(finding) => <FindingItem key={finding.key.join()} finding={finding} onStep={() => onFinding(finding)} />}
+              {(finding) => (
+                <FindingItem
+                  key={finding.key.join()}
+                  finding={finding}
+                  onStep={() => onFinding(finding)}
+                />
+              )}
             </Some>
           </ul>
         </div>
       )}
-      {overview.features.length > FEATURES.few && <Search label="Find features" onSearch={setSearch} />}
+      {overview.features.length > FEATURES.few && (
+        <Search label="Find features" onSearch={setSearch} />
+      )}
       <div class="cards">
         <Some items={features} step={FEATURES.first}>
-          {(feature) => <FeatureCard key={`${feature.isList} ${feature.figures.name}`} feature={feature} records={overview.records} share={sizes.value?.get(feature.figures.name)} />}
+          {(feature) => (
+            <FeatureCard
+              key={`${feature.isList} ${feature.figures.name}`}
+              feature={feature}
+              records={overview.records}
+              share={sizes.value?.get(feature.figures.name)}
+            />
+          )}
         </Some>
       </div>
       <p class="muted">
-        {overview.features.length === 0 ? "These records have no features." : "Bars count values, so a list may count more than once. Every figure is exact unless it says “about” or “≈”."}
+        {overview.features.length === 0
+          ? "These records have no features."
+          : "Bars count values, so a list may count more than once. Every figure is exact unless it says “about” or “≈”."}
       </p>
     </>
   );
 }
 
-function Comparing({ other, onFiles }: { other: Overview["other"]; onFiles: (files: Picked[] | undefined) => void }): JSX.Element {
+function Comparing({
+  other,
+  onFiles,
+}: {
+  other: Overview["other"];
+  onFiles: (files: Picked[] | undefined) => void;
+}): JSX.Element {
   if (!other) {
     return (
       <div class="bar" role="group" aria-label="Comparison">
@@ -84,15 +138,26 @@ function Comparing({ other, onFiles }: { other: Overview["other"]; onFiles: (fil
     <div class="bar" role="group" aria-label="Comparison">
       <span class="key">
         <i class="other" />
-        <span>Compared with <bdi>{other.name}</bdi>, all {plural(other.records, "record")}</span>
+        <span>
+          Compared with <bdi>{other.name}</bdi>, all {plural(other.records, "record")}
+        </span>
       </span>
       <button onClick={() => onFiles(undefined)}>Stop comparing</button>
-      {other.warnings.map((warning) => <Notice key={warning} tone="warning"><bdi>{warning}</bdi></Notice>)}
+      {other.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          <bdi>{warning}</bdi>
+        </Notice>
+      ))}
     </div>
   );
 }
 
-export function OverviewView(props: { status: Status; shown: Shown; isVisible: boolean; go: Navigation["go"] }): JSX.Element {
+export function OverviewView(props: {
+  status: Status;
+  shown: Shown;
+  isVisible: boolean;
+  go: Navigation["go"];
+}): JSX.Element {
   const { status, shown } = props;
   const reader = useReader();
   const [attempt, setAttempt] = useState(0);
@@ -102,26 +167,52 @@ export function OverviewView(props: { status: Status; shown: Shown; isVisible: b
   if (props.isVisible) last.filter = shown.filter;
   const { filter } = last;
   const comparing = useJob("compare", (onProgress) => reader.compare(files, onProgress), [files]);
-  const job = useJob("overview", async (onProgress) => (comparing.loading || !filter ? undefined : reader.overview(onProgress)), [filter, comparing, attempt].map((input) => (input === comparing ? comparing.loading : input)));
+  const job = useJob(
+    "overview",
+    async (onProgress) => (comparing.loading || !filter ? undefined : reader.overview(onProgress)),
+    [filter, comparing.loading, attempt],
+  );
   const overview = job.loading || comparing.loading ? undefined : job.value;
-  const onFinding = ({ key }: RowFinding): void => props.go({ view: "Records", record: undefined, finding: { key, where: filter!.finding?.where ?? filter!.where } });
+  const onFinding = ({ key }: RowFinding): void =>
+    props.go({
+      view: "Records",
+      record: undefined,
+      finding: { key, where: filter!.finding?.where ?? filter!.where },
+    });
   return (
     <div class="sheet">
       <Facts
         facts={{
-          records: count(overview?.records ?? shown.total) + (shown.isFiltered ? ` of ${count(status.records)}` : ""),
+          records:
+            count(overview?.records ?? shown.total) +
+            (shown.isFiltered ? ` of ${count(status.records)}` : ""),
           payload: status.known ?? status.payload,
           compression: status.compression,
-          [status.names.length > 1 ? plural(status.names.length, "file") : "file"]: size(status.totalBytes ?? status.bytes),
+          [status.names.length > 1 ? plural(status.names.length, "file") : "file"]: size(
+            status.totalBytes ?? status.bytes,
+          ),
         }}
       />
       <Comparing other={overview?.other} onFiles={setFiles} />
-      {files && comparing.loading && <Progress label="Reading the other data" share={comparing.share} onCancel={comparing.cancel} />}
+      {files && comparing.loading && (
+        <Progress
+          label="Reading the other data"
+          share={comparing.share}
+          onCancel={comparing.cancel}
+        />
+      )}
       <Failure error={comparing.error} />
-      {job.loading && <Progress label="Reading every record" share={job.share} onCancel={job.cancel} />}
+      {job.loading && (
+        <Progress label="Reading every record" share={job.share} onCancel={job.cancel} />
+      )}
       <Failure error={job.error} />
       {job.error && <button onClick={() => setAttempt(attempt + 1)}>Try again</button>}
-      {overview?.isPartial && <Notice tone="warning">This is partial: it is of the records that were found before indexing or the filter stopped.</Notice>}
+      {overview?.isPartial && (
+        <Notice tone="warning">
+          This is partial: it is of the records that were found before indexing or the filter
+          stopped.
+        </Notice>
+      )}
       {overview && <Results overview={overview} onFinding={onFinding} />}
     </div>
   );

@@ -32,10 +32,12 @@ export class PagedStore<T> {
     while (begin < visible.end && items.has(begin)) begin++;
     if (this.busy || begin >= visible.end) return;
     this.busy = true;
-    const added = await this.load(begin, Math.min(begin + this.sizes.page, visible.end)).catch((error) => {
-      this.error = messageOf(error);
-      return [];
-    });
+    const added = await this.load(begin, Math.min(begin + this.sizes.page, visible.end)).catch(
+      (error) => {
+        this.error = messageOf(error);
+        return [];
+      },
+    );
     this.busy = false;
     if (generation !== this.generation) return this.fill();
     added.forEach((item, i) => items.set(begin + i, item));

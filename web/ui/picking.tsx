@@ -8,13 +8,17 @@ export const pickedOf = (files: Iterable<File>): Picked[] =>
 
 async function filesBelow(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
-    const source = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    const source = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
     return [{ name: entry.fullPath.slice(1), source }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const readSome = (): Promise<FileSystemEntry[]> => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  const readSome = (): Promise<FileSystemEntry[]> =>
+    new Promise((resolve, reject) => reader.readEntries(resolve, reject));
   const found: Picked[][] = [];
-  for (let entries; (entries = await readSome()).length > 0;) found.push(...(await Promise.all(entries.map(filesBelow))));
+  for (let entries; (entries = await readSome()).length > 0;)
+    found.push(...(await Promise.all(entries.map(filesBelow))));
   return found.flat();
 }
 
@@ -29,7 +33,12 @@ export async function droppedFiles({ items }: DataTransfer): Promise<Picked[]> {
   return (await Promise.all(found)).flat();
 }
 
-export function FilePicker(props: { class?: string; label: string; isFolder?: boolean; onPick: (files: Picked[]) => void }): JSX.Element {
+export function FilePicker(props: {
+  class?: string;
+  label: string;
+  isFolder?: boolean;
+  onPick: (files: Picked[]) => void;
+}): JSX.Element {
   return (
     <label class={`button ${props.class ?? ""}`}>
       {props.label}

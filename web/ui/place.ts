@@ -22,7 +22,12 @@ const QUIET_MILLISECONDS = 150;
 
 function findingIn(text: string | null): Filter["finding"] {
   try {
-    const [check, feature, number, where] = JSON.parse(text ?? "") as [never, string | null, number, string];
+    const [check, feature, number, where] = JSON.parse(text ?? "") as [
+      never,
+      string | null,
+      number,
+      string,
+    ];
     const isSound = [check, feature ?? "", where].every((part) => typeof part === "string");
     return isSound ? { key: [check, feature, number], where } : undefined;
   } catch {
@@ -46,8 +51,17 @@ function placeIn(hash: string): Place {
 
 function addressOf({ source, split, view, where, finding, record }: Place): string {
   const found = finding && JSON.stringify([...finding.key, finding.where]);
-  const fields = Object.entries({ split, view: view?.toLowerCase(), where, finding: found, record }).filter(([, value]) => value);
-  const text = new URLSearchParams([...(source ? [source] : []), ...fields] as string[][]).toString();
+  const fields = Object.entries({
+    split,
+    view: view?.toLowerCase(),
+    where,
+    finding: found,
+    record,
+  }).filter(([, value]) => value);
+  const text = new URLSearchParams([
+    ...(source ? [source] : []),
+    ...fields,
+  ] as string[][]).toString();
   return location.pathname + location.search + (text && `#${text.replace(/^files=/, "files")}`);
 }
 

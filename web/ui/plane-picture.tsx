@@ -2,16 +2,18 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { indexText, valueText } from "../shared/entries.js";
 import { count, rounded } from "../shared/format.js";
 import { FAULTS } from "../shared/model.js";
 import {
   cellOf,
   draw,
-  indexText,
+  FINE,
+  fine,
   LARGEST_CELL,
   type Plane,
   scaleOf,
-  valueText,
+  sizeOf,
   type View,
   wholeView,
 } from "../shared/plane.js";
@@ -25,6 +27,7 @@ interface Props {
   plane: Plane;
   /** An entry to bring into view. */
   focus: number | undefined;
+  onPick: (entry: number) => void;
 }
 
 /** The entry that is drawn at a pixel, or failing that near it. */
@@ -38,24 +41,24 @@ function entryNear(owners: Uint32Array, width: number, x: number, y: number): nu
   return undefined;
 }
 
-export function PlanePicture({ plane, focus }: Props): JSX.Element {
+export function PlanePicture({ plane, focus, onPick }: Props): JSX.Element {
   const { tensor, rows, columns } = plane;
   const frame = useRef<HTMLDivElement>(null);
   const room = Math.max(useSize(frame).width - 2, 1);
   const whole = wholeView(plane, room, TALLEST);
-  const width = Math.max(Math.round(columns * whole.cellWidth), 1);
-  const height = Math.max(Math.round(rows * whole.cellHeight), 1);
+  const [width, height] = sizeOf(plane, whole);
 
+  const pressed = useRef({ x: 0, y: 0 });
   const [zoomed, setZoomed] = useState<View>();
   const [pointer, setPointer] = useState<{ x: number; y: number }>();
   const view = zoomed ?? whole;
-  useLayoutEffect(() => setZoomed(undefined), [rows, columns, room]);
+  useLayoutEffect(() => setZoomed(undefined), [rows, columns, plane.axes.join(), room]);
   const { image, owners } = useMemo(() => draw(plane, view, width, height), [plane, zoomed, room]);
 
   const show = ({ x, y, cellWidth, cellHeight }: View): void =>
     setZoomed({
-      x: clamp(x, 0, columns - width / cellWidth),
-      y: clamp(y, 0, rows - height / cellHeight),
+      x: clamp(x, 0n, columns * FINE - fine(width / cellWidth)),
+      y: clamp(y, 0n, rows * FINE - fine(height / cellHeight)),
       cellWidth,
       cellHeight,
     });
@@ -64,12 +67,16 @@ export function PlanePicture({ plane, focus }: Props): JSX.Element {
     const cellHeight = clamp(view.cellHeight * factor, whole.cellHeight, LARGEST_CELL);
     if (cellWidth === whole.cellWidth && cellHeight === whole.cellHeight)
       return setZoomed(undefined);
-    const x = view.x + left / view.cellWidth - left / cellWidth;
-    show({ x, y: view.y + top / view.cellHeight - top / cellHeight, cellWidth, cellHeight });
+    const x = view.x + fine(left / view.cellWidth - left / cellWidth);
+    show({ x, y: view.y + fine(top / view.cellHeight - top / cellHeight), cellWidth, cellHeight });
   };
   const pan = (right: number, down: number): void =>
     zoomed &&
-    show({ ...view, x: view.x + right / view.cellWidth, y: view.y + down / view.cellHeight });
+    show({
+      ...view,
+      x: view.x + fine(right / view.cellWidth),
+      y: view.y + fine(down / view.cellHeight),
+    });
 
   const focused =
     focus !== undefined && plane.entries.includes(focus) ? cellOf(plane, focus) : undefined;
@@ -78,8 +85,8 @@ export function PlanePicture({ plane, focus }: Props): JSX.Element {
     const [cellWidth, cellHeight] = [Math.max(view.cellWidth, 8), Math.max(view.cellHeight, 8)];
     if (cellWidth === whole.cellWidth && cellHeight === whole.cellHeight) return;
     show({
-      x: focused[1] + 0.5 - width / 2 / cellWidth,
-      y: focused[0] + 0.5 - height / 2 / cellHeight,
+      x: focused[1] * FINE + fine(0.5 - width / 2 / cellWidth),
+      y: focused[0] * FINE + fine(0.5 - height / 2 / cellHeight),
       cellWidth,
       cellHeight,
     });
@@ -96,8 +103,10 @@ export function PlanePicture({ plane, focus }: Props): JSX.Element {
     ArrowDown: () => pan(0, height / 4),
   };
   const hovered = pointer && entryNear(owners, width, Math.floor(pointer.x), Math.floor(pointer.y));
-  const span = (from: number, cells: number, total: number): string =>
-    `${count(Math.floor(from))}–${count(Math.max(Math.min(Math.ceil(from + cells), total) - 1, 0))}`;
+  const span = (from: bigint, cells: number, total: bigint): string =>
+    `${count(from / FINE)}–${count(clamp(zoomed ? (from + fine(cells) - 1n) / FINE : total, 0n, total - 1n))}`;
+  const pixels = (cell: bigint, from: bigint, side: number): string =>
+    `${(Number(cell * FINE - from) / Number(FINE)) * side}px`;
   const [stops, low, high] = scaleOf(tensor);
   const gradient = `linear-gradient(90deg, ${stops.map((stop) => `rgb(${stop.join()})`).join()})`;
 
@@ -119,7 +128,14 @@ export function PlanePicture({ plane, focus }: Props): JSX.Element {
           zoom(2 ** (-clamp(event.deltaY, -300, 300) / 120), event.offsetX, event.offsetY);
         }}
         onDblClick={({ offsetX, offsetY }) => zoom(8, offsetX, offsetY)}
-        onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+        onPointerDown={({ currentTarget, pointerId, offsetX: x, offsetY: y }) => {
+          currentTarget.setPointerCapture(pointerId);
+          pressed.current = { x, y };
+        }}
+        onClick={({ offsetX: x, offsetY: y }) => {
+          const isStill = Math.hypot(x - pressed.current.x, y - pressed.current.y) < REACH;
+          if (isStill && hovered !== undefined) onPick(hovered);
+        }}
         onPointerMove={({ buttons, offsetX: x, offsetY: y }) => {
           if (buttons && pointer) pan(pointer.x - x, pointer.y - y);
           setPointer({ x, y });
@@ -131,8 +147,8 @@ export function PlanePicture({ plane, focus }: Props): JSX.Element {
           <i
             class="focus"
             style={{
-              left: `${(focused[1] - view.x) * view.cellWidth}px`,
-              top: `${(focused[0] - view.y) * view.cellHeight}px`,
+              left: pixels(focused[1], view.x, view.cellWidth),
+              top: pixels(focused[0], view.y, view.cellHeight),
               width: `${view.cellWidth}px`,
               height: `${view.cellHeight}px`,
             }}

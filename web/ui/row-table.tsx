@@ -14,7 +14,8 @@ export const MOST_COLUMNS = 80;
 const SIZES = { page: 8, kept: 256 };
 const NARROWEST = 40;
 
-export const isFound = (key: string, search: string): boolean => nameOf(key).toLowerCase().includes(search.toLowerCase());
+export const isFound = (key: string, search: string): boolean =>
+  nameOf(key).toLowerCase().includes(search.toLowerCase());
 
 /** The keys of the columns that have been seen. */
 export interface Columns {
@@ -34,8 +35,16 @@ interface Column {
 }
 
 function learn(columns: Map<string, Column>, { cells }: Row): void {
-  for (const [key, { text, numeric = false, blank = false, thumbnail, trend, isMedia = false }] of cells) {
-    const column = columns.get(key) ?? { width: Math.min(key.length * 0.95, 30), numeric: true, isPicture: false, isMedia };
+  for (const [
+    key,
+    { text, numeric = false, blank = false, thumbnail, trend, isMedia = false },
+  ] of cells) {
+    const column = columns.get(key) ?? {
+      width: Math.min(key.length * 0.95, 30),
+      numeric: true,
+      isPicture: false,
+      isMedia,
+    };
     const width = Math.min(text.length, trend ? 20 : 36) + (thumbnail || trend ? 9 : 0);
     column.width = Math.max(column.width, width);
     column.numeric &&= numeric || blank;
@@ -55,7 +64,15 @@ function CellView({ cell, numeric }: { cell: Cell | undefined; numeric: boolean 
       {cell.thumbnail && <Pixels class="thumbnail" image={cell.thumbnail} />}
       {cell.trend && <Line values={cell.trend} />}
       <bdi>{cell.text}</bdi>
-      {condition && <button class="narrow" tabIndex={-1} aria-label={`Filter by ${condition}`} title={`Filter by ${condition}`} onClick={() => narrow(condition)} />}
+      {condition && (
+        <button
+          class="narrow"
+          tabIndex={-1}
+          aria-label={`Filter by ${condition}`}
+          title={`Filter by ${condition}`}
+          onClick={() => narrow(condition)}
+        />
+      )}
     </div>
   );
 }
@@ -65,7 +82,8 @@ function Grip({ onWidth }: { onWidth: (pixels: number) => void }): JSX.Element {
   const fit = (head: HTMLElement): void => {
     const number = [...head.parentElement!.children].indexOf(head) + 1;
     const cells = [...head.closest(".window")!.querySelectorAll(`.row > :nth-child(${number})`)];
-    const needed = (cell: Element): number => [...cell.children].reduce((sum, part) => sum + part.scrollWidth + 8, 16);
+    const needed = (cell: Element): number =>
+      [...cell.children].reduce((sum, part) => sum + part.scrollWidth + 8, 16);
     onWidth(Math.max(...cells.map(needed)));
   };
   return (
@@ -74,7 +92,8 @@ function Grip({ onWidth }: { onWidth: (pixels: number) => void }): JSX.Element {
       title="Drag to resize, or double-click to fit"
       onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
       onPointerMove={({ currentTarget, pointerId, clientX }) =>
-        currentTarget.hasPointerCapture(pointerId) && onWidth(clientX + 3 - currentTarget.parentElement!.getBoundingClientRect().left)
+        currentTarget.hasPointerCapture(pointerId) &&
+        onWidth(clientX + 3 - currentTarget.parentElement!.getBoundingClientRect().left)
       }
       onDblClick={({ currentTarget }) => fit(currentTarget.parentElement!)}
     />
@@ -97,7 +116,14 @@ interface Props {
   mostRows?: number;
 }
 
-export function RowTable({ load, version, highest, search = "", onColumns, ...grid }: Props): JSX.Element {
+export function RowTable({
+  load,
+  version,
+  highest,
+  search = "",
+  onColumns,
+  ...grid
+}: Props): JSX.Element {
   const [, redraw] = useState({});
   const known = useMemo(() => new Map<string, Column>(), []);
   const onRows = (rows: Row[]): void => {
@@ -107,28 +133,47 @@ export function RowTable({ load, version, highest, search = "", onColumns, ...gr
   const store = useMemo(() => new PagedStore(load, SIZES, onRows), []);
   store.load = load;
   useEffect(() => store.refresh(), [version]);
-  const pictures = [...known].filter(([, { isPicture }]) => isPicture).map(([key]) => key).sort();
+  const pictures = [...known]
+    .filter(([, { isPicture }]) => isPicture)
+    .map(([key]) => key)
+    .sort();
   const hasMedia = [...known.values()].some(({ isMedia }) => isMedia);
-  const keys = useMemo(() => [...pictures, ...[...known.keys()].filter((key) => !known.get(key)!.isPicture).sort()], [known.size, pictures.length]);
+  const keys = useMemo(
+    () => [...pictures, ...[...known.keys()].filter((key) => !known.get(key)!.isPicture).sort()],
+    [known.size, pictures.length],
+  );
   useEffect(() => onColumns?.({ keys, pictures, hasMedia }), [keys, hasMedia]);
 
   const shown = keys.filter((key) => isFound(key, search)).slice(0, MOST_COLUMNS);
   const columns = shown.map((key) => {
     const column = known.get(key)!;
-    const usual = shown.length === 1 ? "minmax(0, 1fr)" : `calc(${clamp(column.width, 4, 46)}ch + 24px)`;
+    const usual =
+      shown.length === 1 ? "minmax(0, 1fr)" : `calc(${clamp(column.width, 4, 46)}ch + 24px)`;
     const onWidth = (pixels: number): void => {
       column.chosenWidth = Math.max(pixels, NARROWEST);
       redraw({});
     };
     return {
-      title: <><bdi title={nameOf(key)}>{nameOf(key)}</bdi><Grip onWidth={onWidth} /></>,
+      title: (
+        <>
+          <bdi title={nameOf(key)}>{nameOf(key)}</bdi>
+          <Grip onWidth={onWidth} />
+        </>
+      ),
       width: column.chosenWidth ? `${column.chosenWidth}px` : usual,
       class: column.numeric ? "numeric" : "",
     };
   });
   const row = (position: number): { cells: JSX.Element; class?: string } => {
     const found = store.items.get(position);
-    if (!found) return { cells: <div role="gridcell" class="number">…</div> };
+    if (!found)
+      return {
+        cells: (
+          <div role="gridcell" class="number">
+            …
+          </div>
+        ),
+      };
     const { number, problems, fault, cells } = found;
     return {
       class: fault ? "faulty" : "",
@@ -139,9 +184,13 @@ export function RowTable({ load, version, highest, search = "", onColumns, ...gr
             {count(number)}
           </div>
           {fault ? (
-            <div role="gridcell" class="across"><bdi>{fault}</bdi></div>
+            <div role="gridcell" class="across">
+              <bdi>{fault}</bdi>
+            </div>
           ) : (
-            shown.map((key) => <CellView key={key} cell={cells.get(key)} numeric={known.get(key)!.numeric} />)
+            shown.map((key) => (
+              <CellView key={key} cell={cells.get(key)} numeric={known.get(key)!.numeric} />
+            ))
           )}
         </>
       ),
@@ -153,10 +202,15 @@ export function RowTable({ load, version, highest, search = "", onColumns, ...gr
       <VirtualGrid
         {...grid}
         rowHeight={pictures.length > 0 ? 52 : 30}
-        columns={[{ title: "#", width: `calc(${count(highest).length}ch + 42px)`, class: "number" }, ...columns]}
+        columns={[
+          { title: "#", width: `calc(${count(highest).length}ch + 42px)`, class: "number" },
+          ...columns,
+        ]}
         row={row}
         // Even a hidden table looks at some rows, to learn its columns.
-        onVisible={(begin, end) => store.show(begin, Math.max(end, Math.min(SIZES.page, grid.count)))}
+        onVisible={(begin, end) =>
+          store.show(begin, Math.max(end, Math.min(SIZES.page, grid.count)))
+        }
       />
     </>
   );

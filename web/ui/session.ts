@@ -14,9 +14,11 @@ export class Session {
 
   /** `onStatus` is first called when there is something to show. */
   open(request: Request, onStatus: (status: Status) => void): Promise<void> {
-    const report = (status: Status): unknown => (status.rows > 0 || status.indexing !== "running") && onStatus(status);
+    const report = (status: Status): unknown =>
+      (status.rows > 0 || status.indexing !== "running") && onStatus(status);
     return new Promise((resolve, reject) => {
-      this.worker.onerror = ({ message }) => reject(new Error(message || "The inspector's worker could not start."));
+      this.worker.onerror = ({ message }) =>
+        reject(new Error(message || "The inspector's worker could not start."));
       // The page prints floats and checks expressions with the module too.
       init()
         .then(() => this.reader.open(request, proxy(report)))

@@ -2,7 +2,15 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Detail, Filter, Status } from "../shared/model.js";
-import { clamp, type Loaded, type Reader, type Running, useJob, useLoaded, useReader } from "./hooks.js";
+import {
+  clamp,
+  type Loaded,
+  type Reader,
+  type Running,
+  useJob,
+  useLoaded,
+  useReader,
+} from "./hooks.js";
 import type { Navigation, Place } from "./place.js";
 import { only, type Selection } from "./virtual-grid.js";
 
@@ -35,13 +43,19 @@ export function useShown(status: Status, { place, note }: Navigation, decoding: 
     [wanted],
   );
   const isFiltered = Boolean(filter?.where || filter?.finding);
-  const total = !isFiltered ? status.rows : search.loading || !search.value ? search.found : search.value.found;
+  const total = !isFiltered
+    ? status.rows
+    : search.loading || !search.value
+      ? search.found
+      : search.value.found;
   const version = useMemo(() => ({}), [filter, ...decoding]);
 
   // The place's record is chosen once the search, or indexing, has come that far.
   const [selection, select] = useState(only(0));
   const [reached, setReached] = useState<Place>();
-  const isKnown = isFiltered ? !search.loading : record! < status.rows || status.indexing !== "running";
+  const isKnown = isFiltered
+    ? !search.loading
+    : record! < status.rows || status.indexing !== "running";
   const canFind = filter === wanted && (record === undefined || isKnown);
   useEffect(() => {
     let isCurrent = canFind;
@@ -56,9 +70,13 @@ export function useShown(status: Status, { place, note }: Navigation, decoding: 
   const isThere = reached === place;
   const [asked, ask] = useState<{ position: number; version: unknown }>();
   useEffect(() => {
-    if (isThere && (asked?.position !== selection.cursor || asked.version !== version)) ask({ position: selection.cursor, version });
+    if (isThere && (asked?.position !== selection.cursor || asked.version !== version))
+      ask({ position: selection.cursor, version });
   });
-  const detail = useLoaded(async () => asked && reader.detailAt(asked.position), [asked, total > 0]);
+  const detail = useLoaded(
+    async () => asked && reader.detailAt(asked.position),
+    [asked, total > 0],
+  );
   useEffect(() => void (isThere && detail.value && note(detail.value.row)), [detail.value]);
   const choose = (next: Selection): void => {
     select(next);

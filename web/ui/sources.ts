@@ -33,19 +33,24 @@ export function titleOf(names: string[]): string {
   return names.length > 1 ? `${first} and ${plural(names.length - 1, "other file")}` : first;
 }
 
-/** A name that is taken gets a number, unless the page's address is waiting for it. */
+/** A name that is taken gets a number, so that Back finds each. */
 export function localSource(request: Request): Source {
-  const title = "pasted" in request ? "Pasted" : titleOf(request.files.map((file) => file.name).sort());
+  const title =
+    "pasted" in request ? "Pasted" : titleOf(request.files.map((file) => file.name).sort());
   let name = title;
   for (let number = 2; local.has(name); number++) name = `${title} (${number})`;
   local.set(name, request);
   return ["local", name];
 }
 
-const remote = (address: string): Request => ({ files: [{ name: shortName(address), source: address }] });
+const remote = (address: string): Request => ({
+  files: [{ name: shortName(address), source: address }],
+});
 
 export const addressSource = (address: string): Source =>
-  new URL(address).search || new URL(address).password ? localSource(remote(address)) : ["url", address];
+  new URL(address).search || new URL(address).password
+    ? localSource(remote(address))
+    : ["url", address];
 
 /** Undefined if the user has to open it again. */
 export async function requestFor([kind, name]: Source): Promise<Request | undefined> {
@@ -55,6 +60,9 @@ export async function requestFor([kind, name]: Source): Promise<Request | undefi
     const names = Object.hasOwn(SAMPLES, name) ? SAMPLES[name as keyof typeof SAMPLES] : [];
     return { files: names.map((file) => ({ name: file, source: absolute(`samples/${file}`) })) };
   }
-  const { files, split } = (await (await fetch("listing.json")).json()) as { files: (Picked & { source: string })[]; split?: string };
+  const { files, split } = (await (await fetch("listing.json")).json()) as {
+    files: (Picked & { source: string })[];
+    split?: string;
+  };
   return { files: files.map((file) => ({ ...file, source: absolute(file.source) })), split };
 }

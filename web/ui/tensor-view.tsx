@@ -14,7 +14,13 @@ const FEW_ENTRIES = 8;
 
 type EntryTest = (entry: number) => boolean;
 
-function factsOf({ sparse, dtype, shape, shapeInferred, faults }: TensorModel): Record<string, string> {
+function factsOf({
+  sparse,
+  dtype,
+  shape,
+  shapeInferred,
+  faults,
+}: TensorModel): Record<string, string> {
   const elements = Number(shape.reduce((a, b) => a * b, 1n));
   return {
     dtype,
@@ -25,23 +31,44 @@ function factsOf({ sparse, dtype, shape, shapeInferred, faults }: TensorModel): 
 }
 
 /** The kinds of entry that need a look, and that it has. */
-function oddities({ faults, numbers }: TensorModel): { name: string; total: number; has: EntryTest }[] {
+function oddities({
+  faults,
+  numbers,
+}: TensorModel): { name: string; total: number; has: EntryTest }[] {
   return [
-    ...FAULTS.slice(1).map((name, i) => ({ name: name!, has: (entry: number) => faults[entry] === i + 1 })),
+    ...FAULTS.slice(1).map((name, i) => ({
+      name: name!,
+      has: (entry: number) => faults[entry] === i + 1,
+    })),
     { name: "NaN", has: (entry: number) => Number.isNaN(numbers[entry]) },
     { name: "infinite", has: (entry: number) => Math.abs(numbers[entry]!) === Infinity },
   ]
-    .map(({ name, has }) => ({ name, has, total: faults.reduce((sum, _, entry) => sum + Number(has(entry)), 0) }))
+    .map(({ name, has }) => ({
+      name,
+      has,
+      total: faults.reduce((sum, _, entry) => sum + Number(has(entry)), 0),
+    }))
     .filter(({ total }) => total > 0);
 }
 
-function FindForm({ tensor, cursor, onFind }: { tensor: TensorModel; cursor: number; onFind: (entry: number) => void }): JSX.Element {
+function FindForm({
+  tensor,
+  cursor,
+  onFind,
+}: {
+  tensor: TensorModel;
+  cursor: number;
+  onFind: (entry: number) => void;
+}): JSX.Element {
   const [outcome, setOutcome] = useState({ tensor, text: "" });
   const find = (query: string): string => {
     try {
       const found = findEntries(tensor, query);
       if (found.length === 0) return "No entry matches.";
-      const at = Math.max(found.findIndex((entry) => entry > cursor), 0);
+      const at = Math.max(
+        found.findIndex((entry) => entry > cursor),
+        0,
+      );
       onFind(found[at]!);
       return `${count(at + 1)} of ${plural(found.length, "match", "matches")}`;
     } catch (error) {
@@ -49,15 +76,33 @@ function FindForm({ tensor, cursor, onFind }: { tensor: TensorModel; cursor: num
     }
   };
   return (
-    <Form label="Find" class="bar find" onSubmit={(field) => setOutcome({ tensor, text: find(field("query")) })}>
-      <input name="query" class="code" aria-label="Find an entry" placeholder="Find: 3, 5  or  :, 5  or  = 1.5  or  #12" spellcheck={false} />
+    <Form
+      label="Find"
+      class="bar find"
+      onSubmit={(field) => setOutcome({ tensor, text: find(field("query")) })}
+    >
+      <input
+        name="query"
+        class="code"
+        aria-label="Find an entry"
+        placeholder="Find: 3, 5  or  :, 5  or  = 1.5  or  #12"
+        spellcheck={false}
+      />
       <output class="muted">{outcome.tensor === tensor && outcome.text}</output>
     </Form>
   );
 }
 
 /** `bytes` fills a tab of its own. With `isPlain` there is no picture. */
-export function TensorView({ tensor, bytes, isPlain }: { tensor: TensorModel; bytes?: JSX.Element; isPlain?: boolean }): JSX.Element {
+export function TensorView({
+  tensor,
+  bytes,
+  isPlain,
+}: {
+  tensor: TensorModel;
+  bytes?: JSX.Element;
+  isPlain?: boolean;
+}): JSX.Element {
   const { shape, faults } = tensor;
   const rank = shape.length;
   const positionOf = (entry: number): bigint[] => {
@@ -66,17 +111,22 @@ export function TensorView({ tensor, bytes, isPlain }: { tensor: TensorModel; by
   };
   const [chosenAxes, setAxes] = useState<Axes>();
   const [chosen, setChosen] = useState({ tensor, position: positionOf(0), selection: only(-1) });
-  const { position, selection } = chosen.tensor === tensor ? chosen : { position: positionOf(0), selection: only(-1) };
+  const { position, selection } =
+    chosen.tensor === tensor ? chosen : { position: positionOf(0), selection: only(-1) };
   const axes = chosenAxes?.every((axis) => axis < rank) ? chosenAxes : usualAxes(tensor);
   const outer = [...shape.keys()].filter((d) => !axes.includes(d));
-  const plane = useMemo(() => planeOf(tensor, axes, position), [tensor, axes.join(), outer.map((d) => position[d]).join()]);
+  const plane = useMemo(
+    () => planeOf(tensor, axes, position),
+    [tensor, axes.join(), outer.map((d) => position[d]).join()],
+  );
   const odd = useMemo(() => oddities(tensor), [tensor]);
 
   const isSmall = (plane.rows || 1n) * (plane.columns || 1n) <= MOST_DENSE_CELLS;
   const tabs = ["Entries", ...(isSmall ? ["Dense"] : []), ...(bytes ? ["Bytes"] : [])];
   const [wantedTab, setTab] = useState(tensor.sparse ? "Entries" : "Dense");
   const tab = tabs.includes(wantedTab) ? wantedTab : "Entries";
-  const select = (entry: number): void => setChosen({ tensor, position: positionOf(entry), selection: only(entry) });
+  const select = (entry: number): void =>
+    setChosen({ tensor, position: positionOf(entry), selection: only(entry) });
   const reveal = (entry: number): void => {
     select(entry);
     setTab("Entries");
@@ -94,7 +144,13 @@ export function TensorView({ tensor, bytes, isPlain }: { tensor: TensorModel; by
       label={side === 0 ? "rows" : "columns"}
       choices={shape.map((_, d) => [String(d), `axis ${d}`])}
       value={String(axes[side])}
-      onChange={(next) => setAxes(Number(next) === axes[1 - side] ? [axes[1], axes[0]] : (axes.with(side, Number(next)) as Axes))}
+      onChange={(next) =>
+        setAxes(
+          Number(next) === axes[1 - side]
+            ? [axes[1], axes[0]]
+            : (axes.with(side, Number(next)) as Axes),
+        )
+      }
     />
   );
 
@@ -116,18 +172,40 @@ export function TensorView({ tensor, bytes, isPlain }: { tensor: TensorModel; by
           {axisChoice(0)}
           {axisChoice(1)}
           {outer.map((d) => (
-            <Stepper key={d} label={`axis ${d}`} value={position[d]!} total={shape[d]!} onChange={(value) => setChosen({ tensor, position: position.with(d, value), selection: only(-1) })} />
+            <Stepper
+              key={d}
+              label={`axis ${d}`}
+              value={position[d]!}
+              total={shape[d]!}
+              onChange={(value) =>
+                setChosen({ tensor, position: position.with(d, value), selection: only(-1) })
+              }
+            />
           ))}
           <span class="muted">{count(plane.entries.length)} in this slice</span>
-          {tensor.sparse && plane.entries.length < faults.length && <button class="link" onClick={nextSlice}>Next slice with entries</button>}
+          {tensor.sparse && plane.entries.length < faults.length && (
+            <button class="link" onClick={nextSlice}>
+              Next slice with entries
+            </button>
+          )}
         </div>
       )}
-      {rank > 0 && !shape.includes(0n) && !isPlain && <PlanePicture plane={plane} focus={selection.cursor < 0 ? undefined : selection.cursor} onPick={reveal} />}
+      {rank > 0 && !shape.includes(0n) && !isPlain && (
+        <PlanePicture
+          plane={plane}
+          focus={selection.cursor < 0 ? undefined : selection.cursor}
+          onPick={reveal}
+        />
+      )}
       <div class="bar">
         <Tabs label="Views of the tensor" choices={tabs} value={tab} onChange={setTab} />
-        {faults.length > FEW_ENTRIES && <FindForm tensor={tensor} cursor={selection.cursor} onFind={reveal} />}
+        {faults.length > FEW_ENTRIES && (
+          <FindForm tensor={tensor} cursor={selection.cursor} onFind={reveal} />
+        )}
       </div>
-      {tab === "Entries" && <Entries tensor={tensor} selection={selection} onSelect={({ cursor }) => select(cursor)} />}
+      {tab === "Entries" && (
+        <Entries tensor={tensor} selection={selection} onSelect={({ cursor }) => select(cursor)} />
+      )}
       {tab === "Dense" && <Dense plane={plane} />}
       {tab === "Bytes" && bytes}
     </div>

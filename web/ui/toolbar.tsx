@@ -1,12 +1,12 @@
 // The forms above the table. Each applies what was typed when it is submitted.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { count, isListKey, nameOf } from "../shared/format.js";
-import { type Filter, OPERATORS } from "../shared/model.js";
+import { count, nameOf } from "../shared/format.js";
 import { Form } from "./controls.js";
+import { useActions } from "./hooks.js";
 
-export function GoTo({ rows, onGo }: { rows: number; onGo: (row: number) => void }): JSX.Element {
+export function GoTo({ rows }: { rows: number }): JSX.Element {
+  const { show } = useActions();
   return (
     <form
       aria-label="Go to"
@@ -14,7 +14,7 @@ export function GoTo({ rows, onGo }: { rows: number; onGo: (row: number) => void
         event.preventDefault();
         const input = event.currentTarget.querySelector("input")!;
         const digits = input.value.replace(/[\s,_]/g, "");
-        if (/^\d+$/.test(digits) && Number(digits) < rows) return onGo(Number(digits));
+        if (/^\d+$/.test(digits) && Number(digits) < rows) return void show(Number(digits));
         input.setCustomValidity(`Records are numbered from 0 to ${count(rows - 1)}.`);
         input.reportValidity();
       }}
@@ -27,45 +27,6 @@ export function GoTo({ rows, onGo }: { rows: number; onGo: (row: number) => void
         onInput={(event) => event.currentTarget.setCustomValidity("")}
       />
     </form>
-  );
-}
-
-export function FilterForm(props: {
-  keys: string[];
-  onFilter: (filter: Filter) => void;
-}): JSX.Element {
-  const [operator, setOperator] = useState<Filter["operator"]>("=");
-  return (
-    <Form
-      label="Filter"
-      class="joined"
-      onSubmit={(field) => props.onFilter({ key: field("key"), operator, value: field("value") })}
-    >
-      <select name="key" aria-label="Feature to filter by" required>
-        {props.keys.map((key) => (
-          <option key={key} value={key}>
-            {nameOf(key)}
-            {isListKey(key) && " (list)"}
-          </option>
-        ))}
-      </select>
-      <select
-        aria-label="Comparison"
-        value={operator}
-        onChange={(event) => setOperator(event.currentTarget.value as Filter["operator"])}
-      >
-        {OPERATORS.map((one) => (
-          <option key={one}>{one}</option>
-        ))}
-      </select>
-      <input
-        name="value"
-        aria-label="Value to compare with"
-        placeholder="value"
-        disabled={operator === "is missing"}
-      />
-      <button>Filter</button>
-    </Form>
   );
 }
 

@@ -1,11 +1,11 @@
-// A grid that draws only the rows in view. Browsers cap an element's height at some millions of
-// pixels, so past that the scroll bar is scaled, while the wheel and the keys still move by rows.
+// A grid that draws only the rows in view.
 
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { clamp, useSize } from "./hooks.js";
 
-const TALLEST = 8_000_000;
+import { useVirtualRows } from "./virtual-rows.js";
+
 const HEADER_HEIGHT = 30;
 
 export interface Selection {
@@ -39,28 +39,19 @@ export function VirtualGrid(props: Props): JSX.Element {
   const { count, rowHeight, columns, selection, mostRows } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const lastSet = useRef(0);
   const { height } = useSize(scroller);
-  const [wanted, setOffset] = useState(0);
-
   const room = Math.max(height - HEADER_HEIGHT, rowHeight);
-  const travel = Math.max(count * rowHeight - room, 0);
-  const scale = Math.max(travel / TALLEST, 1);
-  const offset = Math.min(wanted, travel);
-  const begin = Math.floor(offset / rowHeight);
-  const end = Math.min(Math.ceil((offset + room) / rowHeight), count);
-
-  const moveTo = (next: number): void => {
-    setOffset(clamp(next, 0, travel));
-    scroller.current!.scrollTop = next / scale;
-    lastSet.current = scroller.current!.scrollTop;
-  };
-  useLayoutEffect(() => moveTo(offset), [scale]);
-  useLayoutEffect(() => {
-    const top = selection.cursor * rowHeight;
-    if (top >= 0) moveTo(clamp(offset, top + rowHeight - room, top));
-  }, [selection, height > 0]);
-  useEffect(() => props.onVisible?.(begin, end), [begin, end]);
+  const { begin, end, hidden, spacer, reveal, handlers } = useVirtualRows(
+    scroller,
+    count,
+    rowHeight,
+    room,
+  );
+  useLayoutEffect(
+    () => void (selection.cursor >= 0 && reveal(selection.cursor)),
+    [selection, height > 0, rowHeight],
+  );
+  useEffect(() => props.onVisible?.(begin, end), [begin, end, count > end]);
 
   const select = (row: number, extend: boolean): void => {
     const cursor = clamp(row, 0, count - 1);
@@ -80,23 +71,6 @@ export function VirtualGrid(props: Props): JSX.Element {
     event.preventDefault();
     select(selection.cursor + moves[event.key]!, event.shiftKey);
   };
-  const onScroll = (): void => {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    if (Math.abs(scrollTop - lastSet.current) < 1) return;
-    lastSet.current = scrollTop;
-    setOffset(scrollTop + clientHeight >= scrollHeight - 1 ? travel : scrollTop * scale);
-  };
-  const onWheel = (event: WheelEvent): void => {
-    if (
-      scale === 1 ||
-      event.shiftKey ||
-      event.ctrlKey ||
-      Math.abs(event.deltaX) > Math.abs(event.deltaY)
-    )
-      return;
-    event.preventDefault();
-    moveTo(offset + event.deltaY * (event.deltaMode === 0 ? 1 : rowHeight));
-  };
 
   const [first, last] = rangeOf(selection);
   const gridTemplateColumns = columns.map(({ width }) => width).join(" ");
@@ -114,7 +88,8 @@ export function VirtualGrid(props: Props): JSX.Element {
       style={
         mostRows ? { height: `${HEADER_HEIGHT + Math.min(count, mostRows) * rowHeight}px` } : {}
       }
-      {...{ onKeyDown, onScroll, onWheel }}
+      {...handlers}
+      onKeyDown={onKeyDown}
     >
       <div class="window" role="rowgroup" style={{ height: `${height}px` }}>
         <div
@@ -132,7 +107,7 @@ export function VirtualGrid(props: Props): JSX.Element {
         {Array.from({ length: end - begin }, (_, i) => {
           const index = begin + i;
           const row = props.row(index);
-          const marginTop = i === 0 ? `${begin * rowHeight - offset}px` : "0";
+          const marginTop = i === 0 ? `${-hidden}px` : "0";
           return (
             <div
               key={index}
@@ -149,7 +124,7 @@ export function VirtualGrid(props: Props): JSX.Element {
           );
         })}
       </div>
-      <div role="presentation" style={{ height: `${travel / scale}px` }} />
+      <div role="presentation" style={{ height: `${spacer}px` }} />
     </div>
   );
 }

@@ -19,7 +19,12 @@ export interface VirtualRows {
 }
 
 /** `room` is the height in which rows are seen. */
-export function useVirtualRows(scroller: RefObject<HTMLElement | null>, count: number, rowHeight: number, room: number): VirtualRows {
+export function useVirtualRows(
+  scroller: RefObject<HTMLElement | null>,
+  count: number,
+  rowHeight: number,
+  room: number,
+): VirtualRows {
   const lastSet = useRef(0);
   // In rows, so that the place stays when their height changes.
   const [wanted, setWanted] = useState(0);
@@ -45,10 +50,18 @@ export function useVirtualRows(scroller: RefObject<HTMLElement | null>, count: n
         const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
         if (Math.abs(scrollTop - lastSet.current) < 1) return;
         lastSet.current = scrollTop;
-        setWanted((scrollTop + clientHeight >= scrollHeight - 1 ? travel : scrollTop * scale) / rowHeight);
+        setWanted(
+          (scrollTop + clientHeight >= scrollHeight - 1 ? travel : scrollTop * scale) / rowHeight,
+        );
       },
       onWheel(event) {
-        if (scale === 1 || event.shiftKey || event.ctrlKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+        if (
+          scale === 1 ||
+          event.shiftKey ||
+          event.ctrlKey ||
+          Math.abs(event.deltaX) > Math.abs(event.deltaY)
+        )
+          return;
         event.preventDefault();
         moveTo(offset + event.deltaY * (event.deltaMode === 0 ? 1 : rowHeight));
       },

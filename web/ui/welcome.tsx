@@ -1,63 +1,50 @@
 // The ways to open something.
 
+import type { Picked } from "#inspect";
 import type { JSX } from "preact";
 import { Form } from "./controls.js";
+import { FilePicker } from "./picking.js";
+import type { Source } from "./place.js";
+import { addressSource, localSource, type SAMPLES } from "./sources.js";
 
-export type Request = (File | string)[] | { pasted: string };
-
-const SAMPLES = [
+const OFFERED: [keyof typeof SAMPLES, string, string][] = [
   ["sparse", "Sparse tensors", "Each of the three ways to store one"],
   ["shapes", "Images with boxes", "Detection data with labels and masks"],
   ["weather", "A table", "Numbers, text, lists and gaps"],
   ["walks", "Sequences", "SequenceExamples, step by step"],
-] as const;
+  ["logs", "Event logs", "Curves, images and text of two runs"],
+];
 
-export function FilePicker(props: {
-  class: string;
-  label: string;
-  onOpen: (request: Request) => void;
+export function Welcome({
+  onFiles,
+  onSource,
+}: {
+  onFiles: (files: Picked[]) => void;
+  onSource: (source: Source) => void;
 }): JSX.Element {
-  return (
-    <label class={`button ${props.class}`}>
-      {props.label}
-      <input
-        type="file"
-        multiple
-        class="unseen"
-        onChange={({ currentTarget }) => {
-          if (currentTarget.files?.length) props.onOpen([...currentTarget.files]);
-          currentTarget.value = "";
-        }}
-      />
-    </label>
-  );
-}
-
-export function Welcome({ onOpen }: { onOpen: (request: Request) => void }): JSX.Element {
   return (
     <div class="welcome">
       <div class="drop">
         <h2>Look inside a TFRecord file</h2>
         <p class="muted">
-          Drop files anywhere: any name, any compression, one shard or many. They are read in this
-          page, and nothing is uploaded.
+          Drop files or a folder anywhere: any name, any compression, one shard or many. They are
+          read in this page, and nothing is uploaded.
         </p>
-        <FilePicker class="primary" label="Choose files" onOpen={onOpen} />
+        <div class="bar">
+          <FilePicker class="primary" label="Choose files" onPick={onFiles} />
+          <FilePicker class="secondary" label="Choose a folder" isFolder onPick={onFiles} />
+        </div>
       </div>
       <div class="samples" role="group" aria-label="Samples">
-        {SAMPLES.map(([file, title, text]) => (
-          <button
-            key={file}
-            class={`sample ${file}`}
-            onClick={() => onOpen([new URL(`samples/${file}.tfrecord`, location.href).href])}
-          >
+        {OFFERED.map(([file, title, text]) => (
+          <button key={file} class={`sample ${file}`} onClick={() => onSource(["sample", file])}>
             <i />
             <b>{title}</b>
             <span class="muted">{text}</span>
           </button>
         ))}
       </div>
-      <Form label="Paste" onSubmit={(field) => onOpen({ pasted: field("text") })}>
+      <Form label="Paste" onSubmit={(field) => onSource(localSource({ pasted: field("text") }))}>
         <label>
           Paste a serialized tensor, a sparse triple or an Example
           <textarea
@@ -70,7 +57,7 @@ export function Welcome({ onOpen }: { onOpen: (request: Request) => void }): JSX
         </label>
         <button>Decode</button>
       </Form>
-      <Form label="Address" onSubmit={(field) => onOpen([field("address").trim()])}>
+      <Form label="Address" onSubmit={(field) => onSource(addressSource(field("address").trim()))}>
         <label>
           Or fetch an address, such as a signed bucket link
           <input

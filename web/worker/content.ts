@@ -80,7 +80,9 @@ export async function contentOf(bytes: Uint8Array, name = "", record?: Decoded):
     () => record && layoutOf(inner || bytes, name, record.features),
     !inner && text !== undefined,
   );
-  if (media && !inner) return { ...media, label: `${media.label} · ${size(bytes.length)}` };
+  const isMedia = media?.type !== "bytes" && !(media && "layout" in media);
+  if (media && !inner)
+    return { ...media, isMedia, label: `${media.label} · ${size(bytes.length)}` };
   if (media && media.type !== "bytes") return { ...media, label: `${media.label} · base64` };
 
   // The tag of a delimited first field is a line feed, so a message may pass for text.

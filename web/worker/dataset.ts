@@ -111,7 +111,7 @@ export class Dataset {
   private async decode(row: number): Promise<[Decoded, size: number] | Damage> {
     const bytes = await this.index.at(row);
     if (!(bytes instanceof Uint8Array)) return this.named(bytes);
-    const isExample = this.index.hasFeatures && this.messages.name === undefined;
+    const isExample = this.index.payload.endsWith("Example") && this.messages.name === undefined;
     const record = await decodeRecord(bytes, isExample, this.opening.declared, this.pairing);
     if (!isExample && record.tensors.size === 0)
       await noting(record, async () => (record.message = await this.messages.valueOf(bytes)));

@@ -108,12 +108,8 @@ export async function detailOf(
   return {
     features: [...tensors, ...features].sort((a, b) => rank(a) - rank(b)),
     problems,
-    lists: features.flatMap((one) =>
-      one.type === "numbers"
-        ? [[one.name, one.values instanceof BigInt64Array] as [string, boolean]]
-        : one.type === "texts"
-          ? [[one.name, false] as [string, boolean]]
-          : [],
-    ),
+    lists: features
+      .filter(({ type }) => type === "numbers" || type === "texts")
+      .map(({ name }) => ({ name, isInt64: record.features[name] instanceof BigInt64Array })),
   };
 }

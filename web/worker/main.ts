@@ -94,8 +94,12 @@ class Inspection {
       await (Array.isArray(change)
         ? messages.addProtos(await pickedInputs(change))
         : messages.choose(change.name));
-    this.dataset.forget();
-    return { name: messages.name, choices: messages.choices };
+    if (change) this.dataset.forget();
+    return {
+      name: messages.name,
+      choices: messages.choices,
+      hasProtos: messages.protos.length > 0,
+    };
   }
 
   pair(pairing: Pairing | undefined): void {

@@ -75,8 +75,8 @@ export class Survey {
     if (!Object.hasOwn(isListKey(key) ? lists : features, name)) return undefined;
     if (!isListKey(key)) return this.cell(name, features[name]!);
     const [first = null] = lists[name]!;
-    const { thumbnail } = await this.cell(name, first);
-    return { text: plural(lists[name]!.length, "step"), described: true, thumbnail };
+    const { thumbnail, isMedia } = await this.cell(name, first);
+    return { text: plural(lists[name]!.length, "step"), described: true, thumbnail, isMedia };
   }
 
   async cell(name: string, values: Feature): Promise<Cell> {
@@ -100,7 +100,7 @@ export class Survey {
     const times = values.length > 1 ? `${count(values.length)} × ` : "";
     if (content.type === "protobuf" && !times) return { text: outline(content.value, CELL_LENGTH) };
     const start = content.type === "bytes" ? ` · ${hex(content.bytes.subarray(0, 8))}` : "";
-    const cell = { text: times + content.label + start, described: true };
+    const cell = { text: times + content.label + start, described: true, isMedia: content.isMedia };
     if (content.type !== "image" || isMask(name)) return cell;
     const { width, height } = content.image;
     this.images.add(name);

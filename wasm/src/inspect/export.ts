@@ -84,8 +84,8 @@ export async function exportRows(
   const isPartial = subset.isPartial || (!subset.rows && !(await subset.index.settled));
   const [skipped, warnings] = [new Set<number>(), [] as string[]];
   let refusal: { row: number; reason: string } | undefined;
-  const onDamage = ({ code, reason, file = null, record }: Damage): void => {
-    const row = code === "MALFORMED" ? pass.rowOf({ file, record })! : undefined;
+  const onDamage = ({ code, reason, file, record }: Damage): void => {
+    const row = code === "MALFORMED" ? pass.rowOf({ file: file ?? null, record })! : undefined;
     if (row === undefined || !subset.has(row)) return;
     skipped.add(row);
     if (!skips) throw new Error((refusal = { row, reason }).reason);

@@ -67,7 +67,7 @@ export class MessageReader {
   /** The message that records are read as, if any, and those that there are to choose from. */
   name: string | undefined;
   choices = BUILT_IN;
-  private protos: Input[] = [];
+  protos: Input[] = [];
   private types: CoreMessageType[] | undefined;
   private sample: Promise<Uint8Array[]> | undefined;
 

@@ -108,12 +108,14 @@ async function refusalOf(input: Input): Promise<TensorwireError | undefined> {
 /** By the command's rules for a folder. A file that was picked by itself is kept, whatever its name, if it has records. */
 function unwantedAmong(inputs: Input[]): (input: Input) => boolean | Promise<boolean> {
   if (inputs.some(({ name }) => isEventLogName(name))) return ({ name }) => !isEventLogName(name);
-  return (input) => {
+  return async (input) => {
     const parts = input.name!.split("/");
     const isInFolder = input.source instanceof Blob && parts.length > 1;
     if (isInFolder && parts.slice(1).some((part) => isHidden(part))) return true;
+    if (!hasCompanionEnding(input.name!) && !isHidden(parts.at(-1)!)) return false;
     return (
-      (hasCompanionEnding(input.name!) || isHidden(parts.at(-1)!)) && lacksHeader(input, PATIENCE)
+      (await lacksHeader(input, PATIENCE)) &&
+      !(/\.pb$/i.test(input.name!) && (await looseFile(input, [])))
     );
   };
 }

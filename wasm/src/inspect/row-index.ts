@@ -49,8 +49,9 @@ export class RowIndex {
     return this.records.length + this.damage.length;
   }
 
+  /** Whether expressions and statistics find features in the records, as they do in a ranking list too. */
   get hasFeatures(): boolean {
-    return this.payload.endsWith("Example");
+    return this.payload.endsWith("Example") || this.message === "ExampleListWithContext";
   }
 
   async at(row: number): Promise<Uint8Array | Damage> {

@@ -119,7 +119,7 @@ function pythonSiblings(stored: StoredTensor, dtype: string): string[] {
   const indices =
     count === 1 && !shapeInferred
       ? `tf.reshape(index0, [-1, ${rank}])`
-      : `tf.stack([${[...(inFeatureLists ? [`${steps}.value_rowids()`] : []), ...columns].join(", ")}], axis=1)`;
+      : `tf.stack([${[...(inFeatureLists ? [`tf.cast(${steps}.value_rowids(), tf.int64)`] : []), ...columns].join(", ")}], axis=1)`;
   const least = "tf.maximum(tf.reduce_max(indices + 1, axis=0), 0)";
   return [
     ...pythonParts(
@@ -131,7 +131,7 @@ function pythonSiblings(stored: StoredTensor, dtype: string): string[] {
     ...(shapeInferred
       ? [
           "# No shape is stored, so this is the least that holds the indices.",
-          `shape = ${inFeatureLists ? `tf.concat([[${steps}.nrows()], ${least}[1:]], axis=0)` : least}`,
+          `shape = ${inFeatureLists ? `tf.concat([[${steps}.nrows(tf.int64)], ${least}[1:]], axis=0)` : least}`,
         ]
       : []),
     `return [tf.SparseTensor(indices, values, shape)]${shapeInferred ? "" : " if len(shape) > 0 else []"}`,

@@ -62,21 +62,16 @@ function byteReader(blob: Blob): ReadableStreamBYOBReader | undefined {
  */
 async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void> {
   const reader = blob.size > CHUNK_SIZE && byteReader(blob);
+  if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
   try {
-    if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
     for (let left = blob.size, buffer = new ArrayBuffer(CHUNK_SIZE); left > 0;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
       if (done) throw new Error(CHANGED);
       [left, buffer] = [left - value.length, value.buffer];
       yield value;
     }
-  } catch (cause) {
-    // Browsers refuse a picked file that has changed, each with an error of its own.
-    if (!(blob instanceof Blob && "lastModified" in blob) || (cause as Error).message === CHANGED)
-      throw cause;
-    throw new Error(`${CHANGED}, or can no longer be read`, { cause });
   } finally {
-    if (reader) reader.cancel().catch(() => undefined);
+    reader.cancel().catch(() => undefined);
   }
 }
 
@@ -84,8 +79,15 @@ export function blobInput(blob: Blob, name = (blob as Partial<File>).name): Inpu
   // Slices are read only when asked for, whereas a Blob's stream may run far ahead of its reader.
   async function* slices(begin: number, end: number): AsyncGenerator<Uint8Array> {
     const step = 64 * CHUNK_SIZE;
-    for (let at = begin; at < end; at += step)
-      yield* chunksOfBlob(blob.slice(at, Math.min(at + step, end)));
+    try {
+      for (let at = begin; at < end; at += step)
+        yield* chunksOfBlob(blob.slice(at, Math.min(at + step, end)));
+    } catch (cause) {
+      // Browsers refuse a picked file that has changed, each with an error of its own.
+      throw "lastModified" in blob
+        ? new Error(`${CHANGED}, or can no longer be read`, { cause })
+        : cause;
+    }
   }
   return {
     name,
