@@ -74,6 +74,8 @@ list(TRANSFORM sources REPLACE ".+" "${protobuf_SOURCE_DIR}/src/google/protobuf/
 add_library(tensorwire_protobuf_lite STATIC ${sources})
 target_include_directories(tensorwire_protobuf_lite SYSTEM PUBLIC
                            $<BUILD_INTERFACE:${protobuf_SOURCE_DIR}/src>)
+# A namespace of our own, so that a program can have another protobuf, of any version.
+target_compile_definitions(tensorwire_protobuf_lite PUBLIC $<BUILD_INTERFACE:google=tensorwire_google>)
 target_compile_options(tensorwire_protobuf_lite PRIVATE -w)
 if(TENSORWIRE_SANITIZE)
   # It copies an empty packed field with memcpy(nullptr, ..., 0).

@@ -51,8 +51,9 @@ function(tensorwire_fetch name)
     message(FATAL_ERROR "Could not download ${url} with SHA-256 ${sha256}")
   endif()
   # A SOURCE_SUBDIR that does not exist keeps the archive's own CMake project out of ours.
-  FetchContent_Declare(${name} URL "${archive}" URL_HASH SHA256=${sha256}
+  # The prefix keeps it apart from what a parent project fetches under the same name.
+  FetchContent_Declare(tensorwire_${name} URL "${archive}" URL_HASH SHA256=${sha256}
                        DOWNLOAD_EXTRACT_TIMESTAMP ON SOURCE_SUBDIR none)
-  FetchContent_MakeAvailable(${name})
-  set(${name}_SOURCE_DIR "${${name}_SOURCE_DIR}" PARENT_SCOPE)
+  FetchContent_MakeAvailable(tensorwire_${name})
+  set(${name}_SOURCE_DIR "${tensorwire_${name}_SOURCE_DIR}" PARENT_SCOPE)
 endfunction()

@@ -15,6 +15,9 @@ target_include_directories(tensorwire_proto SYSTEM PUBLIC
 target_link_libraries(tensorwire_proto PUBLIC tensorwire_protobuf_lite)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "/file/[^/]*$")
+endif()
 add_library(tensorwire STATIC ${sources})
 add_library(tensorwire::tensorwire ALIAS tensorwire)
 target_include_directories(tensorwire PUBLIC $<BUILD_INTERFACE:${include_dir}>
@@ -23,6 +26,9 @@ target_compile_features(tensorwire PUBLIC cxx_std_20)
 target_compile_options(tensorwire PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT EMSCRIPTEN)
   target_compile_options(tensorwire PRIVATE -msse4.2) # For the CRC instruction and byte shuffles.
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Fused multiplication and addition would change the last bits of statistics.
+  target_compile_options(tensorwire PRIVATE -march=armv8-a+crc -ffp-contract=off)
 endif()
 target_include_directories(tensorwire SYSTEM PRIVATE ${xxhash_SOURCE_DIR}
                            ${fast_float_SOURCE_DIR}/include)

@@ -140,7 +140,7 @@ for (const file of ["web/index.html", "web/icon.svg", "dist/tensorwire.wasm", "L
   cpSync(file, `dist/web/${basename(file)}`);
 cpSync("examples", "dist/web/samples", {
   recursive: true,
-  filter: (path) => !path.endsWith(".py"),
+  filter: (path) => !/\.(py|js)$/.test(path),
 });
 chmodSync("dist/cli/main.cjs", 0o755);
 

@@ -7,6 +7,8 @@
 #include <wasm_simd128.h>
 #elif defined(__SSE2__)
 #include <tmmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include "tensorwire/base/bytes.h"
@@ -22,6 +24,11 @@ inline uint32_t TopBits(Vector bytes) {
   return wasm_i8x16_bitmask(std::bit_cast<v128_t>(bytes));
 #elif defined(__SSE2__)
   return _mm_movemask_epi8(std::bit_cast<__m128i>(bytes));
+#elif defined(__aarch64__)
+  // NEON has no such instruction. Each negative byte keeps its own bit, and each half is added up.
+  const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  const uint8x16_t bits = vandq_u8(vcltzq_s8(std::bit_cast<int8x16_t>(bytes)), weights);
+  return vaddv_u8(vget_low_u8(bits)) | vaddv_u8(vget_high_u8(bits)) << 8;
 #else
   uint32_t bits = 0;
   for (size_t i = 0; i < kWidth; ++i) bits |= static_cast<uint32_t>(bytes[i] < 0) << i;
@@ -43,6 +50,9 @@ inline Vector Shuffle(Vector bytes, Vector lanes) {
 #elif defined(__SSSE3__)
   return std::bit_cast<Vector>(
       _mm_shuffle_epi8(std::bit_cast<__m128i>(bytes), std::bit_cast<__m128i>(lanes)));
+#elif defined(__aarch64__)
+  return std::bit_cast<Vector>(
+      vqtbl1q_u8(std::bit_cast<uint8x16_t>(bytes), std::bit_cast<uint8x16_t>(lanes)));
 #else
   Vector result;
   for (size_t i = 0; i < kWidth; ++i) result[i] = bytes[lanes[i] & 15];
@@ -53,6 +63,8 @@ inline Vector Shuffle(Vector bytes, Vector lanes) {
 inline bool IsZero(Vector bytes) {
 #if defined(__wasm_simd128__)
   return !wasm_v128_any_true(std::bit_cast<v128_t>(bytes));
+#elif defined(__aarch64__)
+  return vmaxvq_u32(std::bit_cast<uint32x4_t>(bytes)) == 0;
 #else
   return TopBits(bytes != 0) == 0;
 #endif

@@ -6,8 +6,7 @@ Status TapeDecoder::Add(const Record& record, Payload /*payload*/) {
   const ExampleView& view = parser().view();
   if (!keep_lists_ && !view.lists.empty()) {
     const std::string& name = parser().names()[view.lists[0].name];
-    return Fail(Code::kMismatch, "this is a SequenceExample, with the feature list ", Quoted(name),
-                ". Use readSequenceExamples, or payload: \"Example\" for its context alone")
+    return Fail(Code::kMismatch, "this is a SequenceExample, with the feature list ", Quoted(name))
         .WithFeature(name);
   }
   words_.Push<uint32_t>(view.features.size());

@@ -2,6 +2,10 @@
 
 #include <zlib.h>
 
+#if defined(__ARM_FEATURE_CRC32)
+#include <arm_acle.h>
+#endif
+
 #include <algorithm>
 
 #include "tensorwire/record/crc_fold.h"
@@ -24,6 +28,10 @@ uint32_t GzipCrc(uint32_t crc, Bytes bytes) {
     static const CrcTables kTables(0xEDB88320);
     return kTables.Update(state, part);
   };
+#if defined(__ARM_FEATURE_CRC32)
+  for (; bytes.size() >= 8; bytes = bytes.subspan(8))
+    crc = ~__crc32d(~crc, Load<uint64_t>(bytes.data()));
+#endif
   return ~FoldCrc<300, 155, 117, 89>(~crc, bytes, by_tables);
 }
 
@@ -88,7 +96,7 @@ std::optional<Buffer> Inflater::SaveState() const {
   return state.Finish();
 }
 
-// The rest of this stream is read without its wrapper, whose checksum covers what was passed over.
+// The rest of this stream is read without its wrapper, whose checksum covers what was skipped.
 void Inflater::RestoreState(Bytes state) {
   inflateReset2(stream_.get(), -MAX_WBITS);
   inflatePrime(stream_.get(), state[1], state[0] >> (8 - state[1]));

@@ -16,16 +16,17 @@ void RecordPump::BeginFile(Place start) {
 
 Result<PumpEvent> RecordPump::Run() {
   const bool filters = sink_.Filters();
+  const bool feeds = shuffle_ || share_.second > 1;
   while (delivered_ < window_.limit) {
-    const ReadEvent event = Next();
+    const ReadEvent event = feeds ? NextToFeed() : Next();
     if (event == ReadEvent::kNeedInput) return PumpEvent::kNeedInput;
     if (event == ReadEvent::kEnd) return PumpEvent::kEndOfFile;
     const bool is_damage = event == ReadEvent::kDamage;
     next_record_ = (is_damage ? reader_->damage().record : record_.place.record) + 1;
     if (next_record_ <= window_.resume_at) continue;
-    if (is_damage) return OnDamage(reader_->damage());
+    if (is_damage) return OnDamage(reader_->damage(), files_ - 1);
 
-    record_.place.file = files_ - 1;
+    if (!feeds) record_.place.file = files_ - 1;
     if (filters) {
       Result<bool> kept = sink_.Keeps(record_);
       if (!kept.ok()) return OnRefusal(std::move(kept).status());
@@ -69,17 +70,37 @@ ReadEvent RecordPump::Next() {
   return event;
 }
 
+[[gnu::noinline, gnu::cold]] ReadEvent RecordPump::NextToFeed() {
+  for (;;) {
+    if (shuffle_ && !shuffle_->empty() && (is_draining_ || shuffle_->Full())) {
+      record_ = shuffle_->Take();
+      return ReadEvent::kRecord;
+    }
+    if (is_draining_) return ReadEvent::kEnd;
+    const ReadEvent event = Next();
+    is_draining_ = event == ReadEvent::kEnd && is_last_file_;
+    if (is_draining_) continue;
+    if (event != ReadEvent::kRecord) return event;
+    if (record_.place.record % share_.second != share_.first) continue;
+    record_.place.file = files_ - 1;
+    if (!shuffle_) return event;
+    shuffle_->Add(record_);
+  }
+}
+
 Result<PumpEvent> RecordPump::OnRefusal(Status refusal) {
   const Place& place = record_.place;
   if (refusal.error().code != Code::kMalformed) return std::move(refusal).WithPlace(place);
   return OnDamage({Code::kMalformed, refusal.error().message, place.record, place.offset,
-                   place.offset + record_.payload.size() + kFrameOverhead});
+                   place.offset + record_.payload.size() + kFrameOverhead},
+                  place.file);
 }
 
-Result<PumpEvent> RecordPump::OnDamage(Damage damage) {
+Result<PumpEvent> RecordPump::OnDamage(Damage damage, uint32_t file) {
+  damaged_file_ = file;
   damage_ = std::move(damage);
   if (options_.skip_damage) return PumpEvent::kDamage;
-  return Fail(damage_.code, damage_.reason).WithPlace({damage_.record, damage_.begin, files_ - 1});
+  return Fail(damage_.code, damage_.reason).WithPlace({damage_.record, damage_.begin, file});
 }
 
 }  // namespace tensorwire

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tensorwire/record/record_reader.h"
+#include "tensorwire/record/shuffle_buffer.h"
 
 namespace tensorwire {
 
@@ -30,10 +31,20 @@ class RecordPump {
   void BeginFile(Place start = {});
   RecordReader& reader() { return *reader_; }
 
+  // Call it before the first file. Records are then shuffled before they are filtered or skipped,
+  // and those that are held at the end of a file wait for the next, unless it was the last.
+  void Shuffle(const ShuffleOptions& options) { shuffle_.emplace(options); }
+  // These two are about the current file.
+  void MarkLastFile() { is_last_file_ = true; }
+  // Takes only the records whose numbers leave this remainder.
+  void TakeShare(uint64_t remainder, uint64_t divisor) { share_ = {remainder, divisor}; }
+
   // With skip_damage, damage and records that the sink finds malformed are kDamage events.
   // Otherwise they are failures, as any other refusal by the sink is. A failure has its Place.
   Result<PumpEvent> Run();
   const Damage& damage() const { return damage_; }
+  // With shuffling, a malformed record may be of an earlier file than the current one.
+  uint32_t damaged_file() const { return damaged_file_; }
   // How many records the sink has taken.
   uint64_t delivered() const { return delivered_; }
   // The number, in the current file, of the first record that has not been dealt with.
@@ -46,8 +57,9 @@ class RecordPump {
   };
 
   ReadEvent Next();
+  ReadEvent NextToFeed();
   Result<PumpEvent> OnRefusal(Status refusal);
-  Result<PumpEvent> OnDamage(Damage damage);
+  Result<PumpEvent> OnDamage(Damage damage, uint32_t file);
 
   ReadOptions options_;
   RecordWindow window_;
@@ -63,8 +75,14 @@ class RecordPump {
   size_t next_held_ = 0;
   std::optional<ReadEvent> held_event_;
 
+  std::optional<ShuffleBuffer> shuffle_;
+  std::pair<uint64_t, uint64_t> share_ = {0, 1};
+  bool is_last_file_ = false;
+  bool is_draining_ = false;
+
   Record record_;
   Damage damage_;
+  uint32_t damaged_file_ = 0;
 };
 
 }  // namespace tensorwire

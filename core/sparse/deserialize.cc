@@ -192,8 +192,7 @@ Result<SparseTensor> DeserializeSparse(const Tensor& serialized, std::optional<D
 Result<SparseTensor> DeserializeManySparse(const Tensor& serialized, std::optional<DType> dtype,
                                            const Limits& limits) {
   if (serialized.dtype == DType::kVariant) {
-    return InvalidArgument(
-        "Serialized sparse should be string here; `deserializeSparse` also takes variants");
+    return InvalidArgument("Serialized sparse should be string here, not variant");
   }
   return DeserializeSparse(serialized, dtype, limits);
 }

@@ -99,7 +99,7 @@ Status EntryError(const SparseTensor& sparse, size_t entry, EntryFault fault) {
   }
   return InvalidArgument(subject,
                          "out of order. Many sparse ops require sorted indices.\n"
-                         "    Use `reorderSparse` to create a correctly ordered copy.");
+                         "    Reorder the entries to create a correctly ordered copy.");
 }
 
 }  // namespace tensorwire

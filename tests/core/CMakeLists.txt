@@ -20,7 +20,7 @@ target_link_libraries(core_tests PRIVATE tensorwire tensorwire_proto tensorwire_
 include(GoogleTest)
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
 
-if(NOT TENSORWIRE_SANITIZE)
+if(NOT TENSORWIRE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
   add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
   add_test(NAME Package.IsFoundAndLinkedByAnotherProject
@@ -33,6 +33,10 @@ if(NOT TENSORWIRE_SANITIZE)
             ${CMAKE_CURRENT_BINARY_DIR}/consumer/consumer ${PROJECT_SOURCE_DIR}/examples/weather.tfrecord)
   set_tests_properties(Package.ItsUserFailsOnADamagedFile PROPERTIES FIXTURES_REQUIRED linked
                        PASS_REGULAR_EXPRESSION "cut: record 8: truncated.*status 1")
+  add_test(NAME Package.RunsTheReadmesExample COMMAND ${CMAKE_CURRENT_BINARY_DIR}/consumer/readme
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Package.RunsTheReadmesExample PROPERTIES FIXTURES_REQUIRED linked
+                       PASS_REGULAR_EXPRESSION "^summit -4.4\n")
   set_tests_properties(Package.Installs PROPERTIES FIXTURES_SETUP installed)
   set_tests_properties(Package.IsFoundAndLinkedByAnotherProject PROPERTIES
                        FIXTURES_REQUIRED installed FIXTURES_SETUP linked

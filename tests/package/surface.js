@@ -103,9 +103,9 @@ function reports() {
 /** Where the declarations behind a forwarding header are now. */
 const MOVED = { "example/column_decoder.h": ["columns/batch.h", "columns/column_decoder.h"] };
 
-/** The public declarations of the headers that docs/architecture.md lists as stable. */
+/** The public declarations of the headers that docs/cpp.md lists as stable. */
 function headers() {
-  const section = read("docs/architecture.md").split("## The C++ library")[1];
+  const section = read("docs/cpp.md");
   return [...section.matchAll(/`(\w+\/\w+\.h)`/g)].flatMap(([, header]) => {
     const code = (MOVED[header] ?? [header])
       .map((name) => read(`core/${name}`))

@@ -8,8 +8,9 @@ import { surface } from "./surface.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
-/** A flag may gain choices, and an enum values at its end. Its old line then stays in the file, beside the new one. */
+/** A flag may gain choices, an enum values at its end, and a reader more options. Its old line then stays in the file, beside the new one. */
 function hasGrownInto(old, line) {
+  if (line.replace(" & FeedOptions", "") === old) return true;
   if (/ enum class .* }$/.test(old)) return line.startsWith(`${old.slice(0, -2)}, `);
   const [[flag, choices], [flagNow, choicesNow]] = [old, line].map((one) =>
     one.split("(choices: "),

@@ -48,7 +48,7 @@ export async function openFiles(t, files, options) {
 
 export async function openAddress(t, address) {
   const page = await newPage(t, { also: new URL(address).origin });
-  await submit(page, "Or fetch an address", address);
+  await submit(page, "Or fetch a URL", address);
   return page;
 }
 

@@ -42,6 +42,11 @@ test("a file with a Content-Encoding opens from another origin, with ranges or w
   }
 });
 
+test("a large file from a server without ranges opens", async (t) => {
+  const server = await serveFile(t, frames(Array(300).fill("x".repeat(1e5))), { ranges: false });
+  await shows((await openAddress(t, server.url)).locator("footer b"), "300 records");
+});
+
 test("after a link has expired, a download is still filtered, and a file read in ranges says why not", async (t) => {
   for (const ranges of [false, true]) {
     const server = await serveFile(t, table(0), { ranges, headers: UNCACHED });

@@ -15,7 +15,15 @@ class Pump {
                LimitsFrom(options["limits"]), CountAt(options, "restartSpacing")},
               {CountAt(options, "skip"), CountAt(options, "limit"), CountAt(options, "step"),
                CountAt(options, "resumeAt")},
-              sink.pipeline) {}
+              sink.pipeline) {
+    if (const val shuffle = options["shuffle"]; !shuffle.isUndefined())
+      pump_.Shuffle({CountAt(shuffle, "seed"), BatchSizeFrom(shuffle)});
+  }
+
+  void Feed(double remainder, double divisor, bool is_last) {
+    pump_.TakeShare(static_cast<uint64_t>(remainder), static_cast<uint64_t>(divisor));
+    if (is_last) pump_.MarkLastFile();
+  }
 
   void BeginFile(double record, double offset) {
     pump_.BeginFile({static_cast<uint64_t>(record), static_cast<uint64_t>(offset)});
@@ -45,6 +53,7 @@ class Pump {
   val LastDamage() {
     const Damage& damage = pump_.damage();
     return Object({{"code", Number(damage.code)},
+                   {"file", Number(pump_.damaged_file())},
                    {"reason", Text(damage.reason)},
                    {"record", Number(damage.record)},
                    {"begin", Number(damage.begin)},
@@ -92,6 +101,7 @@ EMSCRIPTEN_BINDINGS(record) {
   emscripten::class_<Pump>("Pump")
       .constructor<const val&, SinkHandle&>()
       .function("beginFile", &Pump::BeginFile)
+      .function("feed", &Pump::Feed)
       .function("restartAt", &Pump::RestartAt)
       .function("takeRestartPoints", &Pump::TakeRestartPoints)
       .function("reserve", &Pump::Reserve)

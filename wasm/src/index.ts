@@ -30,6 +30,7 @@ export type {
 } from "./pipeline/options.js";
 export { readScalars, type ScalarPoint } from "./read/event-logs.js";
 export type { TfdsFeature } from "./types/tfds.js";
+export type { FeedOptions, ShardOptions, ShuffleOptions } from "./pipeline/feeding.js";
 export type { FileReport } from "./pipeline/pump.js";
 export { type OpenOptions, openRecords, type RecordFile } from "./read/random-access.js";
 export { countRecords, countRecordsByFile, readRecords } from "./read/records.js";
@@ -88,7 +89,7 @@ export {
   sparseToDense,
   validateSparse,
 } from "./tensor/sparse-ops.js";
-export { type JSValue, toJS, type ToJSOptions } from "./tensor/to-js.js";
+export { type JSExample, type JSValue, toJS, type ToJSOptions } from "./tensor/to-js.js";
 export type {
   CsrMatrix,
   RaggedTensor,
@@ -122,17 +123,26 @@ export {
 export { inferRowSchema } from "./read/rows.js";
 
 export {
-  type ParsedExample,
-  type ParsedFeature,
-  type ParsedSequenceExample,
+  exampleParser,
   parseExample,
   parseSequenceExample,
   readParsedExamples,
   readParsedSequenceExamples,
   type ReadParsedOptions,
+  sequenceExampleParser,
 } from "./spec/parse.js";
 export { parsingSnippet, suggestSpecs } from "./spec/suggest.js";
-export type { FeatureDType, FeatureSpec, FeatureSpecs, Partition } from "./spec/types.js";
+export type {
+  FeatureDType,
+  FeatureSpec,
+  FeatureSpecs,
+  Parsed,
+  ParsedExample,
+  ParsedFeature,
+  ParsedSequence,
+  ParsedSequenceExample,
+  Partition,
+} from "./spec/types.js";
 
 export { checkData } from "./stats/check.js";
 export { computeStats } from "./stats/compute.js";

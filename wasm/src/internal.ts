@@ -32,7 +32,7 @@ export {
 } from "./engine/bindings.js";
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
-export { blobInput, chunkStream, streamInput } from "./io/chunks.js";
+export { bytesInput, chunkStream, streamInput } from "./io/chunks.js";
 export { chunksOf, type Patience } from "./io/input.js";
 export { headersOf } from "./io/request.js";
 export { parseShard } from "./io/shards.js";

@@ -59,7 +59,7 @@ export function Welcome({
       </Form>
       <Form label="Address" onSubmit={(field) => onSource(addressSource(field("address").trim()))}>
         <label>
-          Or fetch an address, such as a signed bucket link
+          Or fetch a URL, such as a signed bucket link
           <input
             name="address"
             type="url"

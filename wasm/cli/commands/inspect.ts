@@ -12,7 +12,7 @@ async function inspect(inputs: string[], flags: { open: boolean; port?: number }
   const found = await listInputs(sourceNamed(inputs), accessOf({}));
   const data = await sift(found, {}, showWarning);
   const kept = new Set(data);
-  // The page reads TFDS's metadata, and lists what is passed over.
+  // The page reads TFDS's metadata, and lists what is skipped.
   const beside = found.filter((input) => !kept.has(input) && hasCompanionEnding(input.name!));
   const sources = [...data, ...beside].map(({ name, path, source }, i): Served => {
     if (path === undefined && !isUrl(source))

@@ -86,13 +86,13 @@ export function checkCallback(value: unknown, what: string): void {
 
 const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
 const OPTIONS_OF_SEVERAL_WORDS = new Map(
-  `batchSize defaultValue maxBatchBytes maxDepth maxFeatureNames maxImpliedElements maxRecordBytes
+  `batchSize defaultValue dropRemainder maxBatchBytes maxDepth maxFeatureNames maxImpliedElements maxRecordBytes
    maxRetries onDamage onProgress onWarning outType recordType splitBytes`
     .split(/\s+/)
     .map((name) => [squeezed(name), name]),
 );
 
-/** Unknown options are passed over, so that one object can serve several calls; Python's spellings are not. */
+/** Unknown options are ignored, so that one object can serve several calls; Python's spellings are not. */
 export function checkOptions<T>(options: T): T {
   for (const name in checkObject(options, "options")) {
     const meant = OPTIONS_OF_SEVERAL_WORDS.get(squeezed(name)) ?? name;

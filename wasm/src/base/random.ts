@@ -1,7 +1,7 @@
 // The generator behind every seed. The same seed must give the same result in every release.
 
 /** Each use of a seed has a stream of its own, so that a split is independent of the shuffle before it. */
-const STREAMS = ["shuffle", "split"] as const;
+const STREAMS = ["shuffle", "split", "files"] as const;
 
 const rotate = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));
 

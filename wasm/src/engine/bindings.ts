@@ -47,10 +47,13 @@ export interface PumpOptions {
   step: number;
   resumeAt: number;
   restartSpacing: number;
+  shuffle?: (BatchSize & { seed: number }) | undefined;
 }
 
 export interface Pump extends Handle {
   beginFile(record: number, offset: number): void;
+  /** Takes the current file's records whose numbers leave this remainder. */
+  feed(remainder: number, divisor: number, isLastFile: boolean): void;
   restartAt(point: RestartPoint): void;
   takeRestartPoints(): RestartPoint[];
   /** The address at which to write up to `size` bytes of input. */
@@ -61,7 +64,14 @@ export interface Pump extends Handle {
   delivered(): number;
   nextRecord(): number;
   compression(): number;
-  damage(): { code: number; reason: string; record: number; begin: number; end: number };
+  damage(): {
+    file: number;
+    code: number;
+    reason: string;
+    record: number;
+    begin: number;
+    end: number;
+  };
 }
 
 /** What every sink is made with (core/pipeline/pipeline.h). */

@@ -61,12 +61,26 @@ export function callOn<T>(
   throw toError(result, files);
 }
 
+/** The core serves C++ too, so it is here that its messages come to name this library's functions. */
+const HINTS: [RegExp, string][] = [
+  [
+    /^this is a SequenceExample, with the feature list .*/s,
+    '$&. Use readSequenceExamples, or payload: "Example" for its context alone',
+  ],
+  [
+    /(?<=^Serialized sparse should be string here), not variant$/,
+    "; `deserializeSparse` also takes variants",
+  ],
+  [/Reorder the entries(?= to create a correctly ordered copy\.$)/, "Use `reorderSparse`"],
+];
+
 export function toError(
   { failure }: Failure,
   files: readonly (string | undefined)[] = [],
 ): TensorwireError {
   const { code, reason, file, ...place } = failure;
-  return new TensorwireError(CODES[code]!, reason, {
+  const hinted = HINTS.reduce((text, [pattern, hint]) => text.replace(pattern, hint), reason);
+  return new TensorwireError(CODES[code]!, hinted, {
     ...place,
     file: file === undefined ? file : files[file],
   });

@@ -77,7 +77,7 @@ export class MessageReader {
   get printing(): JsonLinesOptions {
     const { payload } = this.index;
     if (this.types) return { payload: "bytes", types: this.types } as JsonLinesOptions;
-    // Left to detection, feature lists in a later record are not passed over.
+    // Left to detection, feature lists in a later record are not ignored.
     return payload === "Example" ? {} : { payload };
   }
 

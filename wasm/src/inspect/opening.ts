@@ -3,7 +3,7 @@
 import {
   accessOf,
   asSource,
-  blobInput,
+  bytesInput,
   chunksOf,
   folderAndFile,
   hasCompanionEnding,
@@ -71,6 +71,7 @@ export async function pickedInputs(files: Picked[]): Promise<Input[]> {
 /** Undefined if it is too large to be one tensor or Example. */
 async function contentOf(input: Input): Promise<Uint8Array | undefined> {
   if (input.size! > LARGEST_LOOSE_FILE) return undefined;
+  if (input.source instanceof Blob) return new Uint8Array(await input.source.arrayBuffer());
   const parts: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   for await (const chunk of chunksOf(input, PATIENCE)) {
@@ -91,7 +92,7 @@ async function looseFile(input: Input, warnings: string[]): Promise<Input | unde
     warnings.push(...(printed?.warnings ?? []));
     data = printed?.data;
   }
-  return data && blobInput(new Blob([data]), input.name);
+  return data && bytesInput(data, input.name);
 }
 
 /** Why the file does not begin with a record, if it does not. */
@@ -164,7 +165,7 @@ export async function openRequest(request: Request): Promise<Opening> {
   };
   if ("pasted" in request) {
     const { data, warnings } = await readPasted(request.pasted);
-    const inputs = [blobInput(new Blob([data]), "Pasted")];
+    const inputs = [bytesInput(data, "Pasted")];
     return { ...opening, inputs, loose: new Set(inputs), warnings };
   }
   const isPicked = request.files.some(({ source }) => typeof source !== "string");

@@ -76,10 +76,13 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void>
 }
 
 export function blobInput(blob: Blob, name = (blob as Partial<File>).name): Input {
+  let ready: Promise<unknown> | undefined;
   // Slices are read only when asked for, whereas a Blob's stream may run far ahead of its reader.
   async function* slices(begin: number, end: number): AsyncGenerator<Uint8Array> {
     const step = 64 * CHUNK_SIZE;
     try {
+      // In Chromium, the stream of a large Blob that is still being put together never gives a byte.
+      if (blob.size > CHUNK_SIZE) await (ready ??= blob.slice(-1).arrayBuffer());
       for (let at = begin; at < end; at += step)
         yield* chunksOfBlob(blob.slice(at, Math.min(at + step, end)));
     } catch (cause) {

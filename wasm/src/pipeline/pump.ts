@@ -25,6 +25,7 @@ import {
   pumpOptions,
   type ReadOptions,
 } from "./options.js";
+import { feedingOf, filesToFeed } from "./feeding.js";
 import { partOf } from "./part.js";
 
 /** How one file turned out. */
@@ -50,6 +51,8 @@ export interface Job<T> {
   hasEnough?: (() => boolean) | undefined;
   /** Gives one more output, after the last record. */
   finish?: (core: Core, sink: Sink<T>) => Result<T>;
+  /** Before any is read: the names that the numbers of files stand for, which shuffling reorders. */
+  onFileNames?: (names: (string | undefined)[]) => void;
   onFile?: (report: FileReport) => void;
   /** Before each output that holds a recognised message. */
   onMessage?: (message: KnownMessage) => void;
@@ -65,6 +68,8 @@ const MILLISECONDS_BETWEEN_PAUSES = 20;
 
 class Run<T> {
   private readonly core = currentCore();
+  private readonly inputs: readonly Input[];
+  private readonly shares;
   private readonly names;
   private totalBytes: number | undefined;
   private readonly sink;
@@ -76,13 +81,17 @@ class Run<T> {
   private finished = false;
 
   constructor(
-    private readonly inputs: readonly Input[],
+    inputs: readonly Input[],
     private readonly options: ReadOptions,
     private readonly job: Job<T>,
     private readonly resources: Resources,
   ) {
+    const feeding = feedingOf(options);
+    this.shares = feeding && filesToFeed(inputs, feeding);
+    this.inputs = this.shares?.map(({ input }) => input) ?? inputs;
     const settings = {
       ...pumpOptions(options),
+      shuffle: feeding?.shuffle,
       step: job.step ?? 1,
       restartSpacing: job.onRestartPoint ? RESTART_SPACING : 0,
     };
@@ -92,7 +101,8 @@ class Run<T> {
       ...(pipeline.features ?? []),
       ...(job.names ?? []),
     ];
-    this.names = inputs.map((input) => input.name);
+    this.names = this.inputs.map((input) => input.name);
+    job.onFileNames?.(this.names);
 
     resources.add(() => (this.finished = true));
     this.sink = resources.hold(this.call((core) => job.sink(core, pipeline)));
@@ -147,6 +157,8 @@ class Run<T> {
     const close = this.resources.add(() => stream?.close());
     const open = (): ByteStream => (stream ??= input.open(undefined, maxRetriesOf(options)));
     this.call(() => pump.beginFile(input.start?.record ?? 0, input.start?.begin ?? 0));
+    const share = this.shares?.[number];
+    if (share) pump.feed(share.remainder, share.divisor, number === this.inputs.length - 1);
     const restart = input.start?.restart;
     if (restart) this.call(() => pump.restartAt(restart));
     for (;;) {
@@ -165,8 +177,8 @@ class Run<T> {
       if (event === "needInput") {
         await this.feed(input, open);
       } else if (event === "damage") {
-        const damage = pump.damage();
-        options.onDamage?.({ file: input.name, ...damage, code: CODES[damage.code]! });
+        const { file, ...damage } = pump.damage();
+        options.onDamage?.({ file: this.names[file], ...damage, code: CODES[damage.code]! });
       } else if (event !== "full") {
         close();
         partOf(options)?.onPosition?.(pump.nextRecord());
@@ -186,7 +198,7 @@ class Run<T> {
   private async feed(input: Input, open: () => ByteStream): Promise<void> {
     const { signal } = this.options;
     const room = (size: number): Uint8Array => {
-      if (this.finished) return new Uint8Array(size); // A read that outlived an abort.
+      if (this.finished) return new Uint8Array(size); // The read was aborted while this was pending.
       const address = this.call(() => this.pump.reserve(size));
       return this.core.HEAPU8.subarray(address, address + size);
     };

@@ -1,10 +1,11 @@
 import { checkCount } from "../base/check.js";
-import { invalid } from "../base/errors.js";
+import { invalid, mustBe } from "../base/errors.js";
 import { coreLimits } from "../base/limits.js";
 import { toBatch } from "../batch/columns.js";
 import type { KnownKind } from "../engine/bindings.js";
 import type { Packed } from "../engine/packed.js";
 import type { BatchSize } from "../engine/results.js";
+import { fed, type FeedOptions, withoutRemainder } from "../pipeline/feeding.js";
 import { repeatable } from "../pipeline/iterate.js";
 import { type ExampleOptions, MESSAGES } from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
@@ -15,7 +16,9 @@ import type { Batch } from "../types/batch.js";
 import type { Source } from "../types/source.js";
 import { KnownKinds } from "./known-kinds.js";
 
-export interface BatchSizeOptions extends ExampleOptions {
+export interface BatchSizeOptions extends ExampleOptions, FeedOptions {
+  /** Leaves out a last batch that has fewer than `batchSize` rows. */
+  dropRemainder?: boolean | undefined;
   /** Rows in a batch. Default 1,024. Batches run on from one file into the next, except with threads. */
   batchSize?: number | undefined;
   /** A batch ends early once it is about this large. Default 64 MiB with `batchSize`, else 2 MiB. */
@@ -39,7 +42,28 @@ export function batchSizeOf({ batchSize, maxBatchBytes }: BatchSizeOptions): Bat
   };
 }
 
-/** A function, which is not sent to workers, so that it gives what is known when this thread takes over. */
+/** A read in batches, with `shuffle`, `shard` and `dropRemainder`. */
+export function fedBatches<Options extends BatchSizeOptions, T>(
+  options: Options,
+  read: (options: Options) => AsyncIterable<T>,
+  rowsOf: (batch: T) => number,
+): AsyncGenerator<T> {
+  return fed(options, (all) => {
+    const { dropRemainder = false, batchSize, maxBatchBytes = 2 ** 29 } = all;
+    if (typeof dropRemainder !== "boolean")
+      throw mustBe("dropRemainder", "true or false", dropRemainder);
+    if (!dropRemainder) return read(all);
+    if (batchSize === undefined) throw invalid("dropRemainder needs a batchSize");
+    // With threads a batch would end with each file.
+    const exact = { ...all, maxBatchBytes, threads: 1 };
+    return withoutRemainder(read(exact), rowsOf, batchSizeOf(exact));
+  });
+}
+
+/**
+ * `knownKinds` is a function so that workers do not get it, and so that it is up to date when this
+ * thread reads on in a worker's place.
+ */
 type Options = BatchOptions & { knownKinds?: () => KnownKind[] };
 
 export const BATCHES: Reader<Packed, Options> = {
@@ -58,17 +82,25 @@ export const BATCHES: Reader<Packed, Options> = {
     }),
 };
 
+async function* batchesOf(source: Source, options: BatchOptions): AsyncGenerator<Batch> {
+  const { maxFeatureNames } = coreLimits(options);
+  const kinds = new KnownKinds(Math.max(maxFeatureNames, options.features?.length ?? 0));
+  const settings = { ...options, knownKinds: (): KnownKind[] => kinds.list() };
+  for await (const { value, redo } of spread(BATCHES, source, settings)) {
+    const batch = toBatch(value);
+    // Only a sink that knows the earlier kinds can say in which record one changes.
+    if ((options.threads ?? 1) > 1 && !kinds.admit(batch) && redo) redo();
+    else yield batch;
+  }
+}
+
 /** Examples or SequenceExamples in batches of columns: the fastest way to read them. */
 export function readBatches(source: Source, options: BatchOptions = {}): AsyncIterable<Batch> {
-  return repeatable(async function* () {
-    const { maxFeatureNames } = coreLimits(options);
-    const kinds = new KnownKinds(Math.max(maxFeatureNames, options.features?.length ?? 0));
-    const settings = { ...options, knownKinds: (): KnownKind[] => kinds.list() };
-    for await (const { value, redo } of spread(BATCHES, source, settings)) {
-      const batch = toBatch(value);
-      // Only a sink that knows the earlier kinds can say in which record one changes.
-      if ((options.threads ?? 1) > 1 && !kinds.admit(batch) && redo) redo();
-      else yield batch;
-    }
-  });
+  return repeatable(() =>
+    fedBatches(
+      options,
+      (all) => batchesOf(source, all),
+      ({ length }) => length,
+    ),
+  );
 }

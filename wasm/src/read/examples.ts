@@ -4,6 +4,7 @@ import type { Limits } from "../base/limits.js";
 import type { Core, PipelineOptions, Tape } from "../engine/bindings.js";
 import type { Sink } from "../engine/results.js";
 import { callOn, currentCore, using } from "../engine/runtime.js";
+import { fed, type FeedOptions } from "../pipeline/feeding.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
 import { type ExampleOptions, MESSAGES, pipelineOptions } from "../pipeline/options.js";
 import type { Job } from "../pipeline/pump.js";
@@ -25,7 +26,7 @@ function tapeSink(core: Core, settings: PipelineOptions, keepLists: boolean): Si
 
 function read<T>(
   source: Source,
-  options: ExampleOptions,
+  options: ExampleOptions & FeedOptions,
   keepLists: boolean,
   shape: Shape<T>,
 ): AsyncIterable<T> {
@@ -36,18 +37,25 @@ function read<T>(
       payloads: MESSAGES,
       eager: true,
     };
-    return flatten(readWith(source, options, job), (tape) => shape(reader, tape), options?.signal);
+    return flatten(
+      fed(options, (all) => readWith(source, all, job)),
+      (tape) => shape(reader, tape),
+      options?.signal,
+    );
   });
 }
 
 /** Each record as an Example. One that has feature lists is an error, so that they are not lost. */
-export function readExamples(source: Source, options: ExampleOptions = {}): AsyncIterable<Example> {
+export function readExamples(
+  source: Source,
+  options: ExampleOptions & FeedOptions = {},
+): AsyncIterable<Example> {
   return read(source, options, false, asExamples);
 }
 
 export function readSequenceExamples(
   source: Source,
-  options: ExampleOptions = {},
+  options: ExampleOptions & FeedOptions = {},
 ): AsyncIterable<SequenceExample> {
   return read(source, options, true, asSequenceExamples);
 }

@@ -1,6 +1,7 @@
 import { checkObject } from "../base/check.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { CHUNK_SIZE } from "../io/input.js";
+import { fed, type FeedOptions } from "../pipeline/feeding.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
 import type { ReadOptions } from "../pipeline/options.js";
 import { type FileReport, type Job, pumpBatches } from "../pipeline/pump.js";
@@ -26,11 +27,11 @@ export const RECORD_BATCHES: Reader<CoreArray> = {
 /** The payload of each record, with both CRCs checked. */
 export function readRecords(
   source: Source,
-  options: ReadOptions & ThreadOptions = {},
+  options: ReadOptions & ThreadOptions & FeedOptions = {},
 ): AsyncIterable<Uint8Array> {
   return repeatable(() =>
     flatten(
-      spread(RECORD_BATCHES, source, options),
+      fed(options, (all) => spread(RECORD_BATCHES, source, all)),
       ({ value }) => stringsOf(value),
       options?.signal,
     ),

@@ -3,6 +3,7 @@
 import { TensorwireError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Packed } from "../engine/packed.js";
+import { fed, type FeedOptions } from "../pipeline/feeding.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
 import type { ExampleOptions, ReadOptions } from "../pipeline/options.js";
 import type { Job } from "../pipeline/pump.js";
@@ -17,7 +18,7 @@ import { type FeatureSchema, inferSchema } from "./schema.js";
 export function readRows(
   source: Source,
   schema: RowSchema,
-  options: ReadOptions & Limits = {},
+  options: ReadOptions & Limits & FeedOptions = {},
 ): AsyncIterable<Row> {
   return repeatable(() => {
     const { ddl, fields } = parseSchema(schema);
@@ -26,7 +27,7 @@ export function readRows(
       sink: (core, settings) => core.rowSink(ddl, { ...settings, ...SMALL_BATCH }),
     };
     return flatten(
-      readWith(source, options, job),
+      fed(options, (all) => readWith(source, all, job)),
       (batch) => toRows(batch, fields),
       options?.signal,
     );

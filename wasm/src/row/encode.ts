@@ -132,7 +132,17 @@ function toCells(row: RowInput, fields: Field[], names: Set<string>, record: num
 
 /** A record for each row. A null in a nullable field is left out. */
 export function encodeRows(
+  rows: readonly object[],
+  schema: RowSchema,
+  options?: RowOptions,
+): Uint8Array[];
+export function encodeRows(
   rows: readonly RowInput[],
+  schema: RowSchema,
+  options?: RowOptions,
+): Uint8Array[];
+export function encodeRows(
+  rows: readonly object[],
   schema: RowSchema,
   options: RowOptions = {},
 ): Uint8Array[] {
@@ -157,7 +167,9 @@ export function encodeRows(
   return stringsOf(call((core) => core.encodeRows(struct, ddl, message, limits)));
 }
 
-export function encodeRow(row: RowInput, schema: RowSchema, options: RowOptions = {}): Uint8Array {
+export function encodeRow(row: object, schema: RowSchema, options?: RowOptions): Uint8Array;
+export function encodeRow(row: RowInput, schema: RowSchema, options?: RowOptions): Uint8Array;
+export function encodeRow(row: object, schema: RowSchema, options: RowOptions = {}): Uint8Array {
   try {
     return encodeRows([row], schema, options)[0]!;
   } catch (error) {

@@ -5,31 +5,30 @@ import { recordOf } from "../base/names.js";
 import { UNBOUNDED } from "../engine/results.js";
 import { decodeAll, toError } from "../engine/runtime.js";
 import type { BatchOut, ParsedOut } from "../engine/tensor-bindings.js";
-import { repeatable } from "../pipeline/iterate.js";
+import { mapped } from "../pipeline/iterate.js";
 import { type Job, pumpBatches } from "../pipeline/pump.js";
 import { reading } from "../pipeline/reading.js";
-import { batchSizeOf, type BatchSizeOptions } from "../read/batches.js";
+import { batchSizeOf, type BatchSizeOptions, fedBatches } from "../read/batches.js";
 import { sparseOut, tensorIn, tensorOut } from "../tensor/crossing.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
-import type { RaggedTensor, SparseTensor, Tensor } from "../types/tensor.js";
+import type { RaggedTensor, Tensor } from "../types/tensor.js";
 import { specsIn } from "./crossing.js";
-import type { FeatureSpecs } from "./types.js";
-
-export type ParsedFeature = Tensor | SparseTensor | RaggedTensor;
-export type ParsedExample = Record<string, ParsedFeature>;
-
-export interface ParsedSequenceExample {
-  context: ParsedExample;
-  featureLists: ParsedExample;
-  /** The number of steps of each dense feature list, before padding. */
-  lengths: Record<string, Tensor<"int64">>;
-}
+import type {
+  FeatureSpecs,
+  Parsed,
+  ParsedExample,
+  ParsedFeature,
+  ParsedSequence,
+  ParsedSequenceExample,
+} from "./types.js";
 
 export type ReadParsedOptions = Omit<BatchSizeOptions, "features" | "payload">;
 
 /** One record, whose results have no batch dimension; or several. */
 type Records = Uint8Array | readonly Uint8Array[] | Tensor<"string">;
+
+type IsBatch<R extends Records> = [R] extends [readonly Uint8Array[]] ? true : false;
 
 const [DENSE, SPARSE] = [0, 1];
 
@@ -68,7 +67,13 @@ function parse(records: Records, specs: object, limits: Limits): BatchOut {
   return batch;
 }
 
-/** As `tf.io.parse_example`. */
+/** As `tf.io.parse_example`. Each result has the type that its spec gives. */
+export function parseExample<const Specs extends FeatureSpecs, R extends Records = Records>(
+  records: R,
+  specs: Specs,
+  limits?: Limits,
+): Parsed<Specs, IsBatch<R>>;
+export function parseExample(records: Records, specs: FeatureSpecs, limits?: Limits): ParsedExample;
 export function parseExample(
   records: Records,
   specs: FeatureSpecs,
@@ -78,6 +83,22 @@ export function parseExample(
 }
 
 /** As `tf.io.parse_sequence_example`. */
+export function parseSequenceExample<
+  const Context extends FeatureSpecs,
+  const Lists extends FeatureSpecs,
+  R extends Records = Records,
+>(
+  records: R,
+  contextSpecs: Context | undefined,
+  sequenceSpecs?: Lists,
+  limits?: Limits,
+): ParsedSequence<Context, Lists, IsBatch<R>>;
+export function parseSequenceExample(
+  records: Records,
+  contextSpecs: FeatureSpecs | undefined,
+  sequenceSpecs?: FeatureSpecs,
+  limits?: Limits,
+): ParsedSequenceExample;
 export function parseSequenceExample(
   records: Records,
   contextSpecs: FeatureSpecs | undefined,
@@ -87,30 +108,68 @@ export function parseSequenceExample(
   return toSequenceExample(parse(records, specsIn(true, contextSpecs, sequenceSpecs), limits));
 }
 
+/** `parseExample` with these specs, as a function of the records alone. */
+export function exampleParser<const Specs extends FeatureSpecs>(
+  specs: Specs,
+): <R extends Records>(records: R) => Parsed<Specs, IsBatch<R>> {
+  specsIn(false, specs);
+  return (records) => parseExample(records, specs);
+}
+
+export function sequenceExampleParser<
+  const Context extends FeatureSpecs,
+  const Lists extends FeatureSpecs,
+>(
+  contextSpecs: Context | undefined,
+  sequenceSpecs?: Lists,
+): <R extends Records>(records: R) => ParsedSequence<Context, Lists, IsBatch<R>> {
+  specsIn(true, contextSpecs, sequenceSpecs);
+  return (records) => parseSequenceExample(records, contextSpecs, sequenceSpecs);
+}
+
 function read<T>(
   source: Source,
   specs: object,
   options: ReadParsedOptions,
   convert: (batch: BatchOut) => T,
 ): AsyncIterable<T> {
-  async function* batches(inputs: readonly Input[], all: ReadParsedOptions): AsyncGenerator<T> {
+  async function* batches(
+    inputs: readonly Input[],
+    all: ReadParsedOptions,
+  ): AsyncGenerator<BatchOut> {
     const own = { ...batchSizeOf(all), keepPrefix: true, single: false };
+    let files: (string | undefined)[] = [];
     const job: Job<BatchOut> = {
       sink: (core, settings) => core.specSink(specs, { ...settings, ...own }),
+      onFileNames: (names) => (files = names),
     };
     for await (const batch of pumpBatches(inputs, all, job)) {
-      if (batch.rows > 0) yield convert(batch);
-      if (batch.fault)
-        throw toError(
-          batch.fault,
-          inputs.map((input) => input.name),
-        );
+      if (batch.rows > 0) yield batch;
+      if (batch.fault) throw toError(batch.fault, files);
     }
   }
-  return repeatable(() => reading(source, options, batches));
+  return mapped(
+    () =>
+      fedBatches(
+        options,
+        (all) => reading(source, all, batches),
+        ({ rows }) => rows,
+      ),
+    convert,
+  );
 }
 
 /** `parseExample` for each batch of a source. */
+export function readParsedExamples<const Specs extends FeatureSpecs>(
+  source: Source,
+  specs: Specs,
+  options?: ReadParsedOptions,
+): AsyncIterable<Parsed<Specs>>;
+export function readParsedExamples(
+  source: Source,
+  specs: FeatureSpecs,
+  options?: ReadParsedOptions,
+): AsyncIterable<ParsedExample>;
 export function readParsedExamples(
   source: Source,
   specs: FeatureSpecs,
@@ -120,6 +179,21 @@ export function readParsedExamples(
 }
 
 /** `parseSequenceExample` for each batch of a source. */
+export function readParsedSequenceExamples<
+  const Context extends FeatureSpecs,
+  const Lists extends FeatureSpecs,
+>(
+  source: Source,
+  contextSpecs: Context | undefined,
+  sequenceSpecs?: Lists,
+  options?: ReadParsedOptions,
+): AsyncIterable<ParsedSequence<Context, Lists>>;
+export function readParsedSequenceExamples(
+  source: Source,
+  contextSpecs: FeatureSpecs | undefined,
+  sequenceSpecs?: FeatureSpecs,
+  options?: ReadParsedOptions,
+): AsyncIterable<ParsedSequenceExample>;
 export function readParsedSequenceExamples(
   source: Source,
   contextSpecs: FeatureSpecs | undefined,

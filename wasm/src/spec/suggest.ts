@@ -61,24 +61,26 @@ function literal(text: string, escape: (point: string) => string): string {
   return `"${text.replace(/[^ !#-[\]-~]/gu, (character) => escape(character.codePointAt(0)!.toString(16)))}"`;
 }
 
+const parserName = (sequence: boolean): string =>
+  sequence ? "sequenceExampleParser" : "exampleParser";
+
 const LANGUAGES = {
   js: {
     comment: "//",
     literal: (text: string) => literal(text, (point) => `\\u{${point}}`),
-    header: (sequence: boolean) =>
-      `import { parse${sequence ? "Sequence" : ""}Example } from "tensorwire";`,
+    header: (sequence: boolean) => `import { ${parserName(sequence)} } from "tensorwire";`,
     key: (quoted: string) => (quoted === '"__proto__"' ? `[${quoted}]` : quoted),
     spec: (spec: FeatureSpec) =>
       `{ ${Object.entries(spec)
         .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
         .join(", ")} }`,
-    table: (name: string, lines: string[]) => [
-      `const ${name} = {`,
-      ...lines.map((line) => `  ${line}`),
-      "};",
+    // Only where they are arguments do specs keep their exact types, in code that is JavaScript too.
+    body: (features: string[], lists: string[] | undefined) => [
+      `export const parse = ${parserName(lists !== undefined)}({`,
+      ...features.map((line) => `  ${line}`),
+      ...(lists ? ["}, {", ...lists.map((line) => `  ${line}`)] : []),
+      "});",
     ],
-    parse: (sequence: boolean) =>
-      `export const parse = (records) => ${sequence ? "parseSequenceExample(records, features, lists)" : "parseExample(records, features)"};`,
   },
   python: {
     comment: "#",
@@ -89,13 +91,15 @@ const LANGUAGES = {
       const shape = "shape" in spec ? `[${spec.shape.join()}], ` : "";
       return `tf.io.${spec.kind}(${shape}tf.${spec.dtype}${"allowMissing" in spec && spec.allowMissing ? ", allow_missing=True" : ""})`;
     },
-    table: (name: string, lines: string[]) => [
-      `${name} = {`,
-      ...lines.map((line) => `    ${line}`),
-      "}",
+    body: (features: string[], lists: string[] | undefined) => [
+      ...Object.entries({ features, ...(lists && { lists }) }).flatMap(([name, lines]) => [
+        `${name} = {`,
+        ...lines.map((line) => `    ${line}`),
+        "}",
+      ]),
+      "",
+      `\ndef parse(records):\n    return tf.io.${lists ? "parse_sequence_example(records, features, lists)" : "parse_example(records, features)"}`,
     ],
-    parse: (sequence: boolean) =>
-      `\ndef parse(records):\n    return tf.io.${sequence ? "parse_sequence_example(records, features, lists)" : "parse_example(records, features)"}`,
   },
 };
 
@@ -118,18 +122,15 @@ export function parsingSnippet(schema: Schema, language: "js" | "python"): strin
   }
   const style = LANGUAGES[language];
   const sequence = schema.payload === "SequenceExample";
-  const table = (name: string, features: FeatureSchema[], isList: boolean): string[] =>
-    style.table(
-      name,
-      features.map((one) =>
-        one.kinds.length > 1
-          ? `${style.comment} ${style.literal(one.name)} has more than one kind, so no spec fits it.`
-          : `${style.key(style.literal(one.name))}: ${style.spec(suggest(one, isList))},`,
-      ),
+  const lines = (features: FeatureSchema[], isList: boolean): string[] =>
+    features.map((one) =>
+      one.kinds.length > 1
+        ? `${style.comment} ${style.literal(one.name)} has more than one kind, so no spec fits it.`
+        : `${style.key(style.literal(one.name))}: ${style.spec(suggest(one, isList))},`,
     );
-  const tables = [
-    ...table("features", schema.features, false),
-    ...(sequence ? table("lists", schema.featureLists, true) : []),
-  ];
-  return [style.header(sequence), "", ...tables, "", style.parse(sequence), ""].join("\n");
+  const body = style.body(
+    lines(schema.features, false),
+    sequence ? lines(schema.featureLists, true) : undefined,
+  );
+  return [style.header(sequence), "", ...body, ""].join("\n");
 }

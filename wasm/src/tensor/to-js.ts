@@ -1,16 +1,23 @@
-// Tensors as nested arrays.
+// Tensors and Examples as nested arrays.
 
-import { checkChoice, isObject } from "../base/check.js";
+import { checkChoice, isBytes, isObject, typeTag } from "../base/check.js";
 import { invalid, mustBe, TensorwireError } from "../base/errors.js";
 import { coreLimits, type Limits } from "../base/limits.js";
+import { recordOf } from "../base/names.js";
 import { tryDecodeText } from "../base/text.js";
 import { call } from "../engine/runtime.js";
+import type { Example, Feature, SequenceExample } from "../types/batch.js";
 import { DTYPES } from "../types/dtype.js";
 import type { RaggedTensor, SparseTensor, Tensor } from "../types/tensor.js";
 import { partsOf, tensorIn } from "./crossing.js";
 import type { Scalar } from "./from-js.js";
 
 export type JSValue = Scalar | null | JSValue[] | { [name: string]: JSValue };
+
+type JSFeature = bigint[] | number[] | (string | Uint8Array)[] | null;
+
+/** Each feature's values as an array, or null if it has no kind. */
+export type JSExample = Record<string, JSFeature>;
 
 export interface ToJSOptions extends Limits {
   /** "text", the default, gives a string for valid UTF-8 and a Uint8Array for other bytes. */
@@ -77,14 +84,61 @@ function raggedToJS({ values, rowSplits }: RaggedTensor, options: ToJSOptions): 
   );
 }
 
+const isFeature = (value: unknown): value is Feature =>
+  value === null ||
+  (Array.isArray(value)
+    ? value.every(isBytes)
+    : ["BigInt64Array", "Float32Array"].includes(typeTag(value)!));
+
+const isRecordOf = (value: unknown, isItem: (item: unknown) => boolean): boolean =>
+  isObject(value) && Object.values(value).every(isItem);
+
+/** An empty object is one only if it has no prototype, as decoding gives it. */
+const isExample = (value: unknown): value is Example =>
+  isRecordOf(value, isFeature) &&
+  (Object.keys(value as object).length > 0 || Object.getPrototypeOf(value) === null);
+
+const isSequenceExample = (value: unknown): value is SequenceExample =>
+  isObject(value) &&
+  isRecordOf(value.context, isFeature) &&
+  isRecordOf(value.featureLists, (steps) => Array.isArray(steps) && steps.every(isFeature));
+
+const mapValues = <T>(all: Record<string, T>, convert: (value: T) => JSValue): JSValue =>
+  recordOf(Object.entries(all).map(([name, value]) => [name, convert(value)]));
+
 /**
- * A dense or ragged tensor as nested arrays, and a sparse one as {indices, values, denseShape} of
- * them. 64-bit integers are BigInts, and complex numbers are pairs.
+ * An Example's features as arrays; a dense or ragged tensor as nested arrays; and a sparse one as
+ * {indices, values, denseShape} of them. 64-bit integers are BigInts, and complex numbers are pairs.
  */
+export function toJS(example: Example, options?: ToJSOptions): JSExample;
+export function toJS(
+  example: SequenceExample,
+  options?: ToJSOptions,
+): { context: JSExample; featureLists: Record<string, JSFeature[]> };
 export function toJS(
   value: Tensor | SparseTensor | RaggedTensor | { toJS(options: ToJSOptions): JSValue },
+  options?: ToJSOptions,
+): JSValue;
+export function toJS(
+  given:
+    | Example
+    | SequenceExample
+    | Tensor
+    | SparseTensor
+    | RaggedTensor
+    | { toJS(options: ToJSOptions): JSValue },
   options: ToJSOptions = {},
 ): JSValue {
+  const featureToJS = (values: Feature): JSValue =>
+    values &&
+    (Array.isArray(values) ? elementsOf({ dtype: "string", values }, options) : [...values]);
+  if (isExample(given)) return mapValues(given, featureToJS);
+  if (isSequenceExample(given))
+    return {
+      context: mapValues(given.context, featureToJS),
+      featureLists: mapValues(given.featureLists, (steps) => steps.map(featureToJS)),
+    };
+  const value = given;
   if (isObject(value) && "toJS" in value) return value.toJS(options);
   if (isObject(value) && "rowSplits" in value)
     return raggedToJS(value as unknown as RaggedTensor, options);

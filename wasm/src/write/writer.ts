@@ -45,6 +45,8 @@ export interface Writer {
   write(batch: Batch): Promise<void>;
   /** Await it, for back-pressure. A record that is refused is left out, and the writer goes on. */
   write(record: Uint8Array | ExampleInput | SequenceExampleInput | RowInput): Promise<void>;
+  /** The same, for a record whose type is an interface. */
+  write(record: object): Promise<void>;
   /** Finishes the output. Only now does a file appear under its name. */
   close(): Promise<WriteReport>;
   /** Discards the output, and leaves any earlier file as it was. */

@@ -76,6 +76,7 @@ export async function exportAll(
     ...plan.options,
     features: plan.options.features as readonly string[] | undefined,
     onWarning: job.warn,
+    shuffle: undefined, // That step has been taken, and the readers have a shuffle of their own.
   };
   const write = await writerFor(parts.flat(), plan, options);
   const counts = parts.map(() => 0);

@@ -1,0 +1,51 @@
+// Writing TFRecord files:
+//
+//   FileWriter writer("train.tfrecord.gz");
+//   writer.Write(ExampleBuilder().Int64s("label", {3}).Strings("text", {"a fox"}));
+//   writer.Close();
+
+#pragma once
+
+#include "tensorwire/base/limits.h"
+#include "tensorwire/columns/batch.h"
+#include "tensorwire/file/error.h"
+#include "tensorwire/file/example_builder.h"
+#include "tensorwire/record/record.h"
+
+namespace tensorwire {
+
+struct WriteOptions {
+  // By default gzip for a path that ends in .gz, zlib for .zz, .zlib or .deflate, and else none.
+  std::optional<Compression> compression;
+  // If not 0, records are dealt out in turn to so many files, named PATH-00000-of-00004 and so on.
+  size_t shards = 0;
+  Limits limits;
+};
+
+// Nothing appears under the path, and an earlier file stays as it was, until Close. A writer that
+// is destroyed before that, as by an exception, leaves nothing behind. Failures are FileErrors.
+class FileWriter {
+ public:
+  explicit FileWriter(const std::string& path, const WriteOptions& options = {});
+  FileWriter(FileWriter&&) noexcept;
+  FileWriter& operator=(FileWriter&&) noexcept;
+  ~FileWriter();
+
+  void Write(std::string_view payload);
+  void Write(const ExampleBuilder& example) { Write(example.Serialize()); }
+  // A record for each row.
+  void Write(const Batch& batch);
+  // Each file appears whole. Shards appear one after another, once the disk has all of them.
+  void Close();
+
+ private:
+  struct State;
+
+  State& state();
+  void Flush(bool last);
+
+  std::string path_;
+  std::unique_ptr<State> state_;  // Null once it is closed, or has failed.
+};
+
+}  // namespace tensorwire
