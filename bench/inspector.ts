@@ -22,6 +22,7 @@ function browse(path: string): Promise<string> {
   return withPage("/web/", async (page, peak) => {
     const shown = (row: number): Promise<unknown> =>
       until(page, ".table .number", new RegExp(`^!?${row.toLocaleString("en-US")}$`));
+    await page.waitForLoadState("networkidle");
     const first = await seconds(() =>
       page.setInputFiles("input[type=file]", path).then(() => shown(7)),
     );
@@ -71,6 +72,7 @@ function writeSparse(path: string): void {
 
 function zoom(path: string): Promise<string> {
   return withPage("/web/", async (page, peak) => {
+    await page.waitForLoadState("networkidle");
     const drawn = await seconds(() =>
       page.setInputFiles("input[type=file]", path).then(() => until(page, ".extent", /rows/)),
     );

@@ -63,7 +63,7 @@ export function App(): JSX.Element {
     stopOpening();
     setFailure(undefined);
     setOpening(true);
-    const session = (sessions.next = new Session());
+    const session = (sessions.next = Session.take());
     const onStatus = (status: Status): void => {
       if (sessions.next === session) {
         sessions.next = undefined;
@@ -117,6 +117,7 @@ export function App(): JSX.Element {
     if (place.source) return void load(place);
     stopOpening();
     show(undefined);
+    Session.prepare();
   }, [keyOf(place)]);
   useEffect(() => {
     const onPaste = ({ target, clipboardData }: ClipboardEvent): void => {

@@ -7,23 +7,40 @@ import type { Reader } from "./hooks.js";
 /** One data set's worker. It lives until the page and every export have let go of it. */
 export class Session {
   private static count = 0;
+  private static spare: Session | undefined;
   readonly number = Session.count++;
   private readonly worker = new Worker("worker.js", { type: "module" });
   readonly reader = wrap(this.worker) as unknown as Reader;
   private holders = 1;
+  private readonly failure = new Promise<never>((_, reject) => {
+    this.worker.onerror = ({ message }) =>
+      reject(new Error(message || "The inspector's worker could not start."));
+  });
+
+  /** Loads a worker and the module while the user is still choosing a file. `open` reports any failure. */
+  static prepare(): void {
+    Session.spare ??= new Session();
+    Promise.race([
+      Session.spare.failure,
+      Promise.all([init(), Session.spare.reader.prepare()]),
+    ]).catch(() => undefined);
+  }
+
+  static take(): Session {
+    const session = Session.spare ?? new Session();
+    Session.spare = undefined;
+    return session;
+  }
 
   /** `onStatus` is first called when there is something to show. */
   open(request: Request, onStatus: (status: Status) => void): Promise<void> {
     const report = (status: Status): unknown =>
       (status.rows > 0 || status.indexing !== "running") && onStatus(status);
-    return new Promise((resolve, reject) => {
-      this.worker.onerror = ({ message }) =>
-        reject(new Error(message || "The inspector's worker could not start."));
-      // The page prints floats and checks expressions with the module too.
-      init()
-        .then(() => this.reader.open(request, proxy(report)))
-        .then(resolve, reject);
-    });
+    // The page prints floats and checks expressions with the module too.
+    return Promise.race([
+      this.failure,
+      init().then(() => this.reader.open(request, proxy(report))),
+    ]);
   }
 
   hold(): void {

@@ -76,6 +76,10 @@ class Inspection {
   private readonly jobs = new Map<Job, AbortController>();
   private readonly exports = new Map<number, Subset>();
 
+  prepare(): Promise<void> {
+    return init();
+  }
+
   async open(request: Request, report: (status: Status) => void): Promise<void> {
     await init();
     this.dataset = await Dataset.open(request, report);
