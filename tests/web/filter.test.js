@@ -129,6 +129,16 @@ test("the address keeps the data, the view, the filter and the record", async (t
   await shows(matches(page), /^50 records where day >= 150/);
 });
 
+test("records that cannot be tested are counted, or the filter is refused", async (t) => {
+  const page = await openFiles(t, { mixed: frames([...RECORDS, Uint8Array.of(255, 255)]) });
+  await filter(page, "id is null");
+  await shows(matches(page), /^0 records .* Left out, as not being Examples: 1 record\./);
+  await pick(page, { words: frames(["a", "b"]) });
+  await shows(page.locator("footer b"), "2 records");
+  await filter(page, "step is null");
+  await shows(matches(page), /not Examples, so "step" cannot be tested/);
+});
+
 test("a wrong file leaves the open one open", async (t) => {
   const page = await openFiles(t, TABLE);
   await filter(page, "score = 7.2");

@@ -59,6 +59,17 @@ test("bars are exact counts of the filter's records, and a click on one narrows 
   await shows(matches(page), /^17,500 records where kind is null/);
 });
 
+test("a mean far from zero keeps its digits, and one long value hides no bars", async (t) => {
+  const page = await overview(t, {
+    data: table(40, (i) => ({
+      ts: ints(1_700_001_000 + i),
+      label: strings(i ? "cat" : "x".repeat(300)),
+    })),
+  });
+  await shows(card(page, "ts").locator("dl"), /mean 1700001019.5 ± 11.5434 /);
+  await shows(bars(page, "label"), /^cat 39 \| x+… 1$/);
+});
+
 test("each finding leads to all its records, also past damage and the first twenty", async (t) => {
   const make = (i) => ({
     x: floats(i % 40 === 7 ? NaN : 1),

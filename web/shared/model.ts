@@ -1,15 +1,9 @@
 // What the worker tells the page. It is all plain data.
 
-import type { Bar, FindingKey, MessageValue, RowDamage } from "#inspect";
-import type {
-  Compression,
-  Damage,
-  DType,
-  FeatureStatistics,
-  KnownMessage,
-  Payload,
-  Tensor,
-} from "tensorwire";
+import type { MessageValue, RowDamage } from "#inspect";
+import type { Compression, Damage, DType, KnownMessage, Payload, Tensor } from "tensorwire";
+
+export type { FeatureOverview, Filter, Overview } from "#inspect";
 
 /** Rows are the intact records with each damaged stretch in its place, numbered from 0. */
 export interface Status {
@@ -33,13 +27,6 @@ export interface Status {
   indexing: "running" | "done" | "stopped";
   /** Why indexing stopped, unless it was cancelled. */
   failure: string | undefined;
-}
-
-/** What chooses the rows that are shown. */
-export interface Filter {
-  where: string;
-  /** With the expression under which it was found. */
-  finding?: { key: FindingKey; where: string } | undefined;
 }
 
 /** The message that records are read as, and those that there are. */
@@ -192,20 +179,4 @@ export interface ProtoNode {
   body: string;
   text: string;
   children?: ProtoNode[];
-}
-
-export interface FeatureOverview {
-  isList: boolean;
-  figures: FeatureStatistics;
-  bars: Bar[];
-  /** The same feature in the data set that is laid over this one. */
-  other: FeatureStatistics | undefined;
-}
-
-export interface Overview {
-  records: number;
-  /** Indexing or the filter was cut short. */
-  isPartial: boolean;
-  features: FeatureOverview[];
-  other: { name: string; records: number; warnings: string[] } | undefined;
 }

@@ -20,6 +20,10 @@ export const RUN_COLOURS = [
   "#e5484d",
 ];
 
+/** The run of the opened folder itself is ".", which beside a number would look like part of it. */
+export const RunName = ({ run }: { run: string }): JSX.Element | null =>
+  run === "." ? null : <bdi>{run}</bdi>;
+
 function extent(
   lists: number[][],
   keeps: (value: number) => boolean = () => true,
@@ -157,7 +161,7 @@ export function Curves(props: {
         {points.map(({ run, step, value }, i) => (
           <li key={run} class="key">
             <i style={{ background: colourOf(run) }} />
-            <bdi>{run}</bdi>
+            <RunName run={run} />
             <b>{Number(value.toPrecision(6))}</b>
             <span class="muted">
               at step {count(step)}

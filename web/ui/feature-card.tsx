@@ -6,14 +6,18 @@ import type { FeatureStatistics, Range } from "tensorwire";
 import { count, numberText, percent, size } from "../shared/format.js";
 import type { FeatureOverview } from "../shared/model.js";
 import { Some } from "./controls.js";
-import { useActions } from "./hooks.js";
+import { clamp, useActions } from "./hooks.js";
 
 const FIRST_BARS = 22;
 
 const rangeText = <T,>({ min, max }: Range<T>, text: (value: T) => string): string =>
   min === max ? text(min) : `${text(min)} to ${text(max)}`;
 
-const figure = (value: number): string => String(Number(value.toPrecision(6)));
+/** To six digits; a mean far from zero gets more, so that it is as fine as its deviation. */
+function figure(value: number, spread = value): string {
+  const more = spread === 0 ? 9 : Math.ceil(Math.log10(Math.abs(value / spread))) - 1;
+  return String(Number(value.toPrecision(6 + clamp(more, 0, 9))));
+}
 
 /** Those that it has. */
 function figuresOf(feature: FeatureStatistics): Record<string, string | false | null | undefined> {
@@ -25,7 +29,7 @@ function figuresOf(feature: FeatureStatistics): Record<string, string | false | 
     steps: steps && rangeText(steps, count),
     length: length && length.max !== 1 && rangeText(length, count),
     range: typeof mean === "number" && rangeText({ min: min!, max: max! }, value),
-    mean: typeof mean === "number" && `${figure(mean)} ± ${figure(Number(std))}`,
+    mean: typeof mean === "number" && `${figure(mean, Number(std))} ± ${figure(Number(std))}`,
     median: quantiles && about + value(quantiles["0.5"]),
     distinct: feature.distinct > 0 && about + count(feature.distinct),
     size: feature.size && rangeText(feature.size, size),

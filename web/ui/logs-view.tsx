@@ -6,7 +6,7 @@ import { useMemo, useState } from "preact/hooks";
 import { count } from "../shared/format.js";
 import { ContentView } from "./bytes-view.js";
 import { Failure, Notice, Progress, Search, Some, Toggle } from "./controls.js";
-import { Curves, RUN_COLOURS } from "./curves.js";
+import { Curves, RUN_COLOURS, RunName } from "./curves.js";
 import { useJob, useLoaded, useReader } from "./hooks.js";
 import { ImageView } from "./image-view.js";
 
@@ -24,7 +24,7 @@ function MediaCard({ media, colour }: { media: LoggedMedia; colour: string }): J
       </h3>
       <div class="key">
         <i style={{ background: colour }} />
-        <bdi>{run}</bdi>
+        <RunName run={run} />
         <span class="muted">step {count(steps[at]!)}</span>
         {steps.length > 1 && (
           <input
@@ -109,6 +109,9 @@ function Cards({ series, media, notes }: Logs): JSX.Element {
           )}
         </Some>
       </div>
+      <p class="muted">
+        Only scalars, images and text are drawn. Records has any histograms, audio and other events.
+      </p>
     </>
   );
 }

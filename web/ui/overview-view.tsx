@@ -112,7 +112,7 @@ function Results({
       <p class="muted">
         {overview.features.length === 0
           ? "These records have no features."
-          : "Bars count values, so a list may count more than once. Every figure is exact unless it says “about” or “≈”."}
+          : "Bars count values, so a list may count more than once. Figures are of every record, and are estimates only where they say “about” or “≈”."}
       </p>
     </>
   );

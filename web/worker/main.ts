@@ -1,6 +1,7 @@
 // The worker that reads one data set. The page starts another for the next.
 
 import {
+  Analysis,
   comparisonWith,
   type Exported,
   type ExportFormat,
@@ -16,24 +17,14 @@ import {
   type Request,
   type RowFinding,
   SKIPPING,
-  stackOf,
   Subset,
   type TensorChoice,
-  tensorCode,
   type Watch,
   WHOLE,
 } from "#inspect";
 import { asSource } from "#internal";
 import { expose } from "comlink";
-import {
-  decodeRaw,
-  type DType,
-  init,
-  parsingSnippet,
-  readJsonLines,
-  serializeSparse,
-  type SparseTensor,
-} from "tensorwire";
+import { decodeRaw, type DType, init, parsingSnippet, readJsonLines } from "tensorwire";
 import { clipped, damageText, size } from "../shared/format.js";
 import type {
   Address,
@@ -51,15 +42,15 @@ import type {
   Tile,
   TileChoice,
 } from "../shared/model.js";
-import { Analysis } from "./analysis.js";
+
+import { chosenBytes, chosenCode, chosenTensor } from "./chosen-tensor.js";
 import { contentOf } from "./content.js";
 import { Dataset } from "./dataset.js";
 import { detailOf } from "./detail.js";
 import { imageOfPixels } from "./images.js";
 import { type Decoded, stepCount, stepOf } from "./record.js";
 import { rowOf, tileOf } from "./rows.js";
-import { annotated } from "./tensor-bytes.js";
-import { modelOf, PARTS, protosOf, shownTensor } from "./tensors.js";
+import { modelOf } from "./tensors.js";
 
 /** Starting a job ends the last of its name. Each export has a number of its own. */
 export type Job =
@@ -178,58 +169,16 @@ class Inspection {
     return contentOf(bytes);
   }
 
-  async tensor(address: Address, key: string, choice: TensorChoice): Promise<ShownTensor> {
-    const record = await this.dataset.decoded(address);
-    const stored = record.tensors.get(key)!;
-    if ("member" in choice) return shownTensor(record, stored, choice.member);
-    return {
-      ...modelOf(await this.stack(address.row, key, choice.stack)),
-      shapeInferred: stored.shapeInferred,
-    };
+  tensor(address: Address, key: string, choice: TensorChoice): Promise<ShownTensor> {
+    return chosenTensor(this.dataset, address, key, choice);
   }
 
-  async tensorBytes(address: Address, key: string, choice: TensorChoice): Promise<TensorBytes> {
-    const record = await this.dataset.decoded(address);
-    const { protos, stored } =
-      "member" in choice
-        ? protosOf(record, record.tensors.get(key)!, choice.member)
-        : {
-            protos: serializeSparse(await this.stack(address.row, key, choice.stack)).values,
-            stored: false,
-          };
-    const titles = protos.length > 1 ? PARTS : ["TensorProto"];
-    return {
-      stored,
-      protos: protos.map((bytes, i) => ({
-        title: titles[i]!,
-        size: bytes.length,
-        fields: annotated(bytes),
-      })),
-    };
+  tensorBytes(address: Address, key: string, choice: TensorChoice): Promise<TensorBytes> {
+    return chosenBytes(this.dataset, address, key, choice);
   }
 
-  async tensorCode(
-    row: number,
-    key: string,
-    choice: TensorChoice,
-    language: Language,
-  ): Promise<string> {
-    const { index, opening, pairing } = this.dataset;
-    const { tensors, features, lists } = await this.dataset.decoded({ row });
-    const stored = tensors.get(key)!;
-    const [values = null, indices] = (stored.features.length > 0 ? stored.features : [WHOLE]).map(
-      (name) =>
-        stored.inFeatureLists
-          ? lists[name]!.find((step) => step?.length)
-          : (features[name] ?? lists[name]![0]),
-    );
-    const own = pairing?.values === stored.features[0] ? pairing : undefined;
-    return tensorCode(
-      index,
-      opening,
-      { stored, values, hasSerializedParts: Array.isArray(indices), pairing: own, choice, row },
-      language,
-    );
+  tensorCode(row: number, key: string, choice: TensorChoice, language: Language): Promise<string> {
+    return chosenCode(this.dataset, row, key, choice, language);
   }
 
   async snippet(language: Language): Promise<{ code: string; records: number }> {
@@ -263,7 +212,7 @@ class Inspection {
     const warnings: string[] = [];
     const watch: Watch = {
       ...this.begin("filter", onProgress),
-      onWarning: ({ code, message }) => code === "UNKNOWN_FEATURE" && warnings.push(message),
+      onWarning: ({ code, message }) => code !== "NOTE" && warnings.push(message),
     };
     const running = this.analysis.apply(filter, watch);
     const { shown } = this.analysis;
@@ -342,18 +291,6 @@ class Inspection {
     });
     if ("row" in result) this.exports.set(job, subset);
     return result;
-  }
-
-  /** The sparse tensors under `key` in so many rows from `row` on, as one batch. */
-  private async stack(row: number, key: string, rows: number): Promise<SparseTensor> {
-    const members: (SparseTensor | undefined)[] = [];
-    for (let at = row; at < Math.min(row + rows, this.dataset.index.length); at++) {
-      const stored = (await this.dataset.decoded({ row: at })).tensors.get(key);
-      if (stored?.invalid) throw new Error(`Record ${at} cannot be stacked: ${stored.invalid}.`);
-      for (const member of stored?.sparse.length ? stored.sparse : [undefined])
-        members.push(member);
-    }
-    return stackOf(members);
   }
 
   /** Records are read one after another, and their pictures decoded side by side. */

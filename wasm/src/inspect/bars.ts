@@ -138,7 +138,9 @@ export function barsOf(feature: FeatureStatistics, compared?: CoreReference): Ba
   if (kind === "bytes") {
     const isWorthIt =
       top.length > 0 && (top[0]!.count > 1 || distinct <= FEW_NUMBERS) && !feature.images;
-    return isWorthIt && !top.some(({ value }) => typeof value === "object" && value.size)
+    const isLongBinary = ({ value }: (typeof top)[number]): boolean =>
+      typeof value === "object" && "base64" in value && Boolean(value.size);
+    return isWorthIt && !feature.sparse && !top.every(isLongBinary)
       ? valueBars(feature, other)
       : [];
   }

@@ -1,7 +1,8 @@
 // What the inspector asks of a data set, apart from how it is shown. The page imports it as
 // "#inspect". It is built on the library, and is no part of the package's entries.
 
-export { type Bar, barsOf } from "./bars.js";
+export { Analysis, type FeatureOverview, type Filter, type Overview } from "./analysis.js";
+export type { Bar } from "./bars.js";
 export * from "./conditions.js";
 export { declaredBytes, declaredTensor, splitSteps } from "./declared.js";
 export {
@@ -14,16 +15,9 @@ export {
 export { type LoggedMedia, type Logs, mediaAt, readLogs, type Series } from "./logs.js";
 export { MessageReader, type MessageValue, unnamedValue } from "./messages.js";
 export { openRequest, type Opening, type Picked, pickedInputs, type Request } from "./opening.js";
-export {
-  type Comparison,
-  comparisonWith,
-  type FindingKey,
-  findingsOf,
-  type RowFinding,
-  rowsWith,
-} from "./overview.js";
+export { comparisonWith, type RowFinding } from "./overview.js";
 export { anyBase64 } from "./pasted.js";
 export { type RowDamage, RowIndex, SKIPPING } from "./row-index.js";
 export { pairedTensor, type Pairing, stackOf, type TensorChoice } from "./sparse.js";
-export { type Pass, Subset, type Watch, WHOLE } from "./subset.js";
+export { Subset, type Watch, WHOLE } from "./subset.js";
 export { type Language, tensorCode } from "./tensor-code.js";

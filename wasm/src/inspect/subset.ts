@@ -1,7 +1,21 @@
 // The rows that are shown, and passes over just those.
 
-import { asSource, blocksOf, countWhere, type Input, reading } from "#internal";
-import { encodeExample, type ReadOptions, type RecordPlace, type SourceOptions } from "tensorwire";
+import {
+  asSource,
+  blocksOf,
+  countWhere,
+  type Input,
+  namesInExpression,
+  plural,
+  reading,
+} from "#internal";
+import {
+  type Damage,
+  encodeExample,
+  type ReadOptions,
+  type RecordPlace,
+  type SourceOptions,
+} from "tensorwire";
 import { inputOf } from "./frames.js";
 import { type RowIndex, SKIPPING } from "./row-index.js";
 
@@ -51,13 +65,18 @@ export class Subset {
   async search(where: string, among: Subset, watch: Watch): Promise<void> {
     const { index } = this;
     this.isPartial = true;
+    const unknown = index.hasFeatures
+      ? undefined
+      : namesInExpression({ where }).find((name) => name !== WHOLE);
+    if (unknown !== undefined)
+      throw new Error(
+        `These records are not Examples, so ${JSON.stringify(unknown)} cannot be tested; only their bytes can, as in contains(${WHOLE}, "loss").`,
+      );
     const isIndexed = await index.settled;
+    let untested = 0;
+    const onDamage = ({ code }: Damage): unknown => code === "MALFORMED" && untested++;
     const inputs = index.hasFeatures ? index.inputs : [inputOf(() => this.asExamples())];
-    for await (const blocks of reading(
-      asSource(inputs),
-      { ...SKIPPING, ...watch, where },
-      blocksOf,
-    )) {
+    for await (const blocks of reading(asSource(inputs), { ...watch, onDamage, where }, blocksOf)) {
       for (const { file, record, records } of blocks) {
         const first = index.hasFeatures ? index.records.indexOf(file, record) : record;
         if (first === undefined) return;
@@ -66,6 +85,8 @@ export class Subset {
       }
     }
     this.isPartial = !isIndexed;
+    const message = `Left out, as not being Examples: ${plural(untested, "record")}.`;
+    if (untested > 0) watch.onWarning?.({ code: "NOT_EXAMINED", message, files: [] });
   }
 
   async pass(): Promise<Pass> {

@@ -1,19 +1,40 @@
 // The passes over a whole data set: filters, statistics and checks.
 
-import {
-  barsOf,
-  type Comparison,
-  findingsOf,
-  type RowFinding,
-  type RowIndex,
-  rowsWith,
-  SKIPPING,
-  Subset,
-  type Watch,
-} from "#inspect";
 import { asSource } from "#internal";
 import { computeStats, type FeatureStatistics, inferSchema, type Schema } from "tensorwire";
-import type { FeatureOverview, Filter, Overview } from "../shared/model.js";
+import { type Bar, barsOf } from "./bars.js";
+import {
+  type Comparison,
+  type FindingKey,
+  findingsOf,
+  type RowFinding,
+  rowsWith,
+} from "./overview.js";
+import { type RowIndex, SKIPPING } from "./row-index.js";
+import { Subset, type Watch } from "./subset.js";
+
+/** What chooses the rows that are shown. */
+export interface Filter {
+  where: string;
+  /** With the expression under which it was found. */
+  finding?: { key: FindingKey; where: string } | undefined;
+}
+
+export interface FeatureOverview {
+  isList: boolean;
+  figures: FeatureStatistics;
+  bars: Bar[];
+  /** The same feature in the data set that is laid over this one. */
+  other: FeatureStatistics | undefined;
+}
+
+export interface Overview {
+  records: number;
+  /** Indexing or the filter was cut short. */
+  isPartial: boolean;
+  features: FeatureOverview[];
+  other: { name: string; records: number; warnings: string[] } | undefined;
+}
 
 const MOST_BARS = 100;
 
