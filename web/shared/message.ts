@@ -16,9 +16,9 @@ export function outline(value: MessageValue, room: number): string {
   if (typeof value !== "object" || value === null) return String(value);
   const isList = Array.isArray(value);
   let text = "";
-  for (const name in value) {
+  for (const [name, item] of isList ? value.entries() : Object.entries(value)) {
     if (text.length >= room) return `${text} …`;
-    const item = (value as Record<string, MessageValue>)[name]!;
+
     const inner = outline(item, room - text.length - 4);
     text +=
       (text && (isList ? ", " : "  ")) +
