@@ -22,7 +22,7 @@ std::string Read(TableReader& reader, std::string_view text, bool encodes = true
     TW_TRY(parser.Parse(copy.bytes()));
     return printer.Add({copy.bytes(), {}}, Payload::kExample);
   });
-  const std::string lines(AsText(printer.Finish().bytes()));
+  std::string lines(AsText(printer.Finish().bytes()));
   if (progress.ok()) return lines;
   return StrCat(lines, progress.error().offset.value_or(0), ": ", progress.error().message);
 }

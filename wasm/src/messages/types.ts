@@ -70,14 +70,17 @@ const messagesIn = (definitions: Definitions): string[] =>
 const listOf = (names: string[]): string =>
   names.slice(0, NAMES_IN_MESSAGE).join(", ") + (names.length > NAMES_IN_MESSAGE ? ", …" : "");
 
-/** The one message that no other holds. */
+/** The one message that no other holds. It may hold itself, also through a map or a nested type. */
 function onlyRoot(definitions: Definitions): string {
   const used = [...definitions].flatMap(([owner, { fields }]) =>
     fields.map(({ type = "" }) => ({ owner, ending: `.${type.replace(/^\./, "")}` })),
   );
   const all = messagesIn(definitions);
   const roots = all.filter(
-    (name) => !used.some(({ owner, ending }) => owner !== name && `.${name}`.endsWith(ending)),
+    (name) =>
+      !used.some(
+        ({ owner, ending }) => !`${owner}.`.startsWith(`${name}.`) && `.${name}`.endsWith(ending),
+      ),
   );
   if (roots.length === 1) return roots[0]!;
   throw invalid(
