@@ -78,8 +78,10 @@ target_include_directories(tensorwire_protobuf_lite SYSTEM PUBLIC
 target_compile_definitions(tensorwire_protobuf_lite PUBLIC $<BUILD_INTERFACE:google=tensorwire_google>)
 target_compile_options(tensorwire_protobuf_lite PRIVATE -w)
 if(TENSORWIRE_SANITIZE)
-  # It copies an empty packed field with memcpy(nullptr, ..., 0).
+  # Both call memcpy(nullptr, ..., 0): protobuf for an empty packed field, and Snappy before it has
+  # allocated its first block of output.
   target_compile_options(tensorwire_protobuf_lite PRIVATE -fno-sanitize=nonnull-attribute)
+  target_compile_options(tensorwire_snappy PRIVATE -fno-sanitize=nonnull-attribute)
 endif()
 
 # Generated code must come from the runtime's own version. Failing an installed protoc of that
