@@ -79,9 +79,9 @@ target_compile_definitions(tensorwire_protobuf_lite PUBLIC $<BUILD_INTERFACE:goo
 target_compile_options(tensorwire_protobuf_lite PRIVATE -w)
 if(TENSORWIRE_SANITIZE)
   # Both call memcpy(nullptr, ..., 0): protobuf for an empty packed field, and Snappy before it has
-  # allocated its first block of output.
+  # allocated its first block of output. Snappy also steps a pointer back by adding a wrapped size_t.
   target_compile_options(tensorwire_protobuf_lite PRIVATE -fno-sanitize=nonnull-attribute)
-  target_compile_options(tensorwire_snappy PRIVATE -fno-sanitize=nonnull-attribute)
+  target_compile_options(tensorwire_snappy PRIVATE -fno-sanitize=nonnull-attribute,pointer-overflow)
 endif()
 
 # Generated code must come from the runtime's own version. Failing an installed protoc of that
