@@ -26,7 +26,8 @@ void Fuzz(std::string_view input) {
     if ((choices[0] & 2) != 0) options.form = JsonForm::kProto;
     if ((choices[0] & 4) != 0) options.member = "m";
     JsonReader reader(table, options);
-    return ReadInBlocks(reader, text, size);
+    // In protobuf's form, a record may be a string of base64.
+    return ReadInBlocks(reader, text, size, options.form == JsonForm::kProto);
   };
   REQUIRE(read(text.size()) == read(1 + text.size() / 7));
 }

@@ -9,13 +9,13 @@
 namespace tensorwire::fuzz {
 
 // The records that a reader makes of text which comes `size` bytes at a time, then its fault if it
-// has one. Each record must be a valid one.
+// has one. Each record must be a valid Example, unless the text may give records as raw bytes.
 inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_view text,
-                                             size_t size) {
+                                             size_t size, bool may_be_raw = false) {
   std::vector<std::string> results;
   ExampleParser parser;
   const auto emit = [&](Bytes record) {
-    REQUIRE(parser.Parse(Buffer::CopyOf(record).bytes()).ok());
+    REQUIRE(may_be_raw || parser.Parse(Buffer::CopyOf(record).bytes()).ok());
     results.emplace_back(AsText(record));
     return Status();
   };
