@@ -26,6 +26,8 @@ bool TakeBlock(std::string_view& file, std::string& content) {
       !snappy::IsValidCompressedBuffer(rest.data(), size))
     return false;
   snappy::Uncompress(rest.data(), size, &block);
+  // Hadoop's total of 1, with the zero that begins the next size, looks like an empty block.
+  if (block.empty()) return false;
   content += block;
   file = rest.substr(size);
   return true;
