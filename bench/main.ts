@@ -31,12 +31,15 @@ const wanted = ({ job }: { job: string }): boolean => new RegExp(pattern).test(j
 const milliseconds = (seconds: number): string =>
   `${(seconds * 1000).toFixed(seconds < 0.1 ? 1 : 0)} ms`;
 
-async function compare({ job, peer, target, turns = 1, theirs, ours }: Comparison): Promise<void> {
+async function compare(comparison: Comparison): Promise<void> {
+  const { job, peer, target, turns = 5, around = (all) => all(), theirs, ours } = comparison;
   let [theirTime, ourTime] = [Infinity, Infinity];
-  for (let turn = 0; turn < turns; turn++) {
-    theirTime = Math.min(theirTime, await theirs());
-    ourTime = Math.min(ourTime, await ours());
-  }
+  await around(async () => {
+    for (let turn = 0; turn < turns; turn++) {
+      theirTime = Math.min(theirTime, await theirs());
+      ourTime = Math.min(ourTime, await ours());
+    }
+  });
   const ratio = theirTime / ourTime;
   const verdict = target === undefined ? "" : `${target}x${ratio < target ? ", missed" : ""}`;
   const cells = [

@@ -6,15 +6,17 @@ import { createInterface } from "node:readline";
 
 export type Run = () => unknown;
 
-/** One row of the report: our time against a peer's, taken one right after the other. */
+/** One row of the report: our time against a peer's. */
 export interface Comparison {
   job: string;
   peer: string;
   /** How many times faster we aim to be. */
-  target?: number;
-  /** How often the two sides take turns, since a machine's speed drifts. Each one's best counts. Default 1. */
+  target?: number | undefined;
+  /** How often the two sides take turns, since a machine's speed drifts. Each one's best counts. Default 5. */
   turns?: number;
-  /** Each does its set-up, and returns the best seconds of several runs. */
+  /** Set-up that both sides share, around all the turns. */
+  around?: (turns: () => Promise<void>) => Promise<void>;
+  /** Each does its set-up, and returns the best seconds of a run or two. */
   theirs: () => Promise<number>;
   ours: () => Promise<number>;
 }
@@ -39,7 +41,7 @@ export async function withOutput<T>(use: (path: string) => Promise<T>): Promise<
   }
 }
 
-export async function best(run: Run, times = 5): Promise<number> {
+export async function best(run: Run, times = 2): Promise<number> {
   let least = Infinity;
   globalThis.gc?.();
   for (let i = 0; i < times; i++) {
@@ -78,17 +80,24 @@ export function stopTensorflow(): void {
   baseline?.end();
 }
 
-/** `prepare` is not timed; what it returns is. */
+/** `prepare` is not timed; what it returns is. `theirJob` is TensorFlow's, if that has another name. */
 export function againstTensorflow(
   job: string,
-  target: number,
+  target: number | undefined,
   prepare: () => Run | Promise<Run>,
+  theirJob = job,
 ): Comparison {
+  let run: Run | undefined;
   return {
     job,
     peer: "TensorFlow",
     target,
-    theirs: () => tensorflow(job),
-    ours: async () => best(await prepare()),
+    async around(turns) {
+      run = await prepare();
+      await turns();
+      run = undefined;
+    },
+    theirs: () => tensorflow(theirJob),
+    ours: () => best(run!),
   };
 }

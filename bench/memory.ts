@@ -69,8 +69,8 @@ export const NOISE_SCALING: Reading = {
   job: "scaling/noise",
   async take() {
     const noise = randomBytes(1e8);
-    const tenth = await best(() => verify(noise.subarray(0, 1e7)));
-    const whole = await best(() => verify(noise));
+    const tenth = await best(() => verify(noise.subarray(0, 1e7)), 5);
+    const whole = await best(() => verify(noise), 5);
     return `searching 100 MB takes ${whole.toFixed(2)} s, ${(whole / tenth).toFixed(1)} times as long as 10 MB`;
   },
 };

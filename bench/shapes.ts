@@ -38,14 +38,16 @@ function withInferredSpecs(name: string, source?: string): Comparison {
     job: `parse/${name}`,
     peer: "TensorFlow",
     target: 1,
-    async theirs() {
+    turns: 2,
+    async around(turns) {
       if (source && !existsSync(path)) await repeatTo100MB(source, path);
       writeFileSync(
         path.replace(/tfrecord$/, "py"),
         parsingSnippet(await inferSchema(path), "python"),
       );
-      return tensorflow(`parse/${name}`);
+      await turns();
     },
+    theirs: () => tensorflow(`parse/${name}`),
     ours: () => best(() => drain(readBatches(path))),
   };
 }

@@ -46,8 +46,8 @@ export const SPARSE_SCALING: Reading[] = JOBS.map(([job, , prepare]) => ({
   job: `scaling/${job}`,
   async take() {
     const [tenth, whole] = [
-      await best(prepare(await triples(5000))),
-      await best(prepare(await triples())),
+      await best(prepare(await triples(5000)), 5),
+      await best(prepare(await triples()), 5),
     ];
     return `ten times the rows take ${(whole / tenth).toFixed(1)} times as long`;
   },

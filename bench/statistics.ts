@@ -6,7 +6,6 @@ import { duckDb, quoted, table } from "./tables.js";
 
 const againstDuckDb = {
   peer: "DuckDB's summarize",
-  turns: 2,
   theirs: async () => duckDb(`summarize from ${quoted(await table("parquet"))}`),
 };
 

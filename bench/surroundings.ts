@@ -1,32 +1,32 @@
-// The same reading in Chromium and in the native build, and against the limit that memory sets.
+// The same reading in Chromium and in the native build.
 
 import { execFileSync } from "node:child_process";
-import { closeSync, openSync, readSync } from "node:fs";
-import { readBatches } from "tensorwire";
 import { withPage } from "./browser.js";
-import { best, type Comparison, drain, tensorflow, workload } from "./measure.js";
+import { type Comparison, tensorflow, workload } from "./measure.js";
 
 const FILES = ["clicks", "tokens", "images"];
 
-/** Reads a file and keeps its bytes in new memory, with no check and no decoding. */
-function copy(path: string): void {
-  const [descriptor, chunk] = [openSync(path, "r"), Buffer.alloc(2 ** 18)];
-  for (let size; (size = readSync(descriptor, chunk)) > 0;)
-    chunk.copy(Buffer.allocUnsafeSlow(size));
-  closeSync(descriptor);
-}
+const PARSE = "for await (const batch of readBatches(file));";
+const PARSE_REUSING = "for await (const batch of readBatches(file, { reuseBuffers: true }));";
+/** Into one buffer of 2 MB, which is the quickest way that a page has. */
+const BARE_READ = `
+  const reader = file.stream().getReader({ mode: "byob" });
+  for (let left = file.size, buffer = new ArrayBuffer(2 ** 21); left > 0; ) {
+    const { value } = await reader.read(new Uint8Array(buffer));
+    [left, buffer] = [left - value.length, value.buffer];
+  }`;
 
 /** From a picked file, as a page gets one. */
-function inChromium(path: string): Promise<number> {
+function inChromium(path: string, code: string): Promise<number> {
   return withPage("/bench.html", async (page) => {
     await page.setInputFiles("input", path);
     return page.evaluate<number>(`(async () => {
       const { init, readBatches } = await import("/browser.js");
       await init();
-      const times = [];
+      const [file] = document.querySelector("input").files, times = [];
       while (times.length < 5) {
         const start = performance.now();
-        for await (const batch of readBatches(document.querySelector("input").files[0]));
+        ${code}
         times.push(performance.now() - start);
       }
       return Math.min(...times) / 1000;
@@ -38,14 +38,24 @@ export const SURROUNDINGS: Comparison[] = [
   ...FILES.map((name) => ({
     job: `chromium/parse/${name}`,
     peer: "TensorFlow",
-    target: 1,
+    target: name === "images" ? undefined : 1,
+    turns: 2,
     theirs: () => tensorflow(`parse/${name}`),
-    ours: () => inChromium(workload(name)),
+    ours: () => inChromium(workload(name), PARSE),
+  })),
+  ...Object.entries({ "": PARSE, ", reusing": PARSE_REUSING }).map(([suffix, code]) => ({
+    job: `chromium/parse/images${suffix}`,
+    peer: "only reading",
+    target: 0.85,
+    turns: 3,
+    theirs: () => inChromium(workload("images"), BARE_READ),
+    ours: () => inChromium(workload("images"), code),
   })),
   ...["parse", "scan"].flatMap((action) =>
     FILES.map((name) => ({
       job: `native/${action}/${name}`,
       peer: "TensorFlow",
+      turns: 2,
       theirs: () => tensorflow(`${action}/${name}`),
       ours: () =>
         Promise.resolve(
@@ -53,10 +63,5 @@ export const SURROUNDINGS: Comparison[] = [
         ),
     })),
   ),
-  ...FILES.map((name) => ({
-    job: `limit/parse/${name}`,
-    peer: "read and copy",
-    theirs: () => best(() => copy(workload(name))),
-    ours: () => best(() => drain(readBatches(workload(name)))),
-  })),
+  
 ];

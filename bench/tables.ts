@@ -23,7 +23,6 @@ function comparison(job: string, target: number, from: string, to: string): Comp
     job,
     peer: "DuckDB",
     target,
-    turns: 4,
     theirs: () =>
       withOutput(async (output) =>
         duckDb(
@@ -33,7 +32,7 @@ function comparison(job: string, target: number, from: string, to: string): Comp
     ours: () =>
       withOutput(async (output) => {
         const input = await table(from);
-        return best(() => convert(input, `${output}.${to}`), 2);
+        return best(() => convert(input, `${output}.${to}`));
       }),
   };
 }

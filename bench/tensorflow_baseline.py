@@ -1,7 +1,7 @@
 """Times TensorFlow's native C++ on the benchmark's files, on one thread.
 
 Usage: python tensorflow_baseline.py WORKLOAD_DIR
-Reads a job's name from each line of input, and prints its best seconds of five runs.
+Reads a job's name from each line of input, and prints its best seconds of two runs.
 """
 
 import os
@@ -9,7 +9,7 @@ import runpy
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import tensorflow as tf
 
@@ -109,6 +109,7 @@ def write(name: str, count: int) -> Run:
     return run
 
 
+@lru_cache(maxsize=1)
 def prepare(job: str) -> Run:
     action, _, name = job.partition("/")
     actions: dict[str, Callable[[], Run]] = {
@@ -130,4 +131,4 @@ def seconds(run: Run) -> float:
 
 for line in sys.stdin:
     run = prepare(line.strip())
-    print(min(seconds(run) for _ in range(5)), flush=True)
+    print(min(seconds(run) for _ in range(2)), flush=True)

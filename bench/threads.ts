@@ -8,7 +8,7 @@ import { withRepeated } from "./memory.js";
 import { table } from "./tables.js";
 
 type Work = (paths: string[], threads: number) => unknown;
-type Files = (use: (paths: string[]) => Promise<number>) => Promise<number>;
+type Files = (use: (paths: string[]) => Promise<void>) => Promise<void>;
 
 const command =
   (name: string, ...rest: string[]): Work =>
@@ -35,6 +35,7 @@ const JOBS: [string, Work, Files][] = [
   ["verify/8 gzip shards", command("verify"), gzipShards],
   ["schema/2 GB", command("schema"), repeated(21)],
   ["stats/1 GB", command("stats"), repeated(11)],
+  ["convert/200 MB to gzip", command("convert", devNull, "--compress=gzip"), repeated(2)],
   ["convert/1 GB to JSON", command("convert", devNull, "--to=jsonl"), repeated(11)],
   ["convert/1 GB to CSV", command("convert", devNull, "--to=csv"), repeated(11)],
   ["convert/1 GB to Parquet", command("convert", devNull, "--to=parquet"), repeated(11)],
@@ -45,12 +46,14 @@ const JOBS: [string, Work, Files][] = [
 ];
 
 export const THREADS: Comparison[] = JOBS.map(([job, work, files]) => {
-  const time = (threads: number): Promise<number> =>
-    files((paths) => best(() => work(paths, threads), 2));
+  let paths: string[] = [];
+  const time = (threads: number): Promise<number> => best(() => work(paths, threads), 1);
   return {
     job: `threads/${job}`,
     peer: "one thread",
     target: 1.7,
+    turns: 3,
+    around: (turns) => files((made) => ((paths = made), turns())),
     theirs: () => time(1),
     ours: () => time(2),
   };

@@ -8,6 +8,7 @@ tensorwire_fetch(zlib
     71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1
   UPSTREAM https://github.com/madler/zlib/releases/download/v1.2.13/zlib-1.2.13.tar.gz
     b3a24de97a8fdbc835b9833169501030b8977031bcb54b3b3ac13740f846ab30)
+# We use its deflate. Its inflate and its gzip wrapper are for the tests, as the plain twins of ours.
 set(sources adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
 list(TRANSFORM sources PREPEND ${zlib_SOURCE_DIR}/)
 add_library(tensorwire_zlib STATIC ${sources})
@@ -16,8 +17,9 @@ target_include_directories(tensorwire_zlib SYSTEM PUBLIC $<BUILD_INTERFACE:${zli
 target_compile_definitions(tensorwire_zlib PUBLIC $<BUILD_INTERFACE:Z_PREFIX> $<BUILD_INTERFACE:ZLIB_CONST>)
 target_compile_options(tensorwire_zlib PRIVATE -w)
 tensorwire_tune(${sources})
-set_source_files_properties(${zlib_SOURCE_DIR}/inflate.c ${zlib_SOURCE_DIR}/deflate.c
-                            PROPERTIES COMPILE_DEFINITIONS z_crc32=TensorwireGzipCrc)
+if(EMSCRIPTEN)
+  target_compile_definitions(tensorwire_zlib PRIVATE NO_GZIP)
+endif()
 
 set(snappy_sha256 75c1fbb3d618dd3a0483bff0e26d0a92b495bbe5059c8b4f1c962b478b6e06e7)
 tensorwire_fetch(snappy

@@ -36,8 +36,9 @@ target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_snappy tens
 
 tensorwire_tune(
   base/text.cc base/varint.cc array/builder.cc
-  record/crc32c.cc record/crc_tables.cc record/frame.cc record/frame_reader.cc record/inflater.cc
-  record/record_pump.cc record/record_reader.cc
+  record/crc32c.cc record/crc_tables.cc record/deflate_codes.cc record/deflate_decoder.cc
+  record/deflate_tables.cc record/frame.cc record/frame_reader.cc record/record_pump.cc
+  record/record_reader.cc record/stream_wrapper.cc
   example/entries.cc example/example_encoder.cc example/example_parser.cc example/example_scanner.cc
   example/example_tape.cc example/name_order.cc example/name_table.cc example/tape_encoder.cc
   columns/batch_encoder.cc columns/column_builder.cc columns/feature_column.cc

@@ -15,6 +15,14 @@ class ListBuilder {
   // Adds an element that spans the next `size` elements of the child.
   void Add(size_t size) { offsets_.Push(static_cast<int32_t>(std::exchange(end_, end_ + size))); }
   void AddNulls(size_t count);
+  // Add in bulk: write up to `most` offsets at the address, then commit them and the child's size.
+  int32_t* Reserve(size_t most) {
+    return reinterpret_cast<int32_t*>(offsets_.Reserve(most * sizeof(int32_t)));
+  }
+  void Commit(size_t count, size_t end) {
+    offsets_.Resize(offsets_.size() + count * sizeof(int32_t));
+    end_ = end;
+  }
   Array Finish(Array child);
   Buffer FinishOffsets();
 
@@ -40,6 +48,26 @@ class ValuesBuilder {
     bytes_.AppendPadded(value);
   }
   void AddString(Bytes value) { Copy(value, ExtendString(value.size())); }
+  // AddString for many short ones, with no checks for room. `for_each(add)` gives them: `most` or
+  // fewer, of at most `size` bytes in all.
+  template <typename ForEach>
+  void AddStrings(size_t most, size_t size, ForEach for_each) {
+    int32_t* const offsets = strings_.Reserve(most);
+    size_t count = 0;
+    size_t end = bytes_.size();
+    uint8_t* const bytes = bytes_.Reserve(size) - end;
+    for_each([&](PaddedBytes value) {
+      constexpr size_t kStep = 16;
+      offsets[count++] = static_cast<int32_t>(end);
+      size_t at = 0;
+#pragma GCC unroll 1
+      do std::memcpy(bytes + end + at, value.data() + at, kStep);
+      while ((at += kStep) < value.size());
+      end += value.size();
+    });
+    strings_.Commit(count, end);
+    bytes_.Resize(end);
+  }
   // Adds a string for the caller to write.
   uint8_t* ExtendString(size_t size) {
     strings_.Add(size);

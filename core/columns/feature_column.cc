@@ -1,8 +1,26 @@
 #include "tensorwire/columns/feature_column.h"
 
-#include <algorithm>
+#include "tensorwire/base/simd.h"
 
 namespace tensorwire {
+namespace {
+
+using Lanes = int32_t __attribute__((vector_size(16)));
+
+// Replaces four rows' sizes by their offsets, which begin at `offset` (in every lane), and moves
+// that past them. Returns -1 for each row that is not null.
+simd::Vector SizesToOffsets(uint8_t* rows, Lanes& offset) {
+  const auto sizes = Load<Lanes>(rows);
+  const Lanes is_valid = sizes != 0;
+  const Lanes counts = sizes + is_valid;
+  Lanes ends = counts + __builtin_shufflevector(Lanes{}, counts, 3, 4, 5, 6);
+  ends += __builtin_shufflevector(Lanes{}, ends, 2, 3, 4, 5) + offset;
+  Store(rows, ends - counts);
+  offset = __builtin_shufflevector(ends, ends, 3, 3, 3, 3);
+  return std::bit_cast<simd::Vector>(is_valid);
+}
+
+}  // namespace
 
 void FeatureColumn::Reserve(size_t rows) {
   // Finish takes rows eight at a time, and adds an offset after the last.
@@ -23,7 +41,13 @@ void FeatureColumn::Decode(Kind kind) {
   if (undecoded_.empty()) return;
   FeatureView joined = {.data = undecoded_.bytes(), .kind = kind};
   if (kind == Kind::kInt64) joined.count = *CountVarints(joined.data);
-  AppendValues(joined, values_);
+  if (kind == Kind::kBytes) {
+    // Each string has a tag and a size before it.
+    values_.AddStrings(joined.data.size() / 2, joined.data.size(),
+                       [&](auto add) { ForEachString(joined, add); });
+  } else {
+    AppendValues(joined, values_);
+  }
   undecoded_.Clear();
 }
 
@@ -32,21 +56,16 @@ Array FeatureColumn::Finish(size_t rows, Kind kind) {
   Reserve(rows);
   ByteBuffer validity;
   uint8_t* bits = validity.Extend(rows / 8 + 1);
-  uint32_t* sizes = sizes_.as<uint32_t>().data();  // Each becomes its row's offset.
-  uint32_t offset = 0;
+  uint8_t* sizes = sizes_.data();
+  Lanes offset = {};
   size_t valid_rows = 0;
-  for (size_t group = 0; group <= rows / 8; ++group, sizes += 8) {
-    uint32_t any = 0;
-    for (int i = 0; i < 8; ++i) any |= sizes[i];
-    uint32_t valid = 0;
-    if (any == 0) std::fill_n(sizes, 8, offset);
-    for (int i = 0; i < 8 && any != 0; ++i) {
-      const uint32_t is_valid = sizes[i] != 0 ? 1 : 0;
-      valid |= is_valid << i;
-      offset += std::exchange(sizes[i], offset) - is_valid;
-    }
-    bits[group] = static_cast<uint8_t>(valid);
-    valid_rows += std::popcount(valid);
+#pragma GCC unroll 1
+  for (size_t group = 0; group <= rows / 8; ++group, sizes += 2 * simd::kWidth) {
+    const simd::Vector first = SizesToOffsets(sizes, offset);
+    const simd::Vector second = SizesToOffsets(sizes + simd::kWidth, offset);
+    bits[group] = simd::TopBits(__builtin_shufflevector(first, second, 0, 4, 8, 12, 16, 20, 24, 28,
+                                                        0, 0, 0, 0, 0, 0, 0, 0));
+    valid_rows += std::popcount(bits[group]);
   }
   sizes_.Resize((rows + 1) * sizeof(uint32_t));
   validity.Resize((rows + 7) / 8);

@@ -1,4 +1,4 @@
-// What the last map entry of some name looked like. An entry that matches it has the same name,
+// What a map entry of some name looked like. An entry that matches it has the same name,
 // kind, sizes and number of values, so one comparison does all of its parsing.
 
 #pragma once

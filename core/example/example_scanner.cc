@@ -81,17 +81,12 @@ bool ExampleScanner::ScanFeatures(PaddedBytes map) {
   const uint8_t* const end = map.data() + map.size();
   while (position.at != end) {
     const uint8_t* const entry = position.at;
-    const size_t count = feature_count_;
     position = TakePredicted(position, end);
     if (position.at == entry) {
-      const uint32_t found = Relearn(entry, end, position.slot);
-      Slot& slot = slots_[found];
-      if (found == kNoSlot || std::exchange(slot.seen_as_feature, scans_) == scans_) return false;
-      features_[feature_count_++] = slot.feature;
-      position = {entry + slot.feature.wire_size, found};
-    }
-    if (slots_[position.slot].counts_varints && feature_count_ > count &&
-        !CountInt64s(features_[feature_count_ - 1])) {
+      position = TakeUnpredicted(position, end);
+      if (position.slot == kNoSlot) return false;
+    } else if (slots_[position.slot].counts_varints &&
+               !CountInt64s(features_[feature_count_ - 1])) {
       return false;
     }
   }
@@ -121,53 +116,67 @@ bool ExampleScanner::ScanFeatures(PaddedBytes map) {
     if (size > static_cast<size_t>(end - at) || slot->seen_as_feature == scan) break;
     slot->seen_as_feature = scan;
     at += size;
-    const auto [data, count, wire_size, name, kind] = slot->feature;
-    *out++ = {PaddedBytes::Trust(at - data.size(), data.size()), count, wire_size, name, kind};
+    std::memcpy(out, &slot->feature, sizeof *out);
+    const size_t data_size = slot->feature.data.size();
+    out++->data = PaddedBytes::Trust(at - data_size, data_size);
     previous = slot;
   } while (at != end && !previous->counts_varints);
   feature_count_ = out - features_.data();
   return {at, static_cast<uint32_t>(previous - slots)};
 }
 
-// Parses an entry that was not predicted into the slot of its name, and returns the slot.
-[[gnu::noinline]] uint32_t ExampleScanner::Relearn(const uint8_t* entry, const uint8_t* end,
-                                                   uint32_t previous) {
-  Cursor cursor({entry, end});
+// Parses one entry. The slot that it returns is kNoSlot if the entry is not ordinary.
+[[gnu::noinline]] ExampleScanner::Position ExampleScanner::TakeUnpredicted(Position position,
+                                                                           const uint8_t* end) {
+  Cursor cursor({position.at, end});
   Cursor key;
   Cursor value;
   FeatureView feature;
-  if (!cursor.Entry(key, value) || !ScanFeature(value, feature)) return kNoSlot;
-
-  // Most often only a size has changed.
-  uint32_t found = slots_[previous].next[0];
-  if (found == kNoSlot || names_[found - 1] != AsText(key.rest())) {
-    found = SlotOf(key.rest());
-    if (found == kNoSlot) return kNoSlot;
-    uint32_t* next = slots_[previous].next;
-    next[next[0] == kNoSlot ? 0 : 1] = found;
-    if (std::exchange(slots_[previous].second_taken, scans_) + 1 == scans_ && next[1] == found)
-      std::swap(next[0], next[1]);
-  }
-
+  if (!cursor.Entry(key, value) || !ScanFeature(value, feature)) return {};
+  const uint32_t found = SlotAfter(position.slot, key.rest());
   Slot& slot = slots_[found];
+  if (found == kNoSlot || slot.seen_as_feature == scans_) return {};
   feature.name = found - 1;
-  feature.wire_size = cursor.at - entry;
-  size_t exact = feature.data.data() - entry;
-  size_t compared = exact;
-  slot.counts_varints = feature.kind == Kind::kInt64;
-  if (feature.kind == Kind::kBytes && feature.count > 1) {
-    compared = SIZE_MAX;  // Strings lie between the sizes, and would not recur.
-  } else if (feature.kind == Kind::kBytes) {
-    ForEachString(feature, [&](Bytes string) { compared = exact = string.data() - entry; });
-  } else if (slot.counts_varints && feature.wire_size <= EntryPattern::kSize &&
-             IsOneVarint(feature.data)) {
+  feature.wire_size = cursor.at - position.at;
+  if (feature.kind == Kind::kInt64 && IsOneVarint(feature.data)) {
     feature.count = 1;
-    slot.counts_varints = false;
-    compared = feature.wire_size;
+  } else if (feature.kind == Kind::kInt64 && !CountInt64s(feature)) {
+    return {};
   }
-  slot.feature = feature;
-  slot.pattern.Learn(entry, exact, compared);
+  // One odd entry does not displace the usual pattern. Two running do.
+  if (slot.unpredicted == slot.seen_as_feature) slot.Learn(position.at, feature);
+  slot.unpredicted = slot.seen_as_feature = scans_;
+  features_[feature_count_++] = feature;
+  return {cursor.at, found};
+}
+
+uint32_t ExampleScanner::SlotAfter(uint32_t previous, Bytes name) {
+  // Most often the name is as predicted, and only a size has changed.
+  const uint32_t usual = slots_[previous].next[0];
+  if (usual != kNoSlot && names_[usual - 1] == AsText(name)) return usual;
+  const uint32_t found = SlotOf(name);
+  if (found == kNoSlot) return kNoSlot;
+  uint32_t* next = slots_[previous].next;
+  next[usual == kNoSlot ? 0 : 1] = found;
+  if (std::exchange(slots_[previous].second_taken, scans_) + 1 == scans_ && next[1] == found)
+    std::swap(next[0], next[1]);
   return found;
+}
+
+void ExampleScanner::Slot::Learn(const uint8_t* entry, const FeatureView& held) {
+  size_t exact = held.data.data() - entry;
+  size_t compared = exact;
+  counts_varints = held.kind == Kind::kInt64;
+  if (held.kind == Kind::kBytes && held.count > 1) {
+    compared = SIZE_MAX;  // Strings lie between the sizes, and would not recur.
+  } else if (held.kind == Kind::kBytes) {
+    ForEachString(held, [&](Bytes string) { compared = exact = string.data() - entry; });
+  } else if (counts_varints && held.wire_size <= EntryPattern::kSize && held.count == 1) {
+    counts_varints = false;
+    compared = held.wire_size;
+  }
+  feature = held;
+  pattern.Learn(entry, exact, compared);
 }
 
 bool ExampleScanner::ScanLists(PaddedBytes map) {

@@ -34,12 +34,14 @@ class ExampleScanner {
   // What is remembered of a name, to predict the next record. Slot n + 1 belongs to name n, and
   // slot 0 stands for the start of a record.
   struct Slot {
-    EntryPattern pattern;          // Of the last entry of this name,
+    void Learn(const uint8_t* entry, const FeatureView& held);
+    EntryPattern pattern;          // Of a recent entry of this name,
     FeatureView feature;           // and what that held.
     uint32_t next[2] = {};         // The slots that followed this one: the usual one first.
     uint64_t second_taken = 0;     // The last scan in which the usual one did not.
     uint64_t seen_as_feature = 0;  // The scan in which it was, for finding repeats.
     uint64_t seen_as_list = 0;
+    uint64_t unpredicted = 0;     // The last scan in which it was not as predicted.
     bool counts_varints = false;  // The pattern does not cover them.
     bool odd = false;
   };
@@ -52,7 +54,8 @@ class ExampleScanner {
   Position TakePredicted(Position position, const uint8_t* end);
   bool ScanFeatures(PaddedBytes map);
   bool ScanLists(PaddedBytes map);
-  uint32_t Relearn(const uint8_t* entry, const uint8_t* end, uint32_t previous);
+  Position TakeUnpredicted(Position position, const uint8_t* end);
+  uint32_t SlotAfter(uint32_t previous, Bytes name);
   uint32_t SlotOf(Bytes name);
 
   NameTable names_;

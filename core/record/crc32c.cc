@@ -22,8 +22,11 @@ uint32_t Crc32cByTables(uint32_t state, Bytes bytes) {
   return kTables.Update(state, bytes);
 }
 
+// Fewer terms are quicker, but take a higher degree, which leaves more to the next method.
 uint32_t Crc32cByFolding(uint32_t state, Bytes bytes) {
-  return FoldCrc<299, 142, 134, 62, 21>(state, bytes, Crc32cByTables);
+  return FoldCrc<5275, 4508, 2751>(state, bytes, [](uint32_t so_far, Bytes rest) {
+    return FoldCrc<299, 142, 134, 62, 21>(so_far, rest, Crc32cByTables);
+  });
 }
 
 uint32_t Crc32c(Bytes bytes) {
@@ -34,7 +37,7 @@ uint32_t Crc32c(Bytes bytes) {
   }
   return ~Crc32cByTables(static_cast<uint32_t>(state), bytes);
 #else
-  constexpr size_t kWorthFolding = 8 << 10;
+  constexpr size_t kWorthFolding = 640;
   return ~(bytes.size() < kWorthFolding ? Crc32cByTables(kCrc32cStart, bytes)
                                         : Crc32cByFolding(kCrc32cStart, bytes));
 #endif

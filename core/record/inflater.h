@@ -2,19 +2,16 @@
 
 #pragma once
 
-#include <memory>
-
 #include "tensorwire/record/decompressor.h"
-#include "tensorwire/record/record.h"
-
-struct z_stream_s;
+#include "tensorwire/record/deflate_decoder.h"
+#include "tensorwire/record/stream_wrapper.h"
 
 namespace tensorwire {
 
 class Inflater : public Decompressor {
  public:
-  explicit Inflater(Compression compression);
-  ~Inflater() override;
+  explicit Inflater(Compression compression)
+      : compression_(compression), header_(compression), trailer_(compression) {}
 
   // After a fault it goes on from the next gzip member.
   Status Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) override;
@@ -22,22 +19,26 @@ class Inflater : public Decompressor {
   void RestoreState(Bytes state) override;
 
  private:
-  enum class State : uint8_t { kBetweenStreams, kInStream, kLost };
+  enum class State : uint8_t { kBetweenStreams, kInHeader, kInBlocks, kInTrailer, kLost };
 
   bool FindMember(Bytes& input);
-  Status Fault(Code code, const char* cause);
+  void BeginStream();
+  // These three return whether they got on without more input.
+  Result<bool> ReadHeader(Bytes& input);
+  Result<bool> ReadBlock(Bytes& input, size_t wanted, ByteBuffer& out);
+  Result<bool> ReadTrailer(Bytes& input);
+  Status Damaged(const char* cause) const;
+  const char* name() const { return compression_ == Compression::kGzip ? "gzip" : "zlib"; }
 
   Compression compression_;
-  std::unique_ptr<z_stream_s> stream_;
   State state_ = State::kBetweenStreams;
-  bool on_trial_ = false;  // In a member that a search found, and that may be a chance match.
+  StreamHeaderReader header_;
+  DeflateDecoder decoder_;
+  StreamTrailer trailer_;
+  bool on_trial_ = false;  // A search found this member, and it has given nothing yet.
   bool first_ = true;
   bool is_between_blocks_ = false;
-  uint8_t last_byte_ = 0;
-  uint8_t trailer_left_ = 0;  // Of a stream that was entered in its middle.
+  bool saw_start_ = true;  // If not, the trailer covers what was skipped, and cannot be checked.
 };
-
-// gzip's CRC-32 of more bytes, given that of those before them. Its plain twin is zlib's.
-uint32_t GzipCrc(uint32_t crc, Bytes bytes);
 
 }  // namespace tensorwire

@@ -75,7 +75,7 @@ ReadEvent RecordReader::Next() {
 }
 
 // Gives the frame reader more bytes, or tells it that they stop. False if that needs more input.
-// Not inlined, or all of zlib would be part of the function that runs for each record.
+// Not inlined, or all of the codec would be part of the function that runs for each record.
 [[gnu::noinline]] bool RecordReader::Decompress() {
   Bytes input = raw_.bytes().subspan(raw_read_);
   ByteBuffer& out = frames_.Input();

@@ -1,38 +1,24 @@
 #include "tensorwire/record/record_writer.h"
 
+#include "tensorwire/record/deflater.h"
 #include "tensorwire/record/frame.h"
-#include "tensorwire/record/zlib_setup.h"
 
 namespace tensorwire {
 
 RecordWriter::RecordWriter(Compression compression) {
-  if (compression != Compression::kGzip && compression != Compression::kZlib) return;
-  constexpr int kTensorFlowMemoryLevel = 9;
-  stream_ = NewZlibStream();
-  deflateInit2(stream_.get(), Z_DEFAULT_COMPRESSION, Z_DEFLATED, ZlibWindowBits(compression),
-               kTensorFlowMemoryLevel, Z_DEFAULT_STRATEGY);
+  if (compression == Compression::kGzip || compression == Compression::kZlib)
+    deflater_ = std::make_unique<Deflater>(compression);
 }
 
-RecordWriter::~RecordWriter() {
-  if (stream_) deflateEnd(stream_.get());
-}
+RecordWriter::~RecordWriter() = default;
 
 void RecordWriter::Write(Bytes payload) { AppendFrame(payload, frames_); }
 
 Buffer RecordWriter::Take(bool last) {
-  if (!stream_) return frames_.Finish();
-  constexpr size_t kStep = 64 << 10;
-  ByteBuffer out;
-  stream_->next_in = frames_.data();
-  stream_->avail_in = static_cast<uInt>(frames_.size());
-  do {
-    stream_->next_out = out.Extend(kStep);
-    stream_->avail_out = kStep;
-    deflate(stream_.get(), last ? Z_FINISH : Z_NO_FLUSH);
-  } while (stream_->avail_out == 0);
-  out.Resize(out.size() - stream_->avail_out);
+  if (!deflater_) return frames_.Finish();
+  Buffer bytes = deflater_->Add(frames_.bytes(), last);
   frames_.Clear();
-  return out.Finish();
+  return bytes;
 }
 
 ShardedWriter::ShardedWriter(Compression compression, const ShardPlan& plan, const Limits& limits)

@@ -9,9 +9,9 @@
 #include "tensorwire/base/limits.h"
 #include "tensorwire/record/record.h"
 
-struct z_stream_s;
-
 namespace tensorwire {
+
+class Deflater;
 
 class RecordWriter {
  public:
@@ -27,7 +27,7 @@ class RecordWriter {
   Buffer Take(bool last);
 
  private:
-  std::unique_ptr<z_stream_s> stream_;
+  std::unique_ptr<Deflater> deflater_;
   ByteBuffer frames_;
 };
 

@@ -8,7 +8,7 @@
 #include "tensorwire/proto/tensor.pb.h"
 #include "tensorwire/record/crc32c.h"
 #include "tensorwire/record/frame.h"
-#include "tensorwire/record/inflater.h"
+#include "tensorwire/record/stream_wrapper.h"
 #include "tensorwire/tensor/content_form.h"
 
 namespace tensorwire::testing {
@@ -23,9 +23,9 @@ TEST(Crc32c, GivesTheValuesOfRfc3720) {
 TEST(Crc32c, EveryKernelAgreesWithTheDefinition) {
   std::mt19937 random(1);
   const std::string noise = RandomBytes(random, 70'000);
-  for (size_t i = 0; i < 600; ++i) {
-    // Short runs, runs around the size at which folding begins, and long ones.
-    const size_t size = i < 200 ? i : i < 400 ? 4500 + i : random() % 69'000;
+  for (size_t i = 0; i < 1000; ++i) {
+    // Short runs, runs around the sizes at which each folding begins, and long ones.
+    const size_t size = i < 700 ? i : i < 800 ? 9800 + i : random() % 69'000;
     const Bytes bytes = AsBytes(noise).subspan(random() % 64, size);
     const uint32_t start = random();
     ASSERT_EQ(Crc32cByTables(start, bytes), Crc32cByBits(start, bytes)) << size;
@@ -39,7 +39,7 @@ TEST(GzipCrc, AgreesWithZlib) {
   const std::string noise = RandomBytes(random, 70'000);
   for (size_t i = 0; i < 400; ++i) {
     const Bytes bytes =
-        AsBytes(noise).subspan(random() % 64, i < 200 ? 4700 + i : random() % 69'000);
+        AsBytes(noise).subspan(random() % 64, i < 200 ? 500 + i : random() % 69'000);
     const uint32_t start = random();
     ASSERT_EQ(GzipCrc(start, bytes), crc32_z(start, bytes.data(), bytes.size())) << bytes.size();
   }

@@ -1,9 +1,8 @@
 #include "support.h"
 
-#include <zlib.h>
-
 #include <sstream>
 
+#include "inflate_twin.h"
 #include "tensorwire/record/crc32c.h"
 
 namespace tensorwire::testing {
@@ -113,19 +112,7 @@ std::string Frames(const Strings& payloads) {
   return file;
 }
 
-std::string Compress(std::string_view bytes, bool gzip) {
-  z_stream stream{};
-  deflateInit2(&stream, 6, Z_DEFLATED, gzip ? 31 : 15, 8, Z_DEFAULT_STRATEGY);
-  std::string out(deflateBound(&stream, bytes.size()), 0);
-  stream.next_in = AsBytes(bytes).data();
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(out.data());
-  stream.avail_out = out.size();
-  deflate(&stream, Z_FINISH);
-  out.resize(stream.total_out);
-  deflateEnd(&stream);
-  return out;
-}
+std::string Compress(std::string_view bytes, bool gzip) { return DeflateByZlib(bytes, gzip, 6); }
 
 Status Feed(RecordSink& sink, const Strings& records) {
   bool previewing = sink.BeginFile();

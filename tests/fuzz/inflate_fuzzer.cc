@@ -1,55 +1,26 @@
-// Decompression: chunking changes no record, and a file is called whole only if zlib reads it to
-// the same bytes.
-
-#include <zlib.h>
+// Decompression: the bytes and the first fault are zlib's, chunking changes no record, and a file
+// is called whole only if zlib reads it to the same bytes.
 
 #include <algorithm>
 #include <random>
 
+#include "../core/inflate_twin.h"
 #include "events.h"
 #include "tensorwire/record/sniff.h"
 
 namespace tensorwire::fuzz {
 namespace {
 
-constexpr int kEitherFormat = 15 + 32;
-
-// The content of all the joined streams, as far as it goes. Returns whether that is to the end.
-bool Inflate(std::string_view file, std::string& content) {
-  z_stream stream{};
-  inflateInit2(&stream, kEitherFormat);
-  stream.next_in = AsBytes(file).data();
-  stream.avail_in = file.size();
-  int result = Z_OK;
-  while (result == Z_OK) {
-    uint8_t out[4096];
-    stream.next_out = out;
-    stream.avail_out = sizeof out;
-    result = inflate(&stream, Z_NO_FLUSH);
-    content.append(out, stream.next_out);
-    if (result == Z_STREAM_END && stream.avail_in > 0) result = inflateReset(&stream);
-  }
-  inflateEnd(&stream);
-  return result == Z_STREAM_END;
-}
-
-std::string Deflate(std::string_view content, bool gzip, int level) {
-  z_stream stream{};
-  deflateInit2(&stream, level, Z_DEFLATED, gzip ? 31 : 15, 8, Z_DEFAULT_STRATEGY);
-  std::string file(deflateBound(&stream, content.size()), 0);
-  stream.next_in = AsBytes(content).data();
-  stream.avail_in = content.size();
-  stream.next_out = reinterpret_cast<Bytef*>(file.data());
-  stream.avail_out = file.size();
-  deflate(&stream, Z_FINISH);
-  file.resize(stream.total_out);
-  deflateEnd(&stream);
-  return file;
+Compression WrapperOf(std::string_view file) {
+  return file.starts_with('\x1F') ? Compression::kGzip : Compression::kZlib;
 }
 
 }  // namespace
 
 void Fuzz(std::string_view file) {
+  REQUIRE(testing::Disagreement(file, WrapperOf(file), SIZE_MAX, 1 << 16).empty());
+  REQUIRE(testing::Disagreement(file, WrapperOf(file), 1 + file.size() % 97, 999).empty());
+
   const auto is_damage = [](const Event& event) { return !event.is_record; };
   std::vector<Event> whole = ReadEvents(file, SIZE_MAX, {}, true);
   std::vector<Event> chunked = ReadEvents(file, 1 + file.size() % 37, {}, true);
@@ -60,8 +31,8 @@ void Fuzz(std::string_view file) {
 
   std::string frames;
   for (const Event& event : whole) frames += FrameOf(event.text);
-  std::string content;
-  REQUIRE(frames == file || (Inflate(file, content) && frames == content));
+  const testing::Inflated read = testing::ByZlib(file, WrapperOf(file));
+  REQUIRE(frames == file || (read.fault.empty() && frames == read.content));
 }
 
 // Some mutations change the content and compress it again, as one stream or two.
@@ -69,15 +40,16 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
                                           unsigned int seed) {
   std::minstd_rand random(seed);
   if (random() % 8 != 0) return LLVMFuzzerMutate(data, size, max_size);
-  std::string content;
-  Inflate(AsText({data, size}), content);
+  const std::string_view input = AsText({data, size});
+  std::string content = testing::ByZlib(input, WrapperOf(input)).content;
   content.resize(std::min(content.size(), max_size));
   content.insert(random() % 2 == 0 ? 0 : random() % (content.size() + 1),
                  FrameOf(content.substr(0, random() % 40)));
   const bool gzip = random() % 2 == 0;
   const size_t cut = random() % (2 * content.size());
-  std::string file = Deflate(content.substr(0, cut), gzip, static_cast<int>(random() % 10));
-  if (cut < content.size()) file += Deflate(content.substr(cut), gzip, 1);
+  std::string file =
+      testing::DeflateByZlib(content.substr(0, cut), gzip, static_cast<int>(random() % 10));
+  if (cut < content.size()) file += testing::DeflateByZlib(content.substr(cut), gzip, 1);
   return Replace(data, max_size, file);
 }
 

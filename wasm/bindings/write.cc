@@ -4,6 +4,7 @@
 #include "tensorwire/base/budget.h"
 #include "tensorwire/columns/batch_encoder.h"
 #include "tensorwire/example/tape_encoder.h"
+#include "tensorwire/record/deflater.h"
 #include "tensorwire/record/record_writer.h"
 
 namespace tensorwire::js {
@@ -33,6 +34,16 @@ val EncodeColumns(const val& features, const val& lists) {
       batch.feature_lists.names.empty() ? Message::kExample : Message::kSequenceExample;
   return ToJs(EncodeBatch(batch, message), [](const Array& records) { return ToJs(records); });
 }
+
+std::unique_ptr<PartCutter> NewCutter(int compression) {
+  return std::make_unique<PartCutter>(static_cast<Compression>(compression));
+}
+
+val Cut(PartCutter& cutter, const val& content, bool last) {
+  return ToJs(cutter.Add(BufferFrom(content).bytes(), last));
+}
+
+val Deflate(const val& parts) { return ToJs(DeflateParts(BufferFrom(parts).bytes())); }
 
 class Writer {
  public:
@@ -73,6 +84,8 @@ EMSCRIPTEN_BINDINGS(write) {
       .function("writeFramed", &Writer::WriteFramed)
       .function("take", &Writer::Take);
   emscripten::function("encodeBatch", &EncodeColumns);
+  emscripten::class_<PartCutter>("PartCutter").constructor(&NewCutter).function("add", &Cut);
+  emscripten::function("deflateParts", &Deflate);
 }
 
 }  // namespace tensorwire::js

@@ -23,6 +23,7 @@ export {
 export * from "./engine/import-bindings.js";
 export { call, callOn, currentCore } from "./engine/runtime.js";
 export {
+  COMPRESSIONS,
   type CoreEdits,
   type CoreMessageType,
   type FrameOptions,
@@ -75,5 +76,5 @@ export { tfdsFeaturesOf } from "./tfds/folders.js";
 export type { TfdsFeatures } from "./types/tfds.js";
 export { runInThreads } from "./threads/jobs.js";
 export type { FileVersion, Input, Listing, Output } from "./types/io.js";
-export { FrameWriter } from "./write/frame-writer.js";
+export { FrameSharder } from "./write/frame-sharder.js";
 export { compressionOf } from "./write/writer.js";

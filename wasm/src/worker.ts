@@ -29,7 +29,9 @@ const own = [BATCHES, CSV_LINES, FRAMES, JSON_LINES, RECORD_BATCHES, PROFILE, SC
   ({ name }) => name === setup.reader,
 );
 const reader: Reader<unknown> = own ?? moduleReader(setup.reader);
-const settings: PayloadOptions & ThreadOptions = { ...setup.options, threads: 1 };
+// Outputs wait here to be sent, so none may overwrite another.
+const overrides = { threads: 1, reuseBuffers: false };
+const settings: PayloadOptions & ThreadOptions = { ...setup.options, ...overrides };
 
 let unusedBytes = 0;
 let wake = (): void => undefined;

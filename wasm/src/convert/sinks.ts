@@ -1,15 +1,16 @@
 // The end of a conversion: each part's records into its target. Each returns how many each part got.
 
-import { FrameWriter, type Input, namesBuiltIn, streamInput } from "#internal";
+import { FrameSharder, type Input, namesBuiltIn, streamInput } from "#internal";
 import type { Damage } from "tensorwire";
 import { COPY, nameOfAll, placedInInputs } from "./copies.js";
 import { changesFeatures } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import type { Job } from "./job.js";
+import { writePieces } from "./pieces.js";
 import type { Plan } from "./plan.js";
 import { reorders } from "./source.js";
 import type { Divided } from "./steps/split.js";
-import type { Target } from "./targets.js";
+import type { Piece, Target } from "./targets.js";
 
 export async function writeRecords(
   { pieces, counts }: Divided,
@@ -18,17 +19,21 @@ export async function writeRecords(
   job: Job,
 ): Promise<number[]> {
   const { shards: count, maxRecordBytes } = plan.options;
-  const writers = targets.map(({ output, compression }, part) => {
+  const sharders = targets.map(({ output }, part) => {
     const shards =
       count === undefined ? plan.shardSize : { count, expectedRecords: counts![part]! };
-    return job.resources.hold(new FrameWriter(output, { compression, shards, maxRecordBytes }));
+    return job.resources.hold(new FrameSharder(output.name, { shards, maxRecordBytes }));
   });
   const written = targets.map(() => 0);
-  for await (const [part, { frames, length }] of pieces) {
-    await writers[part]!.write(frames);
-    written[part]! += length;
+  async function* inShards(): AsyncGenerator<Piece> {
+    for await (const [part, { frames, length }] of pieces) {
+      for (const piece of sharders[part]!.add(frames)) yield { ...piece, target: targets[part]! };
+      written[part]! += length;
+    }
+    for (const [part, target] of targets.entries())
+      for (const piece of sharders[part]!.finish()) yield { ...piece, target };
   }
-  for (const writer of writers) await writer.finish();
+  await writePieces(inShards(), targets, plan.options, job);
   return written;
 }
 

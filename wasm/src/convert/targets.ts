@@ -16,7 +16,7 @@ import {
   toOutput,
 } from "#internal";
 import type { Compression, Destination } from "tensorwire";
-import { checkOutputName, misleadingName } from "./names.js";
+import { checkOutputName, isGzipName, misleadingName } from "./names.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 
@@ -29,6 +29,13 @@ export interface Target {
   isStaged: boolean;
   /** For files of images or sounds, the folder to write them into. */
   folder?: string;
+}
+
+/** The next bytes of one of a target's shards. */
+export interface Piece {
+  target: Target;
+  shard: number;
+  bytes: Uint8Array;
 }
 
 export function nameOfDestination(destination: Destination): string {
@@ -84,7 +91,8 @@ export function openTargets(
   for (const identity of existing) job.outputs.add(identity);
   return names.map((name) => {
     if (to === "files") return folderTarget(name, staging);
-    const compression = options.compress ?? compressionOf(name);
+    const ofTable = isGzipName(name) ? "gzip" : "none";
+    const compression = to === "tfrecord" ? (options.compress ?? compressionOf(name)) : ofTable;
     const warning = to === "tfrecord" && !options.to && misleadingName(name, compression, sharded);
     if (warning) job.warn(warning);
     staging.makeFoldersFor(name);

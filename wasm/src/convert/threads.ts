@@ -1,4 +1,4 @@
-// How conversions use threads for formats other than TFRecord. worker.ts is what runs in them.
+// How conversions use threads for all but reading TFRecord. worker.ts is what runs in them.
 
 import type { Input } from "#internal";
 import type { ThreadOptions } from "tensorwire";

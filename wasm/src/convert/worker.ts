@@ -1,5 +1,6 @@
 // The jobs that conversions give to threads.
 
+import { deflate, type DeflateJob } from "./compress.js";
 import type { ParquetJob, ParquetWriter } from "./export/parquet-writer.js";
 import type { PartJob } from "./import/table-parts.js";
 import { BlockReader, type TextJob } from "./import/text-pass.js";
@@ -7,12 +8,14 @@ import { BlockReader, type TextJob } from "./import/text-pass.js";
 let reader: BlockReader | undefined;
 let writer: ParquetWriter | undefined;
 
-export default async function* work(job: {
+export default async function* work(job: DeflateJob & {
   text?: TextJob;
   part?: PartJob;
   parquet?: ParquetJob;
 }): AsyncGenerator<unknown> {
-  if (job.part) {
+  if (job.deflate) {
+    yield deflate(job.deflate);
+  } else if (job.part) {
     const { format } = job.part;
     const { open } = await (format === "arrow"
       ? import("./import/arrow.js")

@@ -4,6 +4,7 @@ import type { CoreLimits } from "../base/limits.js";
 import type { Kind } from "../types/batch.js";
 import type { RestartPoint } from "../types/io.js";
 import type { CoreArray } from "./array.js";
+import type { Host } from "./host.js";
 import type { ImportBindings } from "./import-bindings.js";
 import type { Packed } from "./packed.js";
 import type { BatchSize, Handle, Result, Sink } from "./results.js";
@@ -196,7 +197,7 @@ export interface RowBindings {
   rowSink(ddl: string, options: PipelineOptions & BatchSize): Sink<Packed>;
 }
 
-interface ShardBytes {
+export interface ShardBytes {
   shard: number;
   bytes: Uint8Array;
 }
@@ -210,6 +211,11 @@ export interface WriteBindings {
     writeFramed(piece: Uint8Array): Result<number>;
     take(last: boolean): ShardBytes[];
   };
+  PartCutter: new (compression: number) => Handle & {
+    /** The parts that are now complete, if any. */
+    add(content: Uint8Array, last: boolean): Uint8Array;
+  };
+  deflateParts(parts: Uint8Array): Uint8Array;
 }
 
 export interface CoreKeyPart {
@@ -229,6 +235,7 @@ export interface Core
     ImportBindings,
     StatsBindings<PipelineOptions> {
   HEAPU8: Uint8Array;
+  host: Host;
   Pump: new (options: PumpOptions, sink: Sink<unknown>) => Pump;
   /** With a payload, each record must parse. */
   discardSink(options: PipelineOptions): Sink<undefined>;

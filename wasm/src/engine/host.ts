@@ -3,6 +3,7 @@ import { decodeText } from "../base/text.js";
 import { bytesOf } from "../types/dtype.js";
 import type { CoreArray } from "./array.js";
 import { FIRST_BUFFER_WORD, type Packed, unpack, WORDS_OF_AN_ARRAY } from "./packed.js";
+import type { ReusedMemory } from "./reused-memory.js";
 
 const padded = (size: number): number => Math.ceil(size / 8) * 8;
 
@@ -11,7 +12,19 @@ const padded = (size: number): number => Math.ceil(size / 8) * 8;
  * wasm/bindings/boundary.cc is the other half.
  */
 export class Host {
+  private memory: ReusedMemory | undefined;
+
   constructor(private readonly heap: () => Uint8Array) {}
+
+  /** What `take` copies out of the module goes into `memory`, if there is one. */
+  takeInto<T>(memory: ReusedMemory | undefined, take: () => T): T {
+    (this.memory = memory)?.beginBatch();
+    try {
+      return take();
+    } finally {
+      this.memory = undefined;
+    }
+  }
 
   text(address: number, size: number): string {
     return decodeText(this.heap().subarray(address, address + size));
@@ -55,7 +68,7 @@ export class Host {
     for (let at = 0; at < words.length; at += WORDS_OF_AN_ARRAY)
       for (let i = FIRST_BUFFER_WORD; i < WORDS_OF_AN_ARRAY; i += 2)
         total += padded(words[at + i + 1]!);
-    const bytes = new Uint8Array(platform.allocate(total));
+    const bytes = new Uint8Array((this.memory ?? platform).allocate(total), 0, total);
     let written = 0;
     for (let at = 0; at < words.length; at += WORDS_OF_AN_ARRAY) {
       for (let i = at + FIRST_BUFFER_WORD; i < at + WORDS_OF_AN_ARRAY; i += 2) {

@@ -12,6 +12,7 @@ import {
 } from "../engine/bindings.js";
 import { Resources } from "../engine/resources.js";
 import type { Result, Sink } from "../engine/results.js";
+import type { ReusedMemory } from "../engine/reused-memory.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { abortable } from "../io/input.js";
 import type { ByteStream, Input, RestartPoint } from "../types/io.js";
@@ -45,6 +46,8 @@ export interface Job<T> {
   names?: readonly string[];
   /** Take the sink's output before each wait for input, not only when it is full. */
   eager?: boolean;
+  /** With this, each output overwrites the one before. */
+  memory?: ReusedMemory | undefined;
   /** Takes only one record in so many. */
   step?: number;
   /** Asked after each batch. The read then ends as at a limit, with its checks, which leaving the loop would skip. */
@@ -131,7 +134,7 @@ class Run<T> {
     partOf(this.options)?.onPosition?.(this.pump.nextRecord());
     const message = KNOWN_MESSAGES[this.sink.message()];
     if (message) this.job.onMessage?.(message);
-    return this.call(() => this.sink.take());
+    return this.call(({ host }) => host.takeInto(this.job.memory, () => this.sink.take()));
   }
 
   private reportNames(): void {

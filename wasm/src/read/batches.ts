@@ -5,6 +5,7 @@ import { toBatch } from "../batch/columns.js";
 import type { KnownKind } from "../engine/bindings.js";
 import type { Packed } from "../engine/packed.js";
 import type { BatchSize } from "../engine/results.js";
+import { ReusedMemory } from "../engine/reused-memory.js";
 import { fed, type FeedOptions, withoutRemainder } from "../pipeline/feeding.js";
 import { repeatable } from "../pipeline/iterate.js";
 import { type ExampleOptions, MESSAGES } from "../pipeline/options.js";
@@ -23,6 +24,8 @@ export interface BatchSizeOptions extends ExampleOptions, FeedOptions {
   batchSize?: number | undefined;
   /** A batch ends early once it is about this large. Default 64 MiB with `batchSize`, else 2 MiB. */
   maxBatchBytes?: number | undefined;
+  /** Faster, but a batch is valid only until the next is asked for, which overwrites it. No effect in threads. */
+  reuseBuffers?: boolean | undefined;
 }
 
 export interface BatchOptions extends BatchSizeOptions, ThreadOptions {
@@ -42,6 +45,9 @@ export function batchSizeOf({ batchSize, maxBatchBytes }: BatchSizeOptions): Bat
   };
 }
 
+export const memoryFor = ({ reuseBuffers }: BatchSizeOptions): ReusedMemory | undefined =>
+  reuseBuffers ? new ReusedMemory() : undefined;
+
 /** A read in batches, with `shuffle`, `shard` and `dropRemainder`. */
 export function fedBatches<Options extends BatchSizeOptions, T>(
   options: Options,
@@ -49,9 +55,9 @@ export function fedBatches<Options extends BatchSizeOptions, T>(
   rowsOf: (batch: T) => number,
 ): AsyncGenerator<T> {
   return fed(options, (all) => {
-    const { dropRemainder = false, batchSize, maxBatchBytes = 2 ** 29 } = all;
-    if (typeof dropRemainder !== "boolean")
-      throw mustBe("dropRemainder", "true or false", dropRemainder);
+    const { dropRemainder = false, reuseBuffers = false, batchSize, maxBatchBytes = 2 ** 29 } = all;
+    for (const [name, flag] of Object.entries({ dropRemainder, reuseBuffers }))
+      if (typeof flag !== "boolean") throw mustBe(name, "true or false", flag);
     if (!dropRemainder) return read(all);
     if (batchSize === undefined) throw invalid("dropRemainder needs a batchSize");
     // With threads a batch would end with each file.
@@ -72,6 +78,7 @@ export const BATCHES: Reader<Packed, Options> = {
   read: (inputs, options) =>
     pumpBatches(inputs, options, {
       payloads: MESSAGES,
+      memory: memoryFor(options),
       sink(core, pipeline) {
         const settings = { ...pipeline, ...batchSizeOf(options) };
         if (options.schema === undefined)

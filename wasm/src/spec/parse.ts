@@ -8,7 +8,7 @@ import type { BatchOut, ParsedOut } from "../engine/tensor-bindings.js";
 import { mapped } from "../pipeline/iterate.js";
 import { type Job, pumpBatches } from "../pipeline/pump.js";
 import { reading } from "../pipeline/reading.js";
-import { batchSizeOf, type BatchSizeOptions, fedBatches } from "../read/batches.js";
+import { batchSizeOf, type BatchSizeOptions, fedBatches, memoryFor } from "../read/batches.js";
 import { sparseOut, tensorIn, tensorOut } from "../tensor/crossing.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
@@ -141,6 +141,7 @@ function read<T>(
     let files: (string | undefined)[] = [];
     const job: Job<BatchOut> = {
       sink: (core, settings) => core.specSink(specs, { ...settings, ...own }),
+      memory: memoryFor(all),
       onFileNames: (names) => (files = names),
     };
     for await (const batch of pumpBatches(inputs, all, job)) {

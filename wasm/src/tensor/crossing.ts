@@ -80,7 +80,7 @@ function stringsSharingRepeats(array: CoreArray): Uint8Array[] {
   if (length <= 2 ** 12) return stringsOf(array);
   const bytes = array.values as Uint8Array;
   const { buffer, byteOffset } = bytes;
-  const strings: Uint8Array[] = [];
+  const strings = new Array<Uint8Array>(length);
   const repeats = (earlier: number, begin: number, size: number): boolean => {
     if (earlier < 0 || offsets[earlier + 1]! - offsets[earlier]! !== size) return false;
     const from = offsets[earlier]!;
@@ -90,9 +90,9 @@ function stringsSharingRepeats(array: CoreArray): Uint8Array[] {
   for (let i = 0; i < length; i++) {
     const begin = offsets[i]!;
     const size = offsets[i + 1]! - begin;
-    if (repeats(i - 3, begin, size)) strings.push(strings[i - 3]!);
-    else if (repeats(i - 1, begin, size)) strings.push(strings[i - 1]!);
-    else strings.push(new Uint8Array(buffer, byteOffset + begin, size));
+    if (repeats(i - 3, begin, size)) strings[i] = strings[i - 3]!;
+    else if (repeats(i - 1, begin, size)) strings[i] = strings[i - 1]!;
+    else strings[i] = new Uint8Array(buffer, byteOffset + begin, size);
   }
   return strings;
 }

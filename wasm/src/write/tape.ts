@@ -11,7 +11,7 @@ import { serializeSparse, serializeTensor } from "../tensor/serialize.js";
 import type { Batch, Kind } from "../types/batch.js";
 import type { TypedArray } from "../types/dtype.js";
 import type { SparseTensor, Tensor } from "../types/tensor.js";
-import { addFloats, addInt64s, addStrings, Growing } from "./values.js";
+import { addAscii, addFloat, addFloats, addInt64s, addSafeInteger, addStrings, Growing } from "./values.js";
 
 /** Null is a feature with no kind. A Uint8Array is one bytes value. Tensors are stored serialized. */
 export type FeatureInput = Scalar | readonly Scalar[] | TypedArray | Tensor | SparseTensor | null;
@@ -225,7 +225,7 @@ export class TapeWriter {
         words.array[countAt]!++;
         words.push(name.id);
         if (!ofLists) {
-          this.addFeature(name, value);
+          if (!this.addUsual(name.kind, value)) this.addFeature(name, value);
         } else if (Array.isArray(value)) {
           words.push(value.length);
           // The steps decide the kind together.
@@ -262,6 +262,24 @@ export class TapeWriter {
     };
     names.set(key, name);
     return name;
+  }
+
+  /** Whether the value is a single one that plainly has the name's kind, and has been added. */
+  private addUsual(kind: number, value: unknown): boolean {
+    const only: unknown = Array.isArray(value) && value.length === 1 ? value[0] : value;
+    if (typeof only === "string") {
+      if (kind !== BYTES || !addAscii(only, this.bytes)) return false;
+      this.ends.push(this.bytes.length);
+    } else if (typeof only === "number" && kind === FLOAT) {
+      addFloat(only, this.floats);
+    } else if (Number.isSafeInteger(only) && kind === INT64) {
+      addSafeInteger(only as number, this.int64s);
+    } else {
+      return false;
+    }
+    this.words.push(kind);
+    this.words.push(1);
+    return true;
   }
 
   private addFeature(name: Name, value: unknown): void {

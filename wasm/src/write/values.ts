@@ -73,6 +73,16 @@ export function addInt64s(values: ArrayLike<unknown>, out: Growing<Int32Array>):
   }
 }
 
+export function addSafeInteger(value: number, out: Growing<Int32Array>): void {
+  out.push(value | 0);
+  out.push(Math.floor(value / 2 ** 32));
+}
+
+export function addFloat(value: number, out: Growing<Float32Array>): void {
+  if (out.length === out.array.length) out.room(1);
+  out.array[out.length++] = value;
+}
+
 export function addFloats(values: ArrayLike<unknown>, out: Growing<Float32Array>): void {
   const floats = out.room(values.length);
   for (let i = 0; i < values.length; i++) {
@@ -84,12 +94,14 @@ export function addFloats(values: ArrayLike<unknown>, out: Growing<Float32Array>
 }
 
 /** Whether `text` was short ASCII, and has been added. That is much quicker than an encoder's call. */
-function addAscii(text: string, out: Growing<Uint8Array>): boolean {
-  if (text.length > 64) return false;
-  const bytes = out.room(text.length);
+export function addAscii(text: string, out: Growing<Uint8Array>): boolean {
+  const { length } = text;
+  if (length > 64) return false;
+  const at = out.length;
+  const bytes = at + length <= out.array.length ? out.array : out.room(length);
   let all = 0;
-  for (let i = 0; i < text.length; i++) all |= bytes[out.length + i] = text.charCodeAt(i);
-  if (all < 0x80) out.length += text.length;
+  for (let i = 0; i < length; i++) all |= bytes[at + i] = text.charCodeAt(i);
+  if (all < 0x80) out.length += length;
   return all < 0x80;
 }
 

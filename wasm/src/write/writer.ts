@@ -63,17 +63,21 @@ export function compressionOf(destination: Destination | undefined): Compression
   return /\.gz$/i.test(path) ? "gzip" : /\.(zz|zlib|deflate)$/i.test(path) ? "zlib" : "none";
 }
 
+/** For records of many shapes, this is much quicker than reading a property that is absent. */
+const has = (record: unknown, key: string): boolean =>
+  typeof record === "object" && record !== null && key in record;
+
 /** A feature's value is never a plain object, other than a tensor, so this cannot be an Example. */
 function isSequenceExample(record: unknown): record is SequenceExampleInput {
+  if (!has(record, "featureLists") && !has(record, "context")) return false;
   const isMap = (part: unknown): boolean =>
     isObject(part) && typeof part.dtype !== "string" && !isObject(part.denseShape);
-  return isObject(record) && (isMap(record.featureLists) || isMap(record.context));
+  const { featureLists, context } = record as SequenceExampleInput;
+  return isObject(record) && (isMap(featureLists) || isMap(context));
 }
 
 const isBatch = (record: unknown): boolean =>
-  typeof (record as Partial<Batch> | null)?.length === "number" &&
-  isSequenceExample(record) &&
-  "columns" in record;
+  has(record, "columns") && typeof (record as Batch).length === "number" && isSequenceExample(record);
 
 /** Writes a TFRecord file. The same records and options always give the same bytes. */
 export function createWriter(destination?: Destination, options: WriterOptions = {}): Writer {

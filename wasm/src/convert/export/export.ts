@@ -1,16 +1,14 @@
 // From TFRecord to another format.
 
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
-import { asSource, type Input, ioError } from "#internal";
+import { asSource, type Input } from "#internal";
 import { readJsonLines, type Source } from "tensorwire";
 import { ForeignWatch } from "../foreign.js";
 import type { Job } from "../job.js";
+import { writeFile } from "../pieces.js";
 import type { Plan } from "../plan.js";
 import type { Target } from "../targets.js";
 import { inferColumns } from "./columns.js";
 import type { Exporter, ExportOptions } from "./common.js";
-import { isGzipName } from "../names.js";
 
 const EXPORTERS: Record<"jsonl" | "csv" | "arrow" | "parquet", () => Promise<Exporter>> = {
   jsonl: () => Promise.resolve((source, _, options) => readJsonLines(source, options)),
@@ -25,38 +23,18 @@ export const takesOnePass = ({ to, options: { schema, payload } }: Plan): boolea
   (schema !== undefined && to !== "files") ||
   (to === "arrow" && payload === "bytes");
 
-export async function writeFile(
-  chunks: AsyncIterable<Uint8Array>,
-  { name, output }: Target,
-): Promise<void> {
-  const write = (bytes: Uint8Array): Promise<void> =>
-    output.write(0, bytes).catch((cause: unknown) => Promise.reject(ioError(cause, output.name)));
-  const save = async (all: AsyncIterable<Uint8Array>): Promise<void> => {
-    let writing = write(new Uint8Array(0)); // So that an output with no records is still made.
-    try {
-      // It waits only for the write before, so that the disk works while the next piece is made.
-      for await (const bytes of all) {
-        await writing;
-        (writing = write(bytes)).catch(() => undefined);
-      }
-    } finally {
-      await writing;
-    }
-  };
-  await (isGzipName(name) ? pipeline(chunks, createGzip(), save) : save(chunks));
-}
-
 type Write = (source: Source, options: ExportOptions, target: Target) => Promise<void>;
 
 async function writerFor(
   inputs: readonly Input[],
   plan: Plan,
   options: ExportOptions,
+  job: Job,
 ): Promise<Write> {
   const schema = options.schema ?? (takesOnePass(plan) ? "" : await inferColumns(inputs, options));
   if (plan.to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
-    return (source, own, target) => writeFile(exporter(source, schema, own, target.name), target);
+    return (source, own, target) => writeFile(exporter(source, schema, own, target.name), target, own, job);
   }
   const { filesOf, findMedia } = await import("./files.js");
   const { writeFolder } = await import("./folder.js");
@@ -78,7 +56,7 @@ export async function exportAll(
     onWarning: job.warn,
     shuffle: undefined, // That step has been taken, and the readers have a shuffle of their own.
   };
-  const write = await writerFor(parts.flat(), plan, options);
+  const write = await writerFor(parts.flat(), plan, options, job);
   const counts = parts.map(() => 0);
   for (const [i, inputs] of parts.entries()) {
     const onProgress: ExportOptions["onProgress"] = (progress) => {

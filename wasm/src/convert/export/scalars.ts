@@ -5,9 +5,9 @@ import type * as Arrow from "apache-arrow";
 import type { ScalarPoint } from "tensorwire";
 import type { Job } from "../job.js";
 import { delimiterFor } from "../names.js";
+import { writeFile } from "../pieces.js";
 import type { Plan } from "../plan.js";
 import type { Target } from "../targets.js";
-import { writeFile } from "./export.js";
 
 type Points = AsyncIterable<ScalarPoint[]>;
 
@@ -115,6 +115,8 @@ export async function exportScalars(
         ? asJsonLines(points())
         : asColumns(points(), to as "arrow" | "parquet", name),
     target,
+    options,
+    job,
   );
   return count;
 }
