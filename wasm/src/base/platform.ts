@@ -46,8 +46,16 @@ export interface Platform {
   warn: (message: string) => void;
 }
 
+/** By a message where it can, since browsers hold a timer back by 4 ms, and by a second in a hidden tab. */
+function nextTask(then: (value?: unknown) => void): void {
+  if (typeof MessageChannel === "undefined") return void setTimeout(then);
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => then(port1.close());
+  port2.postMessage(null);
+}
+
 export const platform: Platform = {
   allocate: (size) => new ArrayBuffer(size),
-  pause: () => new Promise((resolve) => setTimeout(resolve)),
+  pause: () => new Promise(nextTask),
   warn: (message) => console.warn(`Tensorwire: ${message}`),
 };

@@ -47,6 +47,10 @@ export function bytesInput(bytes: Uint8Array, name?: string): Input {
   };
 }
 
+const BLOB_BUFFER_SIZE = 2 ** 21;
+/** Chromium takes about 5 ms to start the stream of each slice. */
+const BLOB_SLICE_SIZE = 2 ** 26;
+
 /** Undefined in hosts whose Blobs do not give byte streams. */
 function byteReader(blob: Blob): ReadableStreamBYOBReader | undefined {
   try {
@@ -64,7 +68,7 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void>
   const reader = blob.size > CHUNK_SIZE && byteReader(blob);
   if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
   try {
-    for (let left = blob.size, buffer = new ArrayBuffer(CHUNK_SIZE); left > 0;) {
+    for (let left = blob.size, buffer = new ArrayBuffer(Math.min(left, BLOB_BUFFER_SIZE)); left > 0;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
       if (done) throw new Error(CHANGED);
       [left, buffer] = [left - value.length, value.buffer];
@@ -79,12 +83,11 @@ export function blobInput(blob: Blob, name = (blob as Partial<File>).name): Inpu
   let ready: Promise<unknown> | undefined;
   // Slices are read only when asked for, whereas a Blob's stream may run far ahead of its reader.
   async function* slices(begin: number, end: number): AsyncGenerator<Uint8Array> {
-    const step = 64 * CHUNK_SIZE;
     try {
       // In Chromium, the stream of a large Blob that is still being put together never gives a byte.
       if (blob.size > CHUNK_SIZE) await (ready ??= blob.slice(-1).arrayBuffer());
-      for (let at = begin; at < end; at += step)
-        yield* chunksOfBlob(blob.slice(at, Math.min(at + step, end)));
+      for (let at = begin; at < end; at += BLOB_SLICE_SIZE)
+        yield* chunksOfBlob(blob.slice(at, Math.min(at + BLOB_SLICE_SIZE, end)));
     } catch (cause) {
       // Browsers refuse a picked file that has changed, each with an error of its own.
       throw "lastModified" in blob
