@@ -1,5 +1,5 @@
-# Protobuf-lite, zlib, Snappy, yyjson, xxHash and fast_float, built from pinned sources for both targets,
-# and a matching protoc.
+# Protobuf-lite, zlib, Snappy, yyjson, xxHash, fast_float and Dragonbox, built from pinned sources for
+# both targets, and a matching protoc.
 
 include(${CMAKE_CURRENT_LIST_DIR}/fetch.cmake)
 
@@ -51,7 +51,7 @@ if(EMSCRIPTEN)
   target_compile_definitions(tensorwire_yyjson PRIVATE yyjson_inline=inline)
 endif()
 
-# These two are used as headers only.
+# These three are used as headers only.
 set(xxhash_sha256 3bb6b7d6f30c591dd65aaaff1c8b7a5b94d81687998ca9400082c739a690436c)
 tensorwire_fetch(xxhash
   DEBIAN x/xxhash/xxhash_0.8.1.orig.tar.gz ${xxhash_sha256}
@@ -61,6 +61,11 @@ set(fast_float_sha256 a10443e13748291709b422b2da49fc6753a1a43bf24205d4600595dfe3
 tensorwire_fetch(fast_float
   DEBIAN f/fast-float/fast-float_3.9.0.orig.tar.gz ${fast_float_sha256}
   UPSTREAM https://github.com/fastfloat/fast_float/archive/refs/tags/v3.9.0.tar.gz ${fast_float_sha256})
+
+set(dragonbox_sha256 09d63b05e9c594ec423778ab59b7a5aa1d76fdd71d25c7048b0258c4ec9c3384)
+tensorwire_fetch(dragonbox
+  DEBIAN d/dragonbox/dragonbox_1.1.3.orig.tar.gz ${dragonbox_sha256}
+  UPSTREAM https://github.com/jk-jeon/dragonbox/archive/refs/tags/1.1.3.tar.gz ${dragonbox_sha256})
 
 set(protobuf_sha256 930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53)
 tensorwire_fetch(protobuf

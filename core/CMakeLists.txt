@@ -31,11 +31,11 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   target_compile_options(tensorwire PRIVATE -march=armv8-a+crc -ffp-contract=off)
 endif()
 target_include_directories(tensorwire SYSTEM PRIVATE ${xxhash_SOURCE_DIR}
-                           ${fast_float_SOURCE_DIR}/include)
+                           ${fast_float_SOURCE_DIR}/include ${dragonbox_SOURCE_DIR}/include)
 target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_snappy tensorwire_yyjson tensorwire_zlib)
 
 tensorwire_tune(
-  base/text.cc base/varint.cc array/builder.cc
+  base/number_text.cc base/text.cc base/varint.cc array/builder.cc
   record/crc32c.cc record/crc_tables.cc record/deflate_codes.cc record/deflate_decoder.cc
   record/deflate_tables.cc record/frame.cc record/frame_reader.cc record/record_pump.cc
   record/record_reader.cc record/stream_wrapper.cc

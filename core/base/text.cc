@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 
 namespace tensorwire {
 namespace {
@@ -59,56 +57,6 @@ void AppendEscape(char32_t point, ByteBuffer& out, Style style) {
   for (int shift = 12; shift >= 0; shift -= 4) out.Push("0123456789abcdef"[point >> shift & 15]);
 }
 
-template <typename T>
-void AppendDigits(T value, ByteBuffer& out) {
-  constexpr size_t kLongest = 20;
-  char* begin = reinterpret_cast<char*>(out.Reserve(kLongest));
-  out.Resize(out.size() + (std::to_chars(begin, begin + kLongest, value).ptr - begin));
-}
-
-// Lays out "d.ddde+XX" without the exponent where that is from -4 to 15, or in JavaScript -6 to 20.
-void AppendScientific(std::string_view text, ByteBuffer& out, Style style) {
-  const size_t mark = text.size() - (text[text.size() - 4] == 'e' ? 4 : 5);
-  int exponent = 0;
-  for (const char digit : text.substr(mark + 2)) exponent = exponent * 10 + (digit - '0');
-  if (text[mark + 1] == '-') exponent = -exponent;
-  if (style == Style::kOwn && (exponent < -4 || exponent > 15)) return out.Append(text);
-  if (exponent < -6 || exponent > 20) {
-    out.Append(text.substr(0, mark + 2));
-    return AppendDigits(std::abs(exponent), out);
-  }
-
-  // Runs of a fixed size are copied, and the end is set afterwards.
-  constexpr int kRun = 24;
-  char digits[2 * kRun];
-  const int count = std::max(static_cast<int>(mark) - 1, 1);
-  digits[0] = text[0];
-  std::memcpy(digits + 1, text.data() + 2, kRun - 1);
-  std::memset(digits + count, '0', kRun);
-  uint8_t* const to = out.Reserve(2 * kRun);
-  if (exponent < 0) {
-    std::memcpy(to, "0.000000", 8);  // NOLINT(bugprone-not-null-terminated-result)
-    std::memcpy(to + 1 - exponent, digits, kRun);
-    return out.Resize(out.size() + 1 - exponent + count);
-  }
-  std::memcpy(to, digits, kRun);
-  to[exponent + 1] = '.';
-  std::memcpy(to + exponent + 2, digits + exponent + 1, kRun);
-  out.Resize(out.size() + std::max(count + 1, exponent + 3));
-}
-
-template <typename T>
-void AppendShortest(T value, ByteBuffer& out, Style style) {
-  if (std::isnan(value)) return out.Append("NaN");
-  if (std::signbit(value)) out.Push('-');
-  if (std::isinf(value)) return out.Append("Infinity");
-  char text[32] = {};
-  // Asking for one notation keeps the 100 kB of tables for the other out of the module.
-  const char* end =
-      std::to_chars(text, text + 32, std::abs(value), std::chars_format::scientific).ptr;
-  AppendScientific({text, static_cast<size_t>(end - text)}, out, style);
-}
-
 }  // namespace
 
 void TextPiece::AppendTo(ByteBuffer& out) const {
@@ -128,11 +76,6 @@ std::string ListText(std::span<const int64_t> numbers) {
   for (const int64_t number : numbers) text += StrCat(text.empty() ? "" : ",", number);
   return StrCat("[", text, "]");
 }
-
-void AppendInteger(int64_t value, ByteBuffer& out) { AppendDigits(value, out); }
-void AppendInteger(uint64_t value, ByteBuffer& out) { AppendDigits(value, out); }
-void AppendFloat(float value, ByteBuffer& out, Style style) { AppendShortest(value, out, style); }
-void AppendFloat(double value, ByteBuffer& out, Style style) { AppendShortest(value, out, style); }
 
 void AppendBase64(Bytes bytes, ByteBuffer& out) {
   uint8_t* to = out.Extend((bytes.size() + 2) / 3 * 4);

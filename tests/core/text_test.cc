@@ -1,3 +1,4 @@
+#include <charconv>
 #include <cmath>
 
 #include "support.h"
@@ -26,13 +27,43 @@ TEST(Text, FloatsAreShortestAndNeverLookLikeIntegers) {
   EXPECT_EQ(FloatText(NAN), "NaN");
 }
 
-TEST(Text, AnyFloatReadsBackTheSame) {
-  std::mt19937 random(3);
-  for (int i = 0; i < 50'000; ++i) {
-    const auto value = std::bit_cast<float>(static_cast<uint32_t>(random()));
-    if (!std::isfinite(value)) continue;
-    ASSERT_EQ(std::strtof(FloatText(value).c_str(), nullptr), value);
+// Without the point, the exponent, and the zeros at either end.
+std::string SignificantDigits(std::string text) {
+  text = text.substr(0, text.find('e'));
+  std::erase(text, '.');
+  text.erase(text.find_last_not_of('0') + 1);
+  return text.erase(0, text.find_first_not_of("-0"));
+}
+
+template <typename T>
+void ExpectShortest(T value) {
+  if (!std::isfinite(value)) return;
+  const std::string text = FloatText(value);
+  T read = 0;
+  std::from_chars(text.data(), text.data() + text.size(), read);
+  ASSERT_EQ(read, value) << text;
+  char twin[32];
+  char* end = std::to_chars(twin, twin + sizeof twin, value, std::chars_format::scientific).ptr;
+  ASSERT_EQ(SignificantDigits(text), SignificantDigits({twin, end}));
+}
+
+TEST(Text, AnyFloatReadsBackTheSameAndHasTheDigitsOfToChars) {
+  std::mt19937_64 random(3);
+  for (int i = 0; i < 20'000; ++i) {
+    ExpectShortest(std::bit_cast<float>(static_cast<uint32_t>(random())));
+    ExpectShortest(std::bit_cast<double>(random()));
+    ExpectShortest(static_cast<double>(random() >> i % 64) * std::pow(10, i % 41 - 25));
   }
+}
+
+TEST(Text, IntegersOfEveryLength) {
+  for (uint64_t power = 1, zeros = 0; zeros < 20; ++zeros, power *= 10) {
+    for (const uint64_t value : {power - 1, power, power + 1, UINT64_MAX / power}) {
+      EXPECT_EQ(StrCat(value), std::to_string(value));
+      EXPECT_EQ(StrCat(static_cast<int64_t>(~value)), std::to_string(static_cast<int64_t>(~value)));
+    }
+  }
+  EXPECT_EQ(StrCat(INT64_MIN), "-9223372036854775808");
 }
 
 TEST(Text, Base64IsThatOfRfc4648) {

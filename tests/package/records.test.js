@@ -251,7 +251,7 @@ test("a background index grows, and what it reached stays readable after an abor
 
 test("a Blob of many slices and parts is read whole", async () => {
   const part = frames(Array(100).fill("x".repeat(9999)));
-  assert.equal(await countRecords(new Blob(Array(40).fill(part))), 4000);
+  assert.equal(await countRecords(new Blob(Array(140).fill(part))), 14_000);
 });
 
 test("openRecords enters a compressed file near the record, in any order and around damage", async (t) => {

@@ -15,6 +15,7 @@ type Options = ReadOptions &
 export const CSV_LINES: Reader<CsvLines, Options> = {
   name: "csv",
   cost: 32,
+  joins: true,
   read: (inputs, options) =>
     pumpBatches(inputs, options, {
       eager: true,

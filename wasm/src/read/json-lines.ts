@@ -92,6 +92,7 @@ export const JSON_LINES: Reader<
 > = {
   name: "json",
   cost: 32,
+  joins: true,
   detects: () => true,
   learnsFromEach: "protobuf",
   read: (inputs, options) =>

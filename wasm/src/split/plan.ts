@@ -94,19 +94,19 @@ async function firstFrameFrom(input: Input, begin: number, options: ReadOptions)
 }
 
 /**
- * Ranges of a plain file, each ending at the first thing past `splitBytes` that looks like a frame.
+ * Ranges of a plain file, each ending at the first thing past `splitBytes()` that looks like a frame.
  * One that begins at a record and reads with no fault proves that the next begins at one
  * too, since a frame inside a payload would leave the record around it cut. Nothing from a range
  * may be used until all before it have been read so. Records are numbered from 0 in each.
  */
 export async function* guessSplits(
   input: Input,
-  splitBytes: number,
+  splitBytes: () => number,
   options: ReadOptions,
 ): AsyncGenerator<Split> {
   for (let begin = 0; begin < input.size!;) {
-    const isLast = begin + splitBytes >= input.size!;
-    const end = isLast ? input.size! : await firstFrameFrom(input, begin + splitBytes, options);
+    const least = begin + splitBytes();
+    const end = least >= input.size! ? input.size! : await firstFrameFrom(input, least, options);
     yield { file: input.path!, begin, end, record: 0 };
     begin = end;
   }

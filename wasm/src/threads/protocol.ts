@@ -14,7 +14,9 @@ export interface Reader<T, Options extends ReadOptions = ReadOptions> {
   cost: number;
   /** It gives one small result however much it reads, so its ranges may be large. */
   reduces?: true;
-  /** Then, into about how many ranges a thread's share is cut. Default 16. */
+  /** How a file is cut changes nothing that it gives, so ranges may grow where their output is not much larger. */
+  joins?: true;
+  /** If it reduces, into about how many ranges a thread's share is cut. Default 16. */
   tasksAThread?: number;
   /** Whether it finds out each file's payload, in which a range may differ from its whole file. */
   detects?(options: Options): boolean;

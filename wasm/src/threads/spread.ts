@@ -38,6 +38,8 @@ export interface Piece<T> {
 /** In bytes times a reader's cost: about a tenth of a second, and a hundredth. */
 const WORTH_A_THREAD = 2 ** 29;
 const WORTH_A_TASK = 2 ** 26;
+/** A range's output is held until all of it has been read. */
+const MOST_OUTPUT_OF_A_RANGE = 2 ** 23;
 const DECOMPRESSING_COST = 32;
 const FILTERING_COST = 6;
 
@@ -82,6 +84,7 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
   /** Of the files before it. */
   private readonly before = { bytes: 0, records: 0 };
   private readonly totalBytes;
+  private outputBytes = 0;
 
   constructor(
     private readonly reader: Reader<T, Options>,
@@ -109,6 +112,7 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
       if (task.file <= this.takenOver) continue;
       const file = this.enter(task.file);
       if (event.type === "output") {
+        this.outputBytes += event.bytes;
         let isRejected = false;
         const redo = (): void => void (isRejected = true);
         yield { value: event.value as T, file: file.number, record: file.read, redo };
@@ -136,22 +140,26 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
     }
   }
 
+  private rangeBytes(): number {
+    const { splitBytes, threads } = this.options;
+    const { cost, reduces, joins, tasksAThread = 16 } = this.reader;
+    const read = this.before.bytes + this.file.bytes;
+    const shrinkage = joins && read > 0 ? Math.min(read / this.outputBytes, 1) : 0;
+    const most = reduces ? 2 ** 28 : MOST_OUTPUT_OF_A_RANGE * shrinkage;
+    const share = Math.min(this.totalBytes / threads! / tasksAThread, most);
+    return splitBytes ?? Math.ceil(Math.max(WORTH_A_TASK / cost, share, 2 ** 20));
+  }
+
   private async *tasks(): AsyncGenerator<{ file: number; work: RangeTask }> {
     const { options } = this;
-    const { cost, reduces, tasksAThread = 16 } = this.reader;
-    const share = reduces
-      ? Math.min(this.totalBytes / options.threads! / tasksAThread, 2 ** 28)
-      : 0;
-    const splitBytes =
-      options.splitBytes ?? Math.ceil(Math.max(WORTH_A_TASK / cost, share, 2 ** 20));
     for (const [file, input] of this.inputs.entries()) {
       const version = versionOf(input);
-      if (input.size! <= splitBytes || !(await isPlain(input, options))) {
+      if (input.size! <= this.rangeBytes() || !(await isPlain(input, options))) {
         const split = { file: input.path!, begin: 0, end: null, record: 0 };
         yield { file, work: { split, version, guessed: false } };
         continue;
       }
-      for await (const split of guessSplits(input, splitBytes, options)) {
+      for await (const split of guessSplits(input, () => this.rangeBytes(), options)) {
         if (file <= this.takenOver) break;
         yield { file, work: { split, version, guessed: true } };
       }
