@@ -59,10 +59,9 @@ class ValuesBuilder {
     for_each([&](PaddedBytes value) {
       constexpr size_t kStep = 16;
       offsets[count++] = static_cast<int32_t>(end);
-      size_t at = 0;
 #pragma GCC unroll 1
-      do std::memcpy(bytes + end + at, value.data() + at, kStep);
-      while ((at += kStep) < value.size());
+      for (size_t at = 0; at < value.size(); at += kStep)
+        std::memcpy(bytes + end + at, value.data() + at, kStep);
       end += value.size();
     });
     strings_.Commit(count, end);

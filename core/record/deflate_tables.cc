@@ -114,9 +114,11 @@ void DeflateTables::Assign(const BlockCodes& codes) {
   refill();
   drop(in.position % 8);
   look_up();
+  // A refill covers four literals or one match, and the lookup after them.
   while (at < last && out < full) {
     refill();
     if (take_literal()) {
+      // NOLINTNEXTLINE(misc-redundant-expression): each call takes the next.
       if (take_literal() && take_literal() && take_literal()) continue;
       refill();
     }

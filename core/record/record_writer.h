@@ -9,9 +9,9 @@
 #include "tensorwire/base/limits.h"
 #include "tensorwire/record/record.h"
 
-namespace tensorwire {
+struct z_stream_s;  // Part of this header as it was released.
 
-class Deflater;
+namespace tensorwire {
 
 class RecordWriter {
  public:
@@ -27,7 +27,7 @@ class RecordWriter {
   Buffer Take(bool last);
 
  private:
-  std::unique_ptr<Deflater> deflater_;
+  std::unique_ptr<class Deflater> deflater_;
   ByteBuffer frames_;
 };
 

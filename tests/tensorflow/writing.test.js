@@ -95,3 +95,21 @@ for path, code in input:
     [awkward],
   ]);
 });
+
+test("TensorFlow reads a stream that threads compressed in parts", () => {
+  const input = file(frames(Array.from({ length: 4000 }, (_, id) => `${id},`.repeat(300))));
+  const files = ["gzip", "zlib"].map((compression) => {
+    const output = join(folder(), "out");
+    const { status } = cli(["convert", input, output, "--compress", compression, "--threads=2"]);
+    assert.equal(status, 0);
+    return [output, compression.toUpperCase()];
+  });
+  const found = python(
+    `
+import tensorflow as tf
+expected = [b"%d," % id * 300 for id in range(4000)]
+output = [list(tf.data.TFRecordDataset(*file).as_numpy_iterator()) == expected for file in input]`,
+    files,
+  );
+  assert.deepEqual(found, [true, true]);
+});
