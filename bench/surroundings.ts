@@ -63,5 +63,4 @@ export const SURROUNDINGS: Comparison[] = [
         ),
     })),
   ),
-  
 ];

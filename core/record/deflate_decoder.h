@@ -1,6 +1,6 @@
 // Streaming decompression of one bare DEFLATE stream (RFC 1951). It accepts what zlib accepts,
-// gives the same bytes before a fault, and names the fault as zlib does; tests and a fuzzer hold it
-// to that.
+// gives the same bytes before a fault, and uses zlib's names for faults. Tests and a fuzzer compare
+// the two.
 
 #pragma once
 

@@ -91,7 +91,7 @@ void DeflateTables::Assign(const BlockCodes& codes) {
   const uint8_t* const last = in.bytes.data() + in.bytes.size() - kReadAhead;
 
   uint64_t bits = 0;
-  uint32_t count = 0;  // Of the bits before `at`. Only its low six bits mean anything.
+  uint32_t count = 0;  // Its low six bits say how many of the bits before `at` are still unread.
   const auto refill = [&] {
     bits |= Load<uint64_t>(at) << (count & 63);
     at += 7 - (count >> 3 & 7);

@@ -13,19 +13,19 @@ Status Inflater::Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& 
       if (input.empty()) return {};
       BeginStream();
     }
-    Result<bool> got_on = state_ == State::kInHeader ? ReadHeader(input)
-                          : state_ == State::kInTrailer
-                              ? ReadTrailer(input)
-                              : ReadBlock(input, wanted - (out.size() - before), out);
-    if (got_on.ok() && !*got_on) {
+    Result<bool> advanced = state_ == State::kInHeader ? ReadHeader(input)
+                            : state_ == State::kInTrailer
+                                ? ReadTrailer(input)
+                                : ReadBlock(input, wanted - (out.size() - before), out);
+    if (advanced.ok() && !*advanced) {
       if (!last) return {};
       input = input.last(0);
-      got_on = Fail(Code::kTruncated, "truncated: the ", name(), " stream has no end");
+      advanced = Fail(Code::kTruncated, "truncated: the ", name(), " stream has no end");
     }
-    if (!got_on.ok()) {
+    if (!advanced.ok()) {
       state_ = State::kLost;
       // A chance match of the search is part of the damage that has been reported.
-      if (!on_trial_) return std::move(got_on).status();
+      if (!on_trial_) return std::move(advanced).status();
     }
     if (seeks_restart_ && is_between_blocks_ && out.size() > before) return {};
   }

@@ -23,7 +23,7 @@ class Inflater : public Decompressor {
 
   bool FindMember(Bytes& input);
   void BeginStream();
-  // These three return whether they got on without more input.
+  // These three return false if they need more input.
   Result<bool> ReadHeader(Bytes& input);
   Result<bool> ReadBlock(Bytes& input, size_t wanted, ByteBuffer& out);
   Result<bool> ReadTrailer(Bytes& input);

@@ -9,7 +9,7 @@
 #include "tensorwire/base/limits.h"
 #include "tensorwire/record/record.h"
 
-struct z_stream_s;  // Part of this header as it was released.
+struct z_stream_s;  // Unused, but a stable header keeps every name that it has declared.
 
 namespace tensorwire {
 

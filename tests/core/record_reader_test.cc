@@ -70,6 +70,15 @@ TEST(RecordReader, SalvagesTheGzipMemberAfterADamagedOne) {
   EXPECT_EQ(outcome.damage.size(), 1);
 }
 
+TEST(RecordReader, SalvagesTheGzipMemberAfterAStrayByteOrACutTrailer) {
+  const std::string first = Compress(Frames({"a"}), true);
+  for (const std::string& before : {first + '\0', first.substr(0, first.size() - 3)}) {
+    const Outcome outcome = Salvage(before + Compress(Frames({"b"}), true));
+    EXPECT_EQ(outcome.records, (Strings{"a", "b"}));
+    EXPECT_EQ(outcome.damage.size(), 1);
+  }
+}
+
 TEST(RecordReader, SalvagesAFileThatWasAppendedToACutOneUnlessItCouldBeInsideThatRecord) {
   const auto appended = [](size_t size) {
     return Salvage(Frames({"first", std::string(size, 'x')}).substr(0, 43) + Frames(kAbc));

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { gunzipSync, inflateRawSync, inflateSync } from "node:zlib";
 import { createWriter, readRecords } from "tensorwire";
 import { convert } from "tensorwire/convert";
@@ -51,7 +52,10 @@ test("each shard, each part of a split and a table is a stream of its own", asyn
   ]) {
     const plain = await written(name, { ...options, compress: undefined });
     const alone = await written(name + ending, options);
-    assert.deepEqual(Object.values(alone).map((one) => decompress(one)), Object.values(plain));
+    assert.deepEqual(
+      Object.values(alone).map((one) => decompress(one)),
+      Object.values(plain),
+    );
     assert.deepEqual(await written(name + ending, { ...options, threads: 3 }), alone);
   }
 });
@@ -69,6 +73,20 @@ test("up to 1 MiB, convert writes the bytes that createWriter does", async () =>
   for await (const record of readRecords(INPUT, { limit: 400 })) await writer.write(record);
   const { "a.gz": converted } = await written("a.gz", { limit: 400 });
   assert.ok(converted.equals((await writer.close()).data));
+});
+
+test("output keeps up with an input that is slower than the threads", async () => {
+  const record = frames([new Uint8Array(2 ** 20)]);
+  let [given, pieces, furthestAhead] = [0, 0, 0];
+  async function* slowly() {
+    for (; given < 60; given++) {
+      furthestAhead = Math.max(furthestAhead, given - pieces);
+      yield await setTimeout(40, record);
+    }
+  }
+  const output = new WritableStream({ write: () => void pieces++ });
+  await convert(slowly(), output, { compress: "gzip", threads: 2 });
+  assert.ok(furthestAhead < 30, `${furthestAhead} MiB were held`);
 });
 
 test("damage or an abort while threads compress leaves no output", async () => {

@@ -10,6 +10,7 @@ import { WORKER } from "./threads.js";
 const SLICE_SIZE = 2 ** 20;
 /** Compressing this much takes about as long as starting a thread. */
 const BYTES_BEFORE_THREADS = 2 ** 21;
+const PARTS_WORTH_A_THREAD = 8;
 
 /** What is left to do for a piece. One of a plain file needs nothing. */
 export interface DeflateJob {
@@ -78,7 +79,14 @@ export async function* compressed(
 ): AsyncGenerator<Piece> {
   const tasks = tasksFor(pieces, job);
   const shared =
-    threads > 1 && runInThreads<Task, Uint8Array | undefined>(WORKER, tasks, threads, job.signal);
+    threads > 1 &&
+    runInThreads<Task, Uint8Array | undefined>(
+      WORKER,
+      tasks,
+      threads,
+      job.signal,
+      PARTS_WORTH_A_THREAD,
+    );
   let bytesAlone = splitBytes ? 0 : BYTES_BEFORE_THREADS;
   for await (const task of tasks) {
     const parts = task.work.job.deflate;

@@ -33,7 +33,7 @@ export async function writeRecords(
     for (const [part, target] of targets.entries())
       for (const piece of sharders[part]!.finish()) yield { ...piece, target };
   }
-  await writePieces(inShards(), targets, plan.options, job);
+  await writePieces(inShards(), targets, plan, job);
   return written;
 }
 

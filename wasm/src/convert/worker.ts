@@ -8,11 +8,13 @@ import { BlockReader, type TextJob } from "./import/text-pass.js";
 let reader: BlockReader | undefined;
 let writer: ParquetWriter | undefined;
 
-export default async function* work(job: DeflateJob & {
-  text?: TextJob;
-  part?: PartJob;
-  parquet?: ParquetJob;
-}): AsyncGenerator<unknown> {
+export default async function* work(
+  job: DeflateJob & {
+    text?: TextJob;
+    part?: PartJob;
+    parquet?: ParquetJob;
+  },
+): AsyncGenerator<unknown> {
   if (job.deflate) {
     yield deflate(job.deflate);
   } else if (job.part) {

@@ -68,7 +68,10 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array, void, void>
   const reader = blob.size > CHUNK_SIZE && byteReader(blob);
   if (!reader) return yield new Uint8Array(await blob.arrayBuffer());
   try {
-    for (let left = blob.size, buffer = new ArrayBuffer(Math.min(left, BLOB_BUFFER_SIZE)); left > 0;) {
+    for (
+      let left = blob.size, buffer = new ArrayBuffer(Math.min(left, BLOB_BUFFER_SIZE));
+      left > 0;
+    ) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
       if (done) throw new Error(CHANGED);
       [left, buffer] = [left - value.length, value.buffer];

@@ -13,9 +13,11 @@ export function runInThreads<T extends { work: JobTask }, Output>(
   tasks: AsyncIterator<T>,
   threads: number,
   signal: AbortSignal | undefined,
+  tasksAThread?: number,
 ): AsyncGenerator<[task: T, outcome: { output: Output } | { error: Error }]> | undefined {
   async function* outcomes(): AsyncGenerator<[T, { output: Output } | { error: Error }]> {
-    const pool = new Pool(threads, { reader: module.href, options: {}, skipDamage: false }, tasks);
+    const setup = { reader: module.href, options: {}, skipDamage: false };
+    const pool = new Pool(threads, setup, tasks, tasksAThread);
     try {
       for (let next; (next = await pool.next(signal));) {
         const { task, event } = next;

@@ -27,11 +27,18 @@ export class Pool<T extends { work: RangeTask | JobTask }> {
   private failure: Error | undefined;
   private wake = (): void => undefined;
 
+  /** With `tasksAThread`, for work of unknown size, it starts with two workers and gains one for so many tasks. */
   constructor(
-    private readonly size: number,
+    private readonly most: number,
     private readonly setup: Setup,
     private readonly tasks: AsyncIterator<T>,
+    private readonly tasksAThread = 0,
   ) {}
+
+  private get size(): number {
+    const { most, ids, tasksAThread } = this;
+    return tasksAThread > 0 ? Math.min(most, 2 + Math.floor(ids / tasksAThread)) : most;
+  }
 
   /** The next event of the earliest task, or undefined after the last. */
   async next(signal: AbortSignal | undefined): Promise<{ task: T; event: Event } | undefined> {
@@ -61,6 +68,9 @@ export class Pool<T extends { work: RangeTask | JobTask }> {
     const least = (): Member =>
       this.members.reduce((a, b) => (b.unfinished < a.unfinished ? b : a));
     while (this.members.length < this.size || least().unfinished < TASKS_EACH) {
+      // Where tasks come slower than they are done, results would otherwise pile up here.
+      const [first] = this.started.values();
+      if (first?.events.length && this.started.size >= this.size * TASKS_EACH) return;
       const next = await this.tasks.next();
       if (next.done) return;
       const member = this.members.length < this.size ? this.startMember() : least();

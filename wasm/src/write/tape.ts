@@ -11,7 +11,15 @@ import { serializeSparse, serializeTensor } from "../tensor/serialize.js";
 import type { Batch, Kind } from "../types/batch.js";
 import type { TypedArray } from "../types/dtype.js";
 import type { SparseTensor, Tensor } from "../types/tensor.js";
-import { addAscii, addFloat, addFloats, addInt64s, addSafeInteger, addStrings, Growing } from "./values.js";
+import {
+  addAscii,
+  addFloat,
+  addFloats,
+  addInt64s,
+  addSafeInteger,
+  addStrings,
+  Growing,
+} from "./values.js";
 
 /** Null is a feature with no kind. A Uint8Array is one bytes value. Tensors are stored serialized. */
 export type FeatureInput = Scalar | readonly Scalar[] | TypedArray | Tensor | SparseTensor | null;

@@ -77,7 +77,9 @@ function isSequenceExample(record: unknown): record is SequenceExampleInput {
 }
 
 const isBatch = (record: unknown): boolean =>
-  has(record, "columns") && typeof (record as Batch).length === "number" && isSequenceExample(record);
+  has(record, "columns") &&
+  typeof (record as Batch).length === "number" &&
+  isSequenceExample(record);
 
 /** Writes a TFRecord file. The same records and options always give the same bytes. */
 export function createWriter(destination?: Destination, options: WriterOptions = {}): Writer {

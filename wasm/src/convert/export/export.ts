@@ -34,7 +34,8 @@ async function writerFor(
   const schema = options.schema ?? (takesOnePass(plan) ? "" : await inferColumns(inputs, options));
   if (plan.to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
-    return (source, own, target) => writeFile(exporter(source, schema, own, target.name), target, own, job);
+    return (source, own, target) =>
+      writeFile(exporter(source, schema, own, target.name), target, plan, job);
   }
   const { filesOf, findMedia } = await import("./files.js");
   const { writeFolder } = await import("./folder.js");

@@ -88,9 +88,10 @@ async function* asColumns(
 export async function exportScalars(
   inputs: readonly Input[],
   target: Target,
-  { to, options }: Plan,
+  plan: Plan,
   job: Job,
 ): Promise<number> {
+  const { to, options } = plan;
   let count = 0;
   async function* points(): Points {
     for await (const batch of scalarBatches(asSource(inputs), {
@@ -115,7 +116,7 @@ export async function exportScalars(
         ? asJsonLines(points())
         : asColumns(points(), to as "arrow" | "parquet", name),
     target,
-    options,
+    plan,
     job,
   );
   return count;
