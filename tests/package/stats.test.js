@@ -134,6 +134,7 @@ test("100,000 features take under 1 GB, and one more is refused", () => {
     const { features } = await tw.computeStats(frames(records));
     assert.equal(features.length, 100_000);
     assert.ok(features.every(({ name, present, max }) => present === 1 && name === `f${max}`));
+    globalThis.gc(); // So that one job's garbage does not count against the next.
     assert.ok((await tw.checkData(frames(records))).ok);
     await assert.rejects(tw.computeStats(frames([...records, record(100_000, 1)])), {
       code: "LIMIT",
