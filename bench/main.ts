@@ -35,6 +35,7 @@ async function compare(comparison: Comparison): Promise<void> {
   const { job, peer, target, turns = 5, around = (all) => all(), theirs, ours } = comparison;
   let [theirTime, ourTime] = [Infinity, Infinity];
   await around(async () => {
+    globalThis.gc?.(); // Of the job before, and of the set-up.
     for (let turn = 0; turn < turns; turn++) {
       theirTime = Math.min(theirTime, await theirs());
       ourTime = Math.min(ourTime, await ours());

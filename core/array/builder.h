@@ -57,11 +57,8 @@ class ValuesBuilder {
     size_t end = bytes_.size();
     uint8_t* const bytes = bytes_.Reserve(size) - end;
     for_each([&](PaddedBytes value) {
-      constexpr size_t kStep = 16;
       offsets[count++] = static_cast<int32_t>(end);
-#pragma GCC unroll 1
-      for (size_t at = 0; at < value.size(); at += kStep)
-        std::memcpy(bytes + end + at, value.data() + at, kStep);
+      CopyPadded(value, bytes + end);
       end += value.size();
     });
     strings_.Commit(count, end);
@@ -80,6 +77,14 @@ class ValuesBuilder {
   Array Finish(DType dtype);
 
  private:
+  // With no call, which would be slow for a short run. It may write 15 bytes more.
+  [[gnu::always_inline]] static void CopyPadded(PaddedBytes from, uint8_t* to) {
+    constexpr size_t kStep = 16;
+#pragma GCC unroll 1
+    for (size_t at = 0; at < from.size(); at += kStep)
+      std::memcpy(to + at, from.data() + at, kStep);
+  }
+
   ByteBuffer bytes_;
   ListBuilder strings_;
 };

@@ -28,7 +28,7 @@ export class FrameSharder {
   }
 
   /** Takes whole frames, which must not change afterwards. */
-  *add(frames: Uint8Array): Generator<ShardBytes> {
+  *add(frames: Uint8Array): Generator<ShardBytes, void, void> {
     // No record in so few bytes can be over the limit.
     if (this.isOneFile && frames.length <= this.mostBytes) return yield { shard: 0, bytes: frames };
     for (let at = 0; at < frames.length;) {
