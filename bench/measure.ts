@@ -43,7 +43,7 @@ export async function withOutput<T>(use: (path: string) => Promise<T>): Promise<
 
 export async function best(run: Run, times = 2): Promise<number> {
   let least = Infinity;
-  
+
   for (let i = 0; i < times; i++) {
     const start = performance.now();
     await run();
