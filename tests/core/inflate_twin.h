@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <string>
+#include <vector>
 
 #include "tensorwire/record/inflater.h"
 
