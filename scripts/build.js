@@ -5,7 +5,7 @@ import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -25,7 +25,27 @@ const commonJs = {
   ...common,
   platform: "node",
   format: "cjs",
-  define: { "import.meta.url": '""' }, // Only browsers locate the module that way.
+  define: { "import.meta.url": '""', IS_FOR_BUNDLERS: "false" },
+};
+
+// The package has its 5 MB module three times, so we ship one copy in place of depending on it. Its
+// loader becomes a function, for wasm/src/convert/parquet-library.ts.
+const PARQUET = "node_modules/parquet-wasm/node/parquet_wasm";
+
+/** @type {import("esbuild").Plugin} */
+const parquetLoader = {
+  name: "parquet-wasm-loader",
+  setup(builder) {
+    const filter = /^parquet-wasm-loader$/;
+    builder.onResolve({ filter }, ({ path }) => ({ path, namespace: path }));
+    builder.onLoad({ filter }, () => ({
+      contents: `export default (moduleBytes, queueMicrotask) => {
+        const [exports, __dirname, require] = [{}, "", () => ({ readFileSync: () => moduleBytes })];
+        ${readFileSync(`${PARQUET}.js`, "utf8")}
+        return exports;
+      };`,
+    }));
+  },
 };
 
 const INTERNAL = 'Symbol.for("tensorwire.internal")';
@@ -66,6 +86,16 @@ await Promise.all([
     outfile: "dist/index.cjs",
   }),
   build({
+    ...common,
+    entryPoints: { index: "wasm/src/node.ts", internal: "wasm/src/internal-node.ts" },
+    platform: "node",
+    format: "esm",
+    splitting: true,
+    define: { IS_FOR_BUNDLERS: "true" },
+    ignoreAnnotations: true,
+    outdir: "dist/bundlers",
+  }),
+  build({
     ...commonJs,
     entryPoints: ["wasm/src/worker.ts"],
     outfile: "dist/worker.cjs",
@@ -83,6 +113,7 @@ await Promise.all([
     platform: "node",
     format: "esm",
     splitting: true,
+    plugins: [parquetLoader],
     outdir: "dist/convert",
   }),
 ]);
@@ -108,16 +139,7 @@ writeFileSync(
     .join(""),
 );
 cpSync("wasm/prebuilt/tensorwire.wasm", "dist/tensorwire.wasm");
-
-// The package has its 5 MB module three times, so we ship one copy in place of depending on it. Its
-// loader becomes a function, for wasm/src/convert/parquet-library.ts.
-const parquet = "node_modules/parquet-wasm/node/parquet_wasm";
-cpSync(`${parquet}_bg.wasm`, "dist/convert/parquet_wasm_bg.wasm");
-const { code } = await transform(readFileSync(`${parquet}.js`, "utf8"), { minifyWhitespace: true });
-writeFileSync(
-  "dist/convert/parquet_wasm.cjs",
-  `module.exports = (queueMicrotask) => {\nconst exports = {};\n${code}\nreturn exports;\n};\n`,
-);
+cpSync(`${PARQUET}_bg.wasm`, "dist/parquet.wasm");
 
 await build({
   entryPoints: { page: "web/page.tsx", worker: "web/worker/main.ts", style: "web/style.css" },

@@ -136,6 +136,14 @@ std::string Quoted(std::string_view text) {
   return std::string(AsText(out.bytes()));
 }
 
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
 bool IsUtf8(Bytes bytes) {
   for (size_t at = SkipPlain(bytes, 0); at < bytes.size(); at = SkipPlain(bytes, at)) {
     if (NextCodePoint(bytes, at) == kNotUtf8) return false;

@@ -55,6 +55,9 @@ void AppendJsonString(std::string_view text, ByteBuffer& out, Style style = Styl
 // The same, for naming a feature in a message.
 std::string Quoted(std::string_view text);
 
+// Of ASCII letters alone.
+std::string Lowercase(std::string_view text);
+
 bool IsUtf8(Bytes bytes);
 // UTF-8 with no control characters other than tabs and line ends.
 bool IsPrintable(Bytes bytes);

@@ -1,7 +1,8 @@
 #include "tensorwire/file/file_pump.h"
 
 #include <cerrno>
-#include <iostream>
+
+#include "tensorwire/base/nearest.h"
 
 namespace tensorwire {
 
@@ -11,15 +12,30 @@ Expression ExpressionOf(const std::string& text, const Limits& limits) {
   return std::move(*expression);
 }
 
-FilePump::FilePump(Paths paths, FileOptions options, std::unique_ptr<Sink> sink)
+FilePump::FilePump(Paths paths, FileOptions options, std::unique_ptr<Sink> sink,
+                   std::vector<Expression> required)
     : paths_(std::move(paths)),
       options_(std::move(options)),
       where_(options_.where.empty() ? std::nullopt
                                     : std::optional(ExpressionOf(options_.where, options_.limits))),
+      required_(std::move(required)),
       pipeline_({.features = options_.features, .where = where_, .limits = options_.limits},
                 std::move(sink)),
       pump_({options_.compression, options_.on_damage != nullptr, options_.limits},
-            {options_.skip, options_.limit}, pipeline_) {}
+            {options_.skip, options_.limit}, pipeline_) {
+  if (where_) required_.push_back(*where_);
+  if (!paths_.missing().empty())
+    Report(StrCat(paths_.missing()[0], " is missing"), options_.allow.missing_shards,
+           "missing_shards");
+}
+
+void FilePump::Report(const std::string& fault, bool is_allowed, const char* option) const {
+  if (!is_allowed) {
+    throw FileError(
+        "", Fail(Code::kMismatch, fault, " (if that is meant, set allow.", option, ")").error());
+  }
+  if (options_.on_warning) options_.on_warning(fault);
+}
 
 bool FilePump::Fill() {
   const uint64_t before = pump_.delivered();
@@ -62,17 +78,24 @@ void FilePump::Feed() {
 
 void FilePump::CheckNames() {
   const ExampleParser& parser = pipeline_.parser();
-  std::vector<std::string> wanted = options_.features.value_or(std::vector<std::string>());
-  for (NameId name = 0; where_ && name < where_->names.size(); ++name)
-    wanted.push_back(where_->names[name]);
-  for (const std::string& name : wanted) {
-    if (const std::optional<NameId> known = parser.names().Find(name);
-        known && parser.HasSeen(*known))
-      continue;
-    const std::string message = StrCat("no record that was read has ", Quoted(name));
-    options_.on_warning ? options_.on_warning(message)
-                        : void(std::cerr << "warning: " << message << "\n");
+  std::vector<std::string> seen;
+  for (NameId name = 0; name < parser.names().size(); ++name) {
+    if (parser.HasSeen(name)) seen.push_back(parser.names()[name]);
   }
+  const auto check = [&](const std::string& name, bool is_allowed) {
+    if (seen.empty() || std::find(seen.begin(), seen.end(), name) != seen.end()) return;
+    const std::optional<std::string> meant = NearestName(name, seen);
+    Report(StrCat("no record that was read has ", Quoted(name),
+                  meant ? StrCat("; did you mean ", Quoted(*meant), "?") : ""),
+           is_allowed, "unknown_features");
+  };
+  for (const Expression& expression : required_) {
+    for (NameId name = 0; name < expression.names.size(); ++name)
+      check(expression.names[name],
+            options_.allow.unknown_features || AllowsAbsence(expression.root, name));
+  }
+  for (const std::string& name : options_.features.value_or(std::vector<std::string>()))
+    check(name, true);
   if (!where_) return;
   if (const Status status = CheckKindsSeen(*where_, pipeline_.filter()->kinds_seen()); !status.ok())
     throw FileError("", status.error());

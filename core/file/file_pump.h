@@ -14,7 +14,9 @@ namespace tensorwire {
 
 class FilePump {
  public:
-  FilePump(Paths paths, FileOptions options, std::unique_ptr<Sink> sink);
+  // `required` are more expressions whose names some record must have.
+  FilePump(Paths paths, FileOptions options, std::unique_ptr<Sink> sink,
+           std::vector<Expression> required = {});
 
   // Goes on until the sink is full or has the last record. Returns whether it took any. A failure
   // is thrown once the records before it have been returned.
@@ -31,10 +33,13 @@ class FilePump {
   void Run();
   void Feed();
   void CheckNames();
+  // Warns if it is allowed, and otherwise throws.
+  void Report(const std::string& fault, bool is_allowed, const char* option) const;
 
   Paths paths_;
   FileOptions options_;
   std::optional<Expression> where_;
+  std::vector<Expression> required_;
   Pipeline pipeline_;
   RecordPump pump_;
   std::unique_ptr<std::FILE, Closer> file_;

@@ -8,6 +8,13 @@
 
 namespace tensorwire {
 
+// Says that what would otherwise be an error is meant, as `--allow` does.
+struct Allow {
+  bool missing_shards = false;
+  bool doubled_files = false;
+  bool unknown_features = false;
+};
+
 struct FileOptions {
   // Keeps the records for which this expression holds, such as "fare > 40" (docs/expressions.md).
   std::string where;
@@ -22,8 +29,9 @@ struct FileOptions {
   Limits limits;
   // With this, damage is reported here and skipped. Without, it is thrown.
   std::function<void(const std::string& path, const Damage& damage)> on_damage;
-  // Is told of a name in `where` or `features` that no record had. By default, std::cerr is.
+  // Is told of what `allow` permits, and of a name in `features` that no record had.
   std::function<void(const std::string& message)> on_warning;
+  Allow allow;
 };
 
 }  // namespace tensorwire

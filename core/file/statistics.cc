@@ -8,7 +8,10 @@ namespace tensorwire {
 namespace {
 
 Profile ProfileOfFiles(const Paths& paths, const FileOptions& options, ProfileOptions wanted) {
-  FilePump pump(paths, options, std::make_unique<Profiler>(std::move(wanted)));
+  std::vector<Expression> required;
+  for (const auto& [text, expression] : wanted.checks.value_or(CheckOptions()).required)
+    required.push_back(expression);
+  FilePump pump(paths, options, std::make_unique<Profiler>(std::move(wanted)), std::move(required));
   while (pump.Fill()) {
   }
   return static_cast<Profiler&>(pump.pipeline().sink()).Finish();
@@ -69,8 +72,12 @@ std::vector<FileFinding> CheckData(const Paths& paths, const FileOptions& option
   CheckOptions checks;
   for (const std::string& text : required)
     checks.required.emplace_back(text, ExpressionOf(text, options.limits));
-  const Profile profile = ProfileOfFiles(paths, options, {.values = false, .checks = checks});
+  FileOptions tolerant = options;
+  tolerant.allow.missing_shards = true;
+  const Profile profile = ProfileOfFiles(paths, tolerant, {.values = false, .checks = checks});
   std::vector<FileFinding> findings;
+  if (!paths.missing().empty() && !options.allow.missing_shards)
+    findings.push_back({.check = "shards", .message = StrCat(paths.missing()[0], " is missing.")});
   for (const Finding& found : FindingsOf(profile, {}, 0)) {
     findings.push_back({kNames[static_cast<int>(found.check)],
                         found.feature,

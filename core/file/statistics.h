@@ -48,7 +48,7 @@ FileStatistics ComputeStatistics(const Paths& paths, const FileOptions& options 
                                  size_t top = 20);
 
 struct FileFinding {
-  std::string check;    // "kind", "nan", "length", "image", "box", "sparse" or "require".
+  std::string check;    // "kind", "nan", "length", "image", "box", "sparse", "require" or "shards".
   std::string feature;  // Empty if it is about whole records.
   uint64_t count = 0;
   std::vector<std::pair<std::string, uint64_t>> records;  // The first 20: path and number.

@@ -1,9 +1,9 @@
 #include "tensorwire/file/write.h"
 
-#include <cctype>
 #include <deque>
 
 #include "tensorwire/columns/batch_encoder.h"
+#include "tensorwire/dataset/file_names.h"
 #include "tensorwire/file/paths.h"
 #include "tensorwire/file/staged_file.h"
 #include "tensorwire/record/record_writer.h"
@@ -13,31 +13,53 @@ namespace {
 
 constexpr size_t kFlushSize = 1 << 20;
 
-Compression CompressionOf(const std::string& path) {
-  std::string ending = std::filesystem::path(path).extension().string();
-  for (char& letter : ending)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  const auto is = [&](std::string_view one) { return ending == one; };
-  return is(".gz")                                    ? Compression::kGzip
-         : is(".zz") || is(".zlib") || is(".deflate") ? Compression::kZlib
-                                                      : Compression::kNone;
+// The earlier shards that the output replaces. Throws if any file would stay beside it and repeat
+// its records.
+std::vector<std::filesystem::path> ReplacedShards(const std::string& path,
+                                                  const WriteOptions& options) {
+  const std::filesystem::path own = std::filesystem::absolute(path);
+  std::vector<std::filesystem::path> replaced;
+  std::error_code ignored;  // A folder may be open for writing alone.
+  for (const auto& entry : std::filesystem::directory_iterator(own.parent_path(), ignored)) {
+    const std::string name = entry.path().filename().string();
+    const std::optional<Shard> shard = ParseShard(name);
+    const bool is_old_shard =
+        shard && shard->stem == own.filename() && shard->count != options.shards;
+    const bool is_old_file =
+        options.shards > 0 && name == own.filename() && entry.is_regular_file();
+    if (is_old_shard && options.overwrite) {
+      replaced.push_back(entry.path());
+    } else if ((is_old_shard || is_old_file) && !options.allow.doubled_files) {
+      throw FileError(path,
+                      Fail(Code::kMismatch, name,
+                           " would stay beside it, and a reader would get the records of both; ",
+                           is_old_shard ? "set overwrite to replace it" : "remove it")
+                          .error());
+    }
+  }
+  return replaced;
 }
 
 }  // namespace
 
 struct FileWriter::State {
   ShardedWriter writer;
+  std::vector<std::filesystem::path> replaced;
   std::deque<StagedFile> files;
   uint64_t records = 0;
   size_t unflushed = 0;
 };
 
 FileWriter::FileWriter(const std::string& path, const WriteOptions& options) : path_(path) {
-  const Compression compression = options.compression.value_or(CompressionOf(path));
+  const Compression compression = options.compression.value_or(CompressionOfName(path));
+  if (const Status name = options.any_name ? Status() : CheckTfRecordName(path); !name.ok())
+    throw FileError(path,
+                    InvalidArgument(name.error().message, "; to write it, set any_name").error());
   if (compression == Compression::kSnappy)
     throw FileError(path, InvalidArgument("Snappy is only read").error());
   state_.reset(
-      new State{ShardedWriter(compression, {std::max<size_t>(options.shards, 1)}, options.limits)});
+      new State{ShardedWriter(compression, {std::max<size_t>(options.shards, 1)}, options.limits),
+                ReplacedShards(path, options)});
   if (options.shards == 0) state_->files.emplace_back(path);
   for (size_t i = 0; i < options.shards; ++i)
     state_->files.emplace_back(ShardName(path, i, options.shards));
@@ -75,6 +97,10 @@ void FileWriter::Flush(bool last) {
   if (!last) return void(state_ = std::move(own));
   for (StagedFile& file : own->files) file.Sync();
   for (StagedFile& file : own->files) file.Publish();
+  for (const std::filesystem::path& file : own->replaced) {
+    if (std::error_code failure; !std::filesystem::remove(file, failure) && failure)
+      throw FileError(file.string(), failure.value());
+  }
 }
 
 void FileWriter::Close() { Flush(true); }

@@ -10,7 +10,7 @@
 #include "tensorwire/columns/batch.h"
 #include "tensorwire/file/error.h"
 #include "tensorwire/file/example_builder.h"
-#include "tensorwire/record/record.h"
+#include "tensorwire/file/options.h"
 
 namespace tensorwire {
 
@@ -20,6 +20,11 @@ struct WriteOptions {
   // If not 0, records are dealt out in turn to so many files, named PATH-00000-of-00004 and so on.
   size_t shards = 0;
   Limits limits;
+  // Replaces a shard set of another count that has the same name, which is otherwise an error.
+  bool overwrite = false;
+  // Writes TFRecord even under the name of another format, which is otherwise an error.
+  bool any_name = false;
+  Allow allow;
 };
 
 // Nothing appears under the path, and an earlier file stays as it was, until Close. A writer that

@@ -86,9 +86,9 @@ const View& Named(std::span<const View> items, NameId name) {
 Editor::Editor(const Edits& edits)
     : keep_unmentioned_(!edits.keep), renames_(!edits.rename.empty()) {
   if (edits.keep) {
-    for (const std::string& name : *edits.keep) RuleFor(name).keep = true;
+    for (const std::string& name : *edits.keep) RuleFor(name).is_kept = true;
   }
-  for (const std::string& name : edits.drop) RuleFor(name).keep = false;
+  for (const std::string& name : edits.drop) RuleFor(name).is_dropped = true;
   for (const auto& [from, to] : edits.rename) {
     RuleFor(to);
     RuleFor(from).new_name = *mentioned_.Find(to);
@@ -98,16 +98,51 @@ Editor::Editor(const Edits& edits)
 
 Editor::Rule& Editor::RuleFor(std::string_view name) {
   const NameId id = *mentioned_.Intern(name);
-  if (id == rules_.size()) rules_.push_back({keep_unmentioned_, id});
+  if (id == rules_.size()) rules_.push_back({.new_name = id});
   return rules_[id];
+}
+
+Editor::Rules Editor::RulesOf(std::string_view name) const {
+  Rules rules = {mentioned_.Find(name).value_or(kUnmentioned)};
+  for (size_t end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
+    if (const std::optional<NameId> group = mentioned_.Find(name.substr(0, end)))
+      rules.groups.push_back(*group);
+  }
+  return rules;
+}
+
+bool Editor::Keeps(const Rules& rules) const {
+  bool is_kept = keep_unmentioned_;
+  bool is_dropped = false;
+  const auto apply = [&](const Rule& rule) {
+    is_kept |= rule.is_kept;
+    is_dropped |= rule.is_dropped;
+  };
+  if (rules.own != kUnmentioned) apply(rules_[rules.own]);
+  for (const NameId group : rules.groups) {
+    if (rules_[group].last_present != records_) apply(rules_[group]);
+  }
+  return is_kept && !is_dropped;
 }
 
 Status Editor::Apply(Bytes record, const ExampleView& view, const NameTable& names,
                      ByteBuffer& out) {
   view_ = &view;
   names_ = &names;
-  while (rule_of_name_.size() < names.size())
-    rule_of_name_.push_back(mentioned_.Find(names[rule_of_name_.size()]).value_or(kUnmentioned));
+  while (rules_of_name_.size() < names.size())
+    has_groups_ |=
+        !rules_of_name_.emplace_back(RulesOf(names[rules_of_name_.size()])).groups.empty();
+  ++records_;
+  if (has_groups_) {
+    const auto mark = [&](NameId name) {
+      if (const NameId own = rules_of_name_[name].own; own != kUnmentioned)
+        rules_[own].last_present = records_;
+    };
+    for (const FeatureView& feature : view.features) {
+      if (feature.kind != Kind::kNone) mark(feature.name);
+    }
+    for (const FeatureListView& list : view.lists) mark(list.name);
+  }
   if (renames_) {
     TW_TRY(CheckNewNames(view.features));
     TW_TRY(CheckNewNames(view.lists));
@@ -128,8 +163,8 @@ template <typename View>
 Status Editor::CheckNewNames(std::span<const View> items) {
   ++maps_;
   for (const View& item : items) {
-    const NameId rule = rule_of_name_[item.name];
-    if (rule == kUnmentioned || !rules_[rule].keep) continue;
+    const NameId rule = rules_of_name_[item.name].own;
+    if (rule == kUnmentioned || !Keeps(rules_of_name_[item.name])) continue;
     const NameId name = rules_[rule].new_name;
     if (std::exchange(rules_[name].last_taken, maps_) != maps_) continue;
     return Fail(Code::kMismatch, "two features would be named ", Quoted(mentioned_[name]),
@@ -154,8 +189,8 @@ Status Editor::EditMap(Bytes map, bool of_lists, ByteBuffer& out) {
         position < view_->features.size() && (*names_)[view_->features[position].name] == *key;
     const std::optional<NameId> name =
         is_next ? view_->features[position].name : names_->Find(*key);
-    const NameId rule = name ? rule_of_name_[*name] : kUnmentioned;
-    const bool keep = rule == kUnmentioned ? keep_unmentioned_ : rules_[rule].keep;
+    const NameId rule = name ? rules_of_name_[*name].own : kUnmentioned;
+    const bool keep = name ? Keeps(rules_of_name_[*name]) : keep_unmentioned_;
     if (keep && (rule == kUnmentioned ||
                  (rules_[rule].new_name == rule && rules_[rule].cast == Kind::kNone)))
       continue;
@@ -169,7 +204,7 @@ Status Editor::EditMap(Bytes map, bool of_lists, ByteBuffer& out) {
 }
 
 Status Editor::EditEntry(Bytes entry, NameId name, bool is_list, ByteBuffer& out) {
-  Rule& rule = rules_[rule_of_name_[name]];
+  Rule& rule = rules_[rules_of_name_[name].own];
   if (rule.cast != Kind::kNone) {
     Result<Bytes> cast = CastEntry(name, is_list, rule);
     const std::string& text = (*names_)[name];

@@ -9,6 +9,7 @@
 namespace tensorwire {
 
 // They apply to features and feature lists alike, and each goes by the names that the input has.
+// To `keep` and `drop`, a name that a record lacks stands for the group under it: `a` for `a/b`.
 struct Edits {
   std::optional<std::vector<std::string>> keep;  // By default, all.
   std::vector<std::string> drop;
@@ -34,15 +35,24 @@ class Editor {
 
  private:
   struct Rule {
-    bool keep = true;
-    NameId new_name = 0;  // In mentioned_, as the rule's own position is.
+    bool is_kept = false;
+    bool is_dropped = false;
+    uint64_t last_present = 0;  // The last record that had a feature of this name.
+    NameId new_name = 0;        // In mentioned_, as the rule's own position is.
     Kind cast = Kind::kNone;
     bool has_changed_value = false;
     uint64_t last_taken = 0;  // The last map in which a feature was given this name.
   };
+  // What the edits say of one of the parser's names. Both are positions in rules_.
+  struct Rules {
+    NameId own;
+    std::vector<NameId> groups;
+  };
   static constexpr NameId kUnmentioned = UINT32_MAX;
 
   Rule& RuleFor(std::string_view name);
+  Rules RulesOf(std::string_view name) const;
+  bool Keeps(const Rules& rules) const;
   template <typename View>
   Status CheckNewNames(std::span<const View> items);
   Status EditMap(Bytes map, bool of_lists, ByteBuffer& out);
@@ -53,7 +63,9 @@ class Editor {
   bool renames_;
   NameTable mentioned_;
   std::vector<Rule> rules_;
-  std::vector<NameId> rule_of_name_;  // By the parser's numbers.
+  std::vector<Rules> rules_of_name_;  // By the parser's numbers.
+  bool has_groups_ = false;
+  uint64_t records_ = 0;
   std::vector<ChangedValue> changes_;
   ExampleEncoder encoder_;
   uint64_t maps_ = 0;

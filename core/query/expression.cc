@@ -287,6 +287,17 @@ class Parser {
 
 }  // namespace
 
+bool AllowsAbsence(const Condition& condition, NameId name, bool is_negated) {
+  if (condition.type == Type::kIsNull) {
+    const Operand& operand = condition.operands[0];
+    return !is_negated && operand.type != Operand::Type::kLiteral && operand.name == name;
+  }
+  return std::any_of(
+      condition.children.begin(), condition.children.end(), [&](const Condition& child) {
+        return AllowsAbsence(child, name, is_negated != (condition.type == Type::kNot));
+      });
+}
+
 Result<Expression> ParseExpression(std::string_view text, const Limits& limits) {
   TW_ASSIGN(std::vector<Token> tokens, Tokenize(text));
   return Parser(text, std::move(tokens), limits.max_depth).Whole();

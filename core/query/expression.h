@@ -61,6 +61,9 @@ struct Expression {
   NameTable names;
 };
 
+// Whether the condition asks `name is null`, and so expects that it may be absent.
+bool AllowsAbsence(const Condition& condition, NameId name, bool is_negated = false);
+
 // A failure's `offset` is the column of the mistake, in characters from 1.
 Result<Expression> ParseExpression(std::string_view text, const Limits& limits = {});
 

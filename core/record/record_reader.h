@@ -63,6 +63,8 @@ class RecordReader {
   std::optional<Compression> compression() const { return compression_; }
   // How many uncompressed bytes the events so far cover.
   uint64_t offset() const { return frames_.offset(); }
+  // The number that the next record will have.
+  uint64_t next_number() const { return frames_.next_number(); }
 
  private:
   ByteBuffer& Input();

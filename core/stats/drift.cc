@@ -49,6 +49,15 @@ double Surprise(double share, double expected) {
   return share > 0 ? share * std::log(share / expected) : 0;
 }
 
+// Whether the shares p of n and q of m differ by more than chance explains. This is the likelihood
+// ratio, which unlike a z-test also holds for a rare value in a small sample.
+bool DifferBeyondChance(double p, double n, double q, double m) {
+  const double pooled = (n * p + m * q) / (n + m);
+  const double evidence = 2 * (n * (Surprise(p, pooled) + Surprise(1 - p, 1 - pooled)) +
+                               m * (Surprise(q, pooled) + Surprise(1 - q, 1 - pooled)));
+  return evidence > kUnlikely * kUnlikely;
+}
+
 }  // namespace
 
 // By Good and Turing, new values come as often as those that the reference has only once.
@@ -76,15 +85,20 @@ Drift CategoryDrift(const FeatureReference& data, const FeatureReference& refere
       const double listed = static_cast<double>(count) / static_cast<double>(side->values);
       const double p = ours.Of(value.value.key, listed);
       const double q = theirs.Of(value.value.key, listed);
-      const double pooled = (n * p + m * q) / (n + m);
-      // The likelihood ratio, which unlike a z-test also holds for a rare value in a small sample.
-      const double evidence = 2 * (n * (Surprise(p, pooled) + Surprise(1 - p, 1 - pooled)) +
-                                   m * (Surprise(q, pooled) + Surprise(1 - q, 1 - pooled)));
-      if (std::abs(p - q) > largest.distance && evidence > kUnlikely * kUnlikely)
+      if (std::abs(p - q) > largest.distance && DifferBeyondChance(p, n, q, m))
         largest = {std::abs(p - q), true, value, p, q};
     }
   }
   return largest;
+}
+
+Drift PresenceDrift(const FeatureReference& data, const FeatureReference& reference) {
+  if (data.records == 0 || reference.records == 0) return {};
+  const auto n = static_cast<double>(data.records);
+  const auto m = static_cast<double>(reference.records);
+  const double p = static_cast<double>(data.having) / n;
+  const double q = static_cast<double>(reference.having) / m;
+  return {std::abs(p - q), DifferBeyondChance(p, n, q, m), {}, p, q};
 }
 
 Drift NumberDrift(const FeatureReference& data, const FeatureReference& reference) {

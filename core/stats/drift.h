@@ -13,7 +13,9 @@ struct FeatureReference {
   bool is_list = false;
   Kind kind = Kind::kNone;
   uint64_t present = 0;
-  bool is_always_present = false;
+  // Of so many records, so many have it with a kind.
+  uint64_t records = 0;
+  uint64_t having = 0;
   uint64_t values = 0;
   ValueStatistics statistics;
   uint64_t length = 0;  // That of all its lists, if they have one and are many enough to show it.
@@ -34,6 +36,9 @@ bool AreNewValuesLikely(uint64_t records, uint64_t values, const FeatureReferenc
 // The L-infinity distance: the largest change in the share of one value. Where a side lists only
 // its commonest values, it is the least that the change can be.
 Drift CategoryDrift(const FeatureReference& data, const FeatureReference& reference);
+
+// The change in the share of records that have the feature.
+Drift PresenceDrift(const FeatureReference& data, const FeatureReference& reference);
 
 // The Jensen-Shannon divergence in bits, over the ranges between the deciles of both sides.
 Drift NumberDrift(const FeatureReference& data, const FeatureReference& reference);

@@ -10,6 +10,9 @@ namespace {
 // A length is rare if all but one list in so many have the same other one.
 constexpr uint64_t kRarity = 20;
 
+constexpr const char* kDriftAdvice =
+    " Find what changed in its source, or save new statistics if this is the new normal.";
+
 std::string TextOf(double value) {
   ByteBuffer text;
   AppendFloat(std::round(value * 1000) / 1000, text);
@@ -101,8 +104,7 @@ class FeatureChecker {
                      TextOf(drift.reference_share))
             : StrCat("a Jensen-Shannon divergence of ", TextOf(drift.distance), ": its median is ",
                      median(ours.cumulative), ", and was ", median(theirs.cumulative));
-    Add(Check::kDrift, {feature_.present}, " has drifted by ", how,
-        ". Find what changed in its source, or save new statistics if this is the new normal.");
+    Add(Check::kDrift, {feature_.present}, " has drifted by ", how, ".", kDriftAdvice);
   }
 
  private:
@@ -115,6 +117,21 @@ class FeatureChecker {
   std::string name_;
   std::vector<Finding>& out_;
 };
+
+// Where every record of the reference has the feature, each one that lacks it is a finding already.
+void CheckPresence(const FeatureReference& data, const FeatureReference& reference,
+                   double max_drift, std::vector<Finding>& out) {
+  const Drift drift = PresenceDrift(data, reference);
+  if (reference.having == reference.records || drift.distance <= max_drift ||
+      !drift.is_beyond_chance)
+    return;
+  out.push_back({Check::kDrift,
+                 reference.name,
+                 {data.having},
+                 StrCat(Quoted(reference.name), " has drifted: ", data.having, " of ", data.records,
+                        " records have it, and ", reference.having, " of ", reference.records,
+                        " in the reference.", kDriftAdvice)});
+}
 
 }  // namespace
 
@@ -136,7 +153,10 @@ std::vector<Finding> FindingsOf(const Profile& profile, std::span<const FeatureR
   for (const FeatureReference& one : reference)
     static_cast<void>(positions.Intern(StrCat(one.is_list, one.name)));
   std::vector<uint64_t> values(reference.size());
+  std::vector<uint64_t> having(reference.size());
+  uint64_t records = 0;
   for (const GroupProfile& group : profile.groups) {
+    records += group.records;
     for (const FeatureProfile& feature : group.features) {
       const std::optional<NameId> position = positions.Find(StrCat(feature.is_list, feature.name));
       FeatureChecker checker(feature, all);
@@ -144,17 +164,20 @@ std::vector<Finding> FindingsOf(const Profile& profile, std::span<const FeatureR
       if (!position || reference[*position].length == 0) checker.CheckLengths();
       checker.CheckContent();
       if (!position) continue;
+      having[*position] = feature.present - (feature.is_list ? 0 : feature.kindless);
       checker.CheckDrift(reference[*position], max_drift);
       if (const KindProfile* own = feature.of(reference[*position].kind))
         values[*position] = own->values;
     }
   }
-  for (const auto& [fault, records] : profile.faults) {
+  for (size_t i = 0; i < reference.size(); ++i)
+    CheckPresence({.records = records, .having = having[i]}, reference[i], max_drift, all);
+  for (const auto& [fault, found] : profile.faults) {
     const int at = fault.reference;
     if (fault.check == Check::kNewValue &&
-        AreNewValuesLikely(records.count, values[at], reference[at]))
+        AreNewValuesLikely(found.count, values[at], reference[at]))
       continue;
-    all.push_back({fault.check, fault.feature, records, StrCat(fault.detail, " ", fault.rule)});
+    all.push_back({fault.check, fault.feature, found, StrCat(fault.detail, " ", fault.rule)});
   }
   std::vector<Finding> sorted;
   for (const uint32_t i : SortedOrder(all.size(), [&](uint32_t a, uint32_t b) {

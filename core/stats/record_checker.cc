@@ -13,7 +13,7 @@ RecordChecker::RecordChecker(CheckOptions options)
   if (!reference_) return;
   for (const FeatureReference& feature : *reference_) {
     const NameId position = *reference_names_.Intern(StrCat(feature.is_list, feature.name));
-    if (feature.is_always_present) always_present_.push_back(position);
+    if (feature.having == feature.records) always_present_.push_back(position);
     ValueCounts& categories = categories_.emplace_back();
     for (const Frequency& one : feature.statistics.frequencies) {
       if (feature.statistics.is_categorical) categories.Add(one.value.value.key);

@@ -84,6 +84,14 @@ void AddBoxFaults(std::span<const Found> parts, std::vector<RecordFault>& faults
   } else if (is_unlike(parts[4]) || is_unlike(parts[5])) {
     add("Write one label for each box.", "The boxes and their labels have unequal counts.");
   }
+  ValueCursor labels(parts[5].features);
+  for (int box = 0; labels.left() > 0; ++box) {
+    if (const Value label = labels.Next(); label.kind != Kind::kInt64 || label.integer != 0)
+      continue;
+    add("Number the classes from 1, since the Object Detection API takes 0 for the background.",
+        StrCat("Box ", box, " has the class 0."), box);
+    break;
+  }
   constexpr size_t kMostDescribed = 1000;
   for (size_t box = 0; box < fewest && faults.size() < kMostDescribed; ++box) {
     float values[4];

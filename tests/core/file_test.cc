@@ -72,8 +72,10 @@ std::vector<T> Copied(std::span<const T> values) {
 TEST_F(Files, ExamplesOfAShardSetHaveTheirFeaturesByName) {
   const Strings table = Table(4);
   Save("t-00000-of-00002.gz", Compress(Frames({table[0], table[1]}), true));
-  EXPECT_EQ(Thrown([&] { Paths{PathOf("t@2.gz")}; }),
-            "t-00001-of-00002.gz: No such file or directory");
+  EXPECT_EQ(Thrown([&] { ReadRecords(PathOf("t@2.gz")); }),
+            "t-00001-of-00002.gz is missing (if that is meant, set allow.missing_shards)");
+  EXPECT_EQ(CountOf(ReadRecords(PathOf("t@2.gz"), {.allow = {.missing_shards = true}})), 2U);
+  EXPECT_EQ(CheckData(PathOf("t@2.gz")).at(0).check, "shards");
   Save("t-00001-of-00002.gz", Frames({table[2], table[3]}));
   Strings seen;
   for (const ExampleRef& example : ReadExamples(PathOf("t@2.gz"), {.where = "id > 0"})) {
@@ -126,12 +128,28 @@ TEST_F(Files, MistakesInAFilterAreReported) {
   EXPECT_TRUE(Thrown([&] {
                 CountOf(ReadRecords(path, {.where = "name > 3"}));
               }).starts_with("\"name\" is text in every record"));
+  const std::string unknown = "no record that was read has \"di\"; did you mean \"id\"?";
+  EXPECT_TRUE(
+      Thrown([&] { CountOf(ReadRecords(path, {.where = "di > 1"})); }).starts_with(unknown));
+  EXPECT_TRUE(Thrown([&] { CheckData(path, {}, {"not (di > 1)"}); }).starts_with(unknown));
+  EXPECT_EQ(CountOf(ReadRecords(path, {.where = "di is null"})), 4U);
   std::string warned;
   EXPECT_EQ(
       CountOf(ReadRecords(path, {.where = "di > 1",
-                                 .on_warning = [&](const std::string& text) { warned = text; }})),
+                                 .on_warning = [&](const std::string& text) { warned = text; },
+                                 .allow = {.unknown_features = true}})),
       0U);
-  EXPECT_EQ(warned, "no record that was read has \"di\"");
+  EXPECT_EQ(warned, unknown);
+}
+
+TEST_F(Files, AWriterRefusesAnotherFormatsNameAndAnotherShardSet) {
+  EXPECT_TRUE(Thrown([&] { FileWriter{PathOf("x.parquet")}; }).ends_with("set any_name"));
+  FileWriter(PathOf("x.parquet"), {.any_name = true}).Close();
+  FileWriter(PathOf("t"), {.shards = 4}).Close();
+  EXPECT_TRUE(Thrown([&] { FileWriter(PathOf("t"), {.shards = 2}); }).ends_with("to replace it"));
+  FileWriter(PathOf("t"), {.shards = 2, .overwrite = true}).Close();
+  EXPECT_EQ(Paths(PathOf("t@2")).files().size(), 2U);
+  EXPECT_FALSE(std::filesystem::exists(PathOf("t-00003-of-00004")));
 }
 
 TEST_F(Files, BatchesRunAcrossFilesAndAreWrittenBack) {

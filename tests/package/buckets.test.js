@@ -212,6 +212,52 @@ test("a busy server and a broken download are tried again", async () => {
   );
 });
 
+test("a server that is busy for three seconds is waited for, and a refusal gives its reason", async () => {
+  const [start, asked] = [Date.now(), []];
+  const answer = (status, code, message) =>
+    new Response(`<Error><Code>${code}</Code><Message>${message}</Message></Error>`, { status });
+  const busy = (url, init) => {
+    asked.push(Date.now());
+    return Date.now() - start < 3000
+      ? answer(503, "SlowDown", "Reduce your rate")
+      : fetch(url, init);
+  };
+  await assert.rejects(
+    countRecords("s3://data/one.tfrecord", { fetch: busy, maxRetries: 1 }),
+    /503 \(SlowDown: Reduce your rate\)/,
+  );
+  assert.equal(await countRecords("s3://data/one.tfrecord", { fetch: busy }), 3);
+  assert.ok(asked.length < 20);
+
+  const message = "Bucket is a requester pays bucket but no user project provided. Token: hunter2";
+  process.env.GOOGLE_OAUTH_ACCESS_TOKEN = "hunter2";
+  const pays = async () => new Response(JSON.stringify({ error: { message } }), { status: 400 });
+  await assert.rejects(countRecords("gs://data/x", { fetch: pays }), /requester pays.*Token: …\)$/);
+});
+
+test("an empty object that marks a folder stands for the folder", async () => {
+  // A MinIO server does not list what lies under an object's name.
+  const objects = { data: "", "data/more": "", "data/more/part-1": ABC, "data/part-0": ABC };
+  const store = async (url) => {
+    const { pathname, searchParams } = new URL(url);
+    const key = pathname.split("/o/")[1];
+    if (key)
+      return new Response(objects[decodeURIComponent(key)], {
+        headers: { "content-length": objects[decodeURIComponent(key)].length },
+      });
+    const items = Object.entries(objects)
+      .filter(([name]) => name.startsWith(searchParams.get("prefix")))
+      .map(([name, { length }]) => ({ name, size: length }));
+    return new Response(JSON.stringify({ items }));
+  };
+  const files = await countRecordsByFile("gs://b/data", { fetch: store });
+  assert.deepEqual(
+    files.map(({ records }) => records),
+    [3, 3],
+  );
+  assert.equal(await countRecords("s3://data/empty"), 0);
+});
+
 test("Amazon's addresses, regions and refusals", async () => {
   delete process.env.AWS_ENDPOINT_URL;
   const asked = [];

@@ -301,8 +301,7 @@ test("what is not examined gets a warning", async () => {
   const codes = [];
   const onWarning = ({ code }) => codes.push(code);
   await checkData(frames(["plain text"]), { onWarning });
-  await checkData(TRAIN, { against: await computeStats(TRAIN), uniqueBy: "id", onWarning });
-  assert.deepEqual(codes, ["NOT_EXAMINED", "NOT_EXAMINED"]);
+  assert.deepEqual(codes, ["NOT_EXAMINED"]);
 });
 
 test("statistics of version 1 stay readable", async () => {
@@ -351,11 +350,15 @@ test("random halves show no drift, however small", async () => {
 });
 
 test(
-  "other projects' files are healthy, but for the one whose images are empty",
+  "other projects' files are healthy, but for empty images and a box with no class",
   withRealFiles,
   async () => {
     for (const name of readdirSync(REAL_FILES).filter((one) => one !== "SOURCES.tsv")) {
-      const expected = name.includes("empty-image") ? ["image:image/encoded 2 0,1"] : [];
+      const expected =
+        {
+          "datumaro-roboflow-empty-image.tfrecord": ["image:image/encoded 2 0,1"],
+          "datumaro-boxes.tfrecord": ["box:image/object/bbox 1 0"],
+        }[name] ?? [];
       assert.deepEqual(await found(join(REAL_FILES, name)), expected, name);
       await assertHalvesAgree(join(REAL_FILES, name), 2);
     }

@@ -89,7 +89,7 @@ test("inputs are files, folders, globs, shard sets and standard input", () => {
 test("a missing shard is named", () => {
   const cwd = folder(Object.fromEntries([0, 1, 3].map((i) => [`t-0000${i}-of-00004`, ABC])));
   for (const input of [".", "t@4", "t-*"]) {
-    assert.deepEqual(cli(["count", input], { cwd }), {
+    assert.deepEqual(cli(["count", input, "--allow=missing-shards"], { cwd }), {
       status: 0,
       stdout: "9\n",
       stderr: "warning: 1 shard missing: t-00002-of-00004\n",

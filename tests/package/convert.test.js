@@ -136,7 +136,10 @@ test("what may not be meant gets a warning", () => {
     "a.csv": "n,zip,x\n1,11,0.5\n2,22,16777217\nTotal,033,1\n",
     digits: frames([example({ t: strings("3") })]),
   });
-  const { stderr } = cli(["convert", "a.csv", "out", "--schema", "typo INT"], { cwd });
+  const { stderr } = cli(
+    ["convert", "a.csv", "out", "--schema", "typo INT", "--allow=unknown-features"],
+    { cwd },
+  );
   assert.match(
     stderr,
     /^warning: a.csv: line 4: "Total" .* "n" is text.*\nwarning: a.csv: line 3: 16777217 .* is changed; .*\nwarning: no record has "typo"\nwrote/,

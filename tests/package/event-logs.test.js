@@ -54,7 +54,7 @@ test("convert writes them in 64 bits, and passes over what else is in the folder
   const { stderr } = cli(["convert", "logs", "a.csv", "--limit=3"], { cwd });
   assert.match(
     stderr,
-    /^note: passed over 2 files that are not event logs: .*\nwrote 3 records to a.csv\n$/,
+    /^note: skipped 2 files that are not event logs: .*\nwrote 3 records to a.csv\n$/,
   );
   assert.equal(
     readFileSync(join(cwd, "a.csv"), "utf8"),

@@ -43,10 +43,10 @@ test("companions are passed over with one note, unless they are TFRecord or were
   for (const name of ["t@2", "t*"]) assert.equal(cli(["count", name], { cwd }).stdout, "6\n");
   assert.equal(cli(["convert", ".", join(folder(), "out")], { cwd }).status, 0);
   for (const name of ["README.MD", "*.json"])
-    assert.match(cli(["count", name], { cwd }).stderr, /^error: .*not a TFRecord file/m);
+    assert.match(cli(["count", name], { cwd }).stderr, /^error: .*(not a TFRecord file|missing)/m);
   writeFileSync(join(cwd, "records.csv"), flip(ABC, 13));
   await assert.rejects(countRecords(cwd), { code: "CORRUPT" });
-  await assert.rejects(countRecords(folder({ a: ABC, "b.yaml": "name: value\nother: 2\n" })), {
+  await assert.rejects(countRecords(folder({ a: ABC, "b.conf": "name: value\nother: 2\n" })), {
     code: "NOT_TFRECORD",
   });
 });
@@ -57,7 +57,7 @@ test("a folder of tables may have a README", () => {
     const { stdout, stderr } = cli(["convert", "d", "-", "--to=jsonl", ...flags], { cwd });
     assert.deepEqual(
       [stdout, stderr],
-      ['{"n":[1]}\n{"n":[2]}\n', "note: passed over 1 file that is not CSV: README.md\n"],
+      ['{"n":[1]}\n{"n":[2]}\n', "note: skipped 1 file that is not CSV: README.md\n"],
     );
   }
 });
@@ -140,10 +140,7 @@ test("statistics and the schema have class names and shapes", async () => {
 
 test("splits are named, and verify holds each shard to its length", async () => {
   const path = copyOfTfds();
-  assert.match(
-    cli(["count", path]).stderr,
-    /the splits train, test are read together; name one as .*:train/,
-  );
+  assert.match(cli(["count", path]).stderr, /has the splits train, test; name one as .*:train/);
   assert.deepEqual(
     [await countRecords(`${path}:train`), await countRecords(`${path}/:Test`)],
     [3, 1],

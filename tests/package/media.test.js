@@ -46,7 +46,8 @@ test("class folders give labels in name order", async () => {
     '{"file_name":["dog/_1.PNG"],"label":[2],"label/text":["dog"]}',
   ]);
   assert.deepEqual(warnings, [
-    "skipped 1 file with no ending of an image or a sound, such as in/cat/notes.txt",
+    "skipped 1 file with no image or sound, such as in/cat/notes.txt",
+    "the classes are numbered 0 Zebra, 1 cat, 2 dog",
   ]);
   const records = await collect(readExamples((await fromFiles(files)).bytes));
   assert.deepEqual(

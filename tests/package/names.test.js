@@ -65,10 +65,10 @@ test("on Windows a backslash in a glob separates folders", () => {
   assert.equal(runModule(code), "6");
 });
 
-test("a link that repeats a file is a warning, and one that loops is an error", async () => {
+test("a link that repeats a file is an error, as is one that loops", async () => {
   const cwd = each("v1/a");
   symlinkSync("v1", join(cwd, "latest"));
-  assert.match(cli(["count", "."], { cwd }).stderr, /^warning: latest\/a and v1\/a are one file/);
+  assert.match(cli(["count", "."], { cwd }).stderr, /^error: latest\/a and v1\/a are one file/);
   symlinkSync("..", join(cwd, "v1/up"));
   await assert.rejects(countRecords(cwd), /up: it links back to/);
 });
@@ -96,11 +96,7 @@ test("shards that were only left out are a warning, and no fault", () => {
   });
 });
 
-test("a program that does not listen is still warned of a missing shard", async () => {
-  const code = `import { countRecords } from "tensorwire";
-    process.on("warning", ({ message }) => console.log(message));
-    await countRecords(${JSON.stringify(each(...GAP))})`;
-  assert.match(runModule(code), /^1 shard missing: .*t-00002-of-00004$/);
+test("shards that are named as files of a browser are a choice, with a warning", async () => {
   const heard = [];
   await countRecords(
     GAP.map((name) => new File([ABC], name)),
@@ -109,24 +105,14 @@ test("a program that does not listen is still warned of a missing shard", async 
   assert.deepEqual(heard, [["t-00002-of-00004"]]);
 });
 
-test("sharding again under one stem warns on writing and on reading, and verify fails", async () => {
+test("two sets of one stem stop a read of the folder, and fail verify", () => {
   const cwd = folder();
   const run = (...args) => cli(args, { cwd });
-  assert.match(run("convert", sample("weather"), "t", "--shards", "4").stderr, /^wrote/);
-  assert.match(
-    run("convert", sample("weather"), "t", "--shards", "2").stderr,
-    /^warning: t@4 is still beside the new t@2/,
-  );
-  assert.equal(readdirSync(cwd).length, 6);
-  assert.match(run("count", ".").stderr, /^warning: t@2 and t@4 have one stem/);
+  for (const count of [4, 2])
+    run("convert", sample("weather"), "t", `--shards=${count}`, "--allow=doubled-files");
+  assert.match(run("count", ".").stderr, /^error: t@2 and t@4 have one stem/);
   assert.deepEqual([run("verify", ".").status, run("verify", "t@2").status], [1, 0]);
-
-  const heard = [];
-  await createWriter(join(cwd, "t"), {
-    shards: 2,
-    onWarning: ({ code }) => heard.push(code),
-  }).close();
-  assert.deepEqual(heard, ["DOUBLED_FILES"]);
+  assert.equal(run("count", "t@2", "t@4").stdout, "400\n");
 });
 
 test("a single file or a compressed set beside shards of its stem is doubled data too", () => {
@@ -141,8 +127,8 @@ test("a single file or a compressed set beside shards of its stem is doubled dat
     const cwd = folder();
     cli(["convert", sample("weather"), ...first], { cwd });
     assert.match(
-      cli(["convert", sample("weather"), ...second], { cwd }).stderr,
-      /^warning: .* is still beside/,
+      cli(["convert", sample("weather"), ...second, "--allow=doubled-files"], { cwd }).stderr,
+      /^warning: .* would stay beside/,
     );
     assert.equal(cli(["verify", "."], { cwd }).status, 1);
   }
@@ -150,7 +136,7 @@ test("a single file or a compressed set beside shards of its stem is doubled dat
 
 test("repair does not say that nothing was lost where a shard is missing", () => {
   assert.equal(
-    cli(["repair", "t@4", "out"], { cwd: each(...GAP) }).stdout,
+    cli(["repair", "t@4", "out", "--allow=missing-shards"], { cwd: each(...GAP) }).stdout,
     "1 shard missing: t-00002-of-00004\nsaved 9 records to out; nothing was lost from the files that are there\n",
   );
 });

@@ -71,18 +71,9 @@ test("/dev/stdout is appended to, and not replaced", () => {
   assert.equal(shell("tw convert x /dev/stdout >>log; tw count log", cwd).stdout, "6\n");
 });
 
-test("a name that suggests another format gets a warning, and one that nothing could read is refused", () => {
+test("a name chooses the compression, and one that nothing could read is refused", () => {
   const cwd = folder();
   const run = (...args) => cli(["convert", sample("weather"), ...args], { cwd });
-  for (const name of ["x.tfrecord.zst", "x.npz", "x.tar", "x.CSV.bz2", "x@3"]) {
-    assert.match(
-      run(name).stderr,
-      /^warning: \S+ is written as (one )?plain TFRecord.*\nwrote 200/,
-      name,
-    );
-    assert.match(run(name, "--to", "tfrecord").stderr, /^wrote/);
-  }
-  assert.match(run("x.tar.gz").stderr, /^warning: x.tar.gz is written as gzip TFRecord/);
   for (const name of ["x.record", "x.v2", "x.tfrecords.gz", "x.deflate"])
     assert.match(run(name).stderr, /^wrote/);
   assert.deepEqual(bytes(inflateSync(readFileSync(join(cwd, "x.deflate")))), WEATHER);

@@ -75,7 +75,7 @@ test("--raw says it outright", () => {
   }
   assert.deepEqual(JSON.parse(cat([FLOATS], "--raw=float32[2,3]").stdout)[0].values, ROWS);
   assert.match(cat(records, "--raw=x=float32[7]").stderr, /^error: .*record 0 .*"x".*24 bytes/);
-  assert.match(cat(records, "--raw=xx=float32").stderr, /^warning: no record has .*"xx"/);
+  assert.match(cat(records, "--raw=xx=float32").stderr, /^error: no record has "xx"/);
   for (const layout of ["x=float[2]", "x=float32[2", "x=int8,x=int8", "x=int8[1,,2]"])
     assert.equal(cat(records, `--raw=${layout}`).status, 2, layout);
 });

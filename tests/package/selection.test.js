@@ -35,7 +35,7 @@ const LABELS = frames([
   example({ late: ints(3) }),
 ]);
 
-test("a name that no record has gets a warning with the nearest", () => {
+test("a name that no record has is refused with the nearest, or allowed with a warning", () => {
   const path = file(LABELS);
   for (const [name, advice] of [
     ["lable", '; did you mean "label"?'],
@@ -43,11 +43,11 @@ test("a name that no record has gets a warning with the nearest", () => {
     ["height", '; did you mean "image/height"?'],
     ["colour", ""],
   ]) {
-    const { status, stderr } = cli(["cat", path, "-f", `${name},late`]);
+    const { status, stderr } = cli(["cat", path, "-f", `${name},late`, "--allow=unknown-features"]);
     assert.deepEqual([status, stderr], [0, `warning: no record has "${name}"${advice}\n`]);
   }
   assert.match(
-    cli(["cat", path, "-f", "late", "-n", "1"]).stderr,
+    cli(["cat", path, "-f", "late", "-n", "1", "--allow=unknown-features"]).stderr,
     /"late", of those that were read/,
   );
   for (const args of [["schema"], ["convert", "--to=jsonl"], ["convert", "--to=tfrecord"]]) {
@@ -60,6 +60,7 @@ test("a name that no record has gets a warning with the nearest", () => {
       "lable,late",
       "--threads=2",
       "--split-bytes=500",
+      "--allow=unknown-features",
     ]);
     assert.equal(stderr, 'warning: no record has "lable"; did you mean "label"?\n', args.join());
   }

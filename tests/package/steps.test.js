@@ -219,7 +219,10 @@ test("a split's outputs appear together or not at all", () => {
     [["in", "{split}", "--unique-by=user,idd", "--limit=2"], /error: no record has "idd"/],
     [["in", "{split}", "--unique-by=usr"], /error: no record has "usr"; did you mean "user"/],
   ]) {
-    assert.match(cli(["convert", ...args, "--split=a=0.5,b=0.5"], { cwd }).stderr, message);
+    assert.match(
+      cli(["convert", ...args, "--split=a=0.5,b=0.5", "--allow=doubled-files"], { cwd }).stderr,
+      message,
+    );
     assert.deepEqual(readdirSync(cwd), before);
   }
   assert.deepEqual(
@@ -229,7 +232,7 @@ test("a split's outputs appear together or not at all", () => {
 });
 
 test("a call that cannot be meant is refused", async () => {
-  for (const [options, message, output = "{split}"] of [
+  for (const [options, message, output = options.split ? "{split}" : "out"] of [
     [{ split: "a=0.9,b=0.2" }, /add up to 1, or to 100%, not to 1.1/],
     [{ split: "a=0.5,a=0.5" }, /names "a" twice/],
     [{ split: "0.9,0.1" }, /pairs such as train=0.9/],

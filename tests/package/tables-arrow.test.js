@@ -119,7 +119,7 @@ test("Parquet has the same bytes with threads, and a table goes to another", asy
 for (const name of ["legacy.parquet", "types.parquet", "odd.feather", "types-lz4.feather"]) {
   test(`${name}, cut or changed anywhere, gives an error that names it, or records`, async () => {
     const whole = table(name);
-    const options = { drop: "deep,wide", fillNull: true };
+    const options = { drop: "deep,wide", fillNull: true, allow: "unknown-features" };
     let errors = 0;
     for (let at = 0; at < whole.length; at += Math.ceil(whole.length / 250)) {
       const { error } = await imported({ [name]: flip(whole, at, at % 8) }, options);
@@ -142,7 +142,11 @@ test("a count or a size that one bit has made huge is an error, at once", async 
     ["types-zstd.feather", 9367, 3], // A decimal's scale.
   ]) {
     const files = { [name]: flip(table(name), at, bit) };
-    const { error } = await imported(files, { drop: "deep,wide", fillNull: true });
+    const { error } = await imported(files, {
+      drop: "deep,wide",
+      fillNull: true,
+      allow: "unknown-features",
+    });
     assert.match(error, /damaged/);
   }
 });

@@ -12,7 +12,10 @@ test("files as people save them give the records that the first release gave, in
   assert.ok(cases.length > 100);
   for (const [i, { name, text, options, records }] of cases.entries()) {
     for (const splitBytes of [undefined, 1 + (i % 20)]) {
-      const result = await imported({ [name]: text }, { ...options, splitBytes });
+      const result = await imported(
+        { [name]: text },
+        { ...options, splitBytes, allow: "unknown-features" },
+      );
       assert.equal(result.bytes?.toString("base64") ?? result.error, records, text);
     }
   }

@@ -33,7 +33,7 @@ test("a disk that fills up is an error that names the file", () => {
   for (const [name, ...flags] of OUTPUTS) {
     const earlier = { [flags.length > 0 ? "out-00000-of-00002" : name]: "earlier" };
     const cwd = folder(earlier);
-    const command = [process.execPath, CLI, "convert", input, name, ...flags];
+    const command = [process.execPath, CLI, "convert", input, name, ...flags, "--overwrite"];
     const { status, stderr } = spawnSync("sh", ["-c", 'ulimit -f 1000; "$@"', "sh", ...command], {
       cwd,
       encoding: "utf8",
@@ -58,7 +58,7 @@ test("a kill leaves only a hidden file, which a folder's readers pass over, and 
     ["SIGHUP", 1],
   ]) {
     const cwd = folder({ out: frames(["earlier"]) });
-    const child = spawn(process.execPath, [CLI, "convert", "-", "out"], { cwd });
+    const child = spawn(process.execPath, [CLI, "convert", "-", "out", "--overwrite"], { cwd });
     child.stdin.on("error", () => undefined).write(LARGE);
     await untilWriting(cwd);
     child.kill(signal);
@@ -71,7 +71,11 @@ test("a kill leaves only a hidden file, which a folder's readers pass over, and 
 test("an abort, by a call or by a signal, removes what was written", async () => {
   for (const shards of [undefined, 3]) {
     const [cwd, controller] = [folder({ out: "earlier" }), new AbortController()];
-    const writer = createWriter(join(cwd, "out"), { shards, signal: controller.signal });
+    const writer = createWriter(join(cwd, "out"), {
+      allow: "doubled-files",
+      shards,
+      signal: controller.signal,
+    });
     await writer.write(LARGE);
     assert.ok(readdirSync(cwd).length > 1);
     await (shards ? writer.abort("stop") : controller.abort("stop"));

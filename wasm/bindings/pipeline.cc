@@ -21,7 +21,8 @@ val NamesInExpression(const val& options) {
   return ToJs(ExpressionFrom(options), [](const Expression& expression) {
     val names = val::array();
     for (NameId name = 0; name < expression.names.size(); ++name)
-      names.set(name, Text(expression.names[name]));
+      names.set(name, Object({{"name", Text(expression.names[name])},
+                              {"mayBeAbsent", val(AllowsAbsence(expression.root, name))}}));
     return names;
   });
 }

@@ -46,6 +46,7 @@ class Pump {
   val Run() { return ToJs(pump_.Run(), Number<PumpEvent>); }
   double Delivered() { return static_cast<double>(pump_.delivered()); }
   double NextRecord() { return static_cast<double>(pump_.next_record()); }
+  double RecordsRead() { return static_cast<double>(pump_.reader().next_number()); }
   int FileCompression() {
     return static_cast<int>(pump_.reader().compression().value_or(Compression::kNone));
   }
@@ -109,6 +110,7 @@ EMSCRIPTEN_BINDINGS(record) {
       .function("run", &Pump::Run)
       .function("delivered", &Pump::Delivered)
       .function("nextRecord", &Pump::NextRecord)
+      .function("recordsRead", &Pump::RecordsRead)
       .function("compression", &Pump::FileCompression)
       .function("damage", &Pump::LastDamage);
   emscripten::function("discardSink", &DiscardSink);

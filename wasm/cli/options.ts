@@ -1,7 +1,7 @@
 // The flags that several commands have. Each is named as the library's option is.
 
 import { availableParallelism } from "node:os";
-import { headersOf, namesIn, parseSize } from "#internal";
+import { ALLOWANCES, headersOf, type NeededName, namesIn, parseSize } from "#internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { PayloadOptions, TensorwireError, ThreadOptions } from "tensorwire";
 import { describeDamage, printable } from "./format.js";
@@ -94,6 +94,16 @@ const OPTIONS = {
     ).argParser(repeated),
   skipDamage: () =>
     new Option("--skip-damage", "read on after damage, with a warning for each stretch lost"),
+  allow: () =>
+    new Option(
+      "--allow <what>",
+      `say that this is meant: ${ALLOWANCES.join(", ")}; with commas between`,
+    ).argParser(names),
+  overwrite: () =>
+    new Option(
+      "--overwrite",
+      "replace a file that is in the inputs' format, or a shard set of another count",
+    ).default(false, "no"),
   json: () => new Option("--json", "print the report as JSON"),
   maxRecordBytes: () =>
     size("--max-record-bytes <n>", "limit on one record's size (default: 536870912)"),
@@ -108,7 +118,10 @@ const OPTIONS = {
     ),
   splitBytes: () => size("--split-bytes <n>", "size of the parts that a plain file is read in"),
   maxRetries: () =>
-    number("--max-retries <n>", "limit on retries in a row that get no further (default: 5)"),
+    number(
+      "--max-retries <n>",
+      "limit on retries in a row that get no further (default: a minute's worth)",
+    ),
   maxDepth: () => number("--max-depth <n>", "limit on nesting (default: 64)"),
 };
 
@@ -119,6 +132,7 @@ export const REPORT_OPTIONS = [
   "limit",
   "features",
   "skipDamage",
+  "allow",
   "payload",
   "compression",
   "threads",
@@ -162,6 +176,11 @@ export function withReporting<Flags extends ReadFlags>({
     onDamage: flags.skipDamage ? onDamage : undefined,
   };
 }
+
+/** For a command that only looks. A program may select a name that no record has, but one that was typed is a mistake. */
+export const needingFeatures = ({ features = [] }: ReadFlags): { needs: NeededName[] } => ({
+  needs: features.map((name) => ({ name })),
+});
 
 /** An error's message, with a limit named as its flag. */
 export function asFlags({ code, message }: TensorwireError): string {

@@ -3,7 +3,7 @@
 export { type ErrorCode, type ErrorPlace, TensorwireError } from "./base/errors.js";
 export { init } from "./engine/init.js";
 export type { SingleSource, Source, Split } from "./types/source.js";
-export type { Warning, WarningCode } from "./types/warning.js";
+export type { Allowance, Warning, WarningCode } from "./types/warning.js";
 export type { Limits } from "./base/limits.js";
 
 export { type BatchOptions, readBatches } from "./read/batches.js";

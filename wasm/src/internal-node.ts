@@ -3,7 +3,7 @@
 export * from "./internal.js";
 export { identityOf } from "./files/identity.js";
 export { fileInput } from "./files/input.js";
-export { refuseOverwrite, refuseStandardOutputAmong } from "./files/overwrite.js";
+export { entriesOf, refuseOverwrite, refuseStandardOutputAmong } from "./files/overwrite.js";
 export type { ScratchFile } from "./files/scratch.js";
 export { discardUnfinished, Staging } from "./files/staging.js";
 export { namesStandardOutput, standardOutput } from "./files/standard-output.js";

@@ -4,11 +4,18 @@
 export { checkChoice, checkCount, checkOptions, isObject } from "./base/check.js";
 export { CHANGED, invalid, ioError, mustBe, SHORTER } from "./base/errors.js";
 export { namesIn, pairsIn, parseSize } from "./base/flag-text.js";
-export { nearestName, unknownFeature } from "./base/nearest.js";
+export { nearestName, unknownFeature } from "./engine/nearest.js";
 export { fractionOf, Xoshiro128 } from "./base/random.js";
-export { isFault, refusingUnknown, warningListener } from "./base/warnings.js";
+export {
+  ALLOWANCES,
+  allowancesOf,
+  allows,
+  isShardFault,
+  warningListener,
+} from "./base/warnings.js";
 export { grouped, plural, withoutQueries } from "./base/words.js";
 export { coreLimits } from "./base/limits.js";
+export { platform } from "./base/platform.js";
 export { countWhere } from "./base/search.js";
 export { decodeText, fromBase64, toBase64, tryDecodeText } from "./base/text.js";
 export { batchIn, fromColumn, type NamedColumn } from "./batch/columns.js";
@@ -38,23 +45,20 @@ export { chunksOf, type Patience } from "./io/input.js";
 export { headersOf } from "./io/request.js";
 export { parseShard } from "./io/shards.js";
 export { toOutput } from "./io/output.js";
-export {
-  folderAndFile,
-  hasCompanionEnding,
-  isBucket,
-  isHidden,
-  relativeNames,
-} from "./io/names.js";
+export { folderAndFile, isCompanionName, isBucket, isHidden, relativeNames } from "./io/names.js";
 export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
 export { messagesDefinedIn, messageTypes } from "./messages/types.js";
 export { blocksOf } from "./pipeline/blocks.js";
-export { lacksHeader, openSource, sift } from "./pipeline/open.js";
+export { searchNames } from "./pipeline/name-check.js";
+export { checkForUse, lacksHeader, openSource, sift } from "./pipeline/open.js";
+export { checkOptionNames, SOURCE_OPTIONS } from "./pipeline/option-names.js";
 export { reading } from "./pipeline/reading.js";
 export {
   accessOf,
   maxRetriesOf,
   namesBuiltIn,
   namesInExpression,
+  type NeededName,
   pumpOptions,
 } from "./pipeline/options.js";
 export { csvLine, readCsvLines } from "./read/csv-lines.js";
@@ -75,6 +79,6 @@ export type { CoreReference } from "./engine/stats-bindings.js";
 export { tfdsFeaturesOf } from "./tfds/folders.js";
 export type { TfdsFeatures } from "./types/tfds.js";
 export { runInThreads } from "./threads/jobs.js";
-export type { FileVersion, Input, Listing, Output } from "./types/io.js";
+export type { FileVersion, Input, Listing, Output, OutputRules } from "./types/io.js";
 export { FrameSharder } from "./write/frame-sharder.js";
-export { compressionOf } from "./write/writer.js";
+export { checkTfRecordName, compressionOf } from "./write/writer.js";

@@ -1,7 +1,9 @@
-// The entry for Node. It is bundled as CommonJS, which `import` also gets, so there is one copy of it.
+// The entry for Node. It is built as CommonJS, which `import` also gets, so there is one copy of it; and
+// as an ES module for users' bundlers.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { ioError, TensorwireError } from "./base/errors.js";
 import { platform } from "./base/platform.js";
@@ -14,12 +16,19 @@ import { ScratchFile } from "./files/scratch.js";
 import { fileOutput } from "./files/staging.js";
 import { isStandardOutputAFile, standardOutput } from "./files/standard-output.js";
 
-platform.readWasm = () => {
-  const file = join(__dirname, "tensorwire.wasm");
+/** Set by scripts/build.js. */
+declare const IS_FOR_BUNDLERS: boolean;
+
+const folder = typeof __dirname === "string" ? __dirname : dirname(fileURLToPath(import.meta.url));
+
+platform.readWasm = (name = "tensorwire.wasm") => {
+  const file = join(folder, name);
   try {
     return readFileSync(file);
   } catch (cause) {
-    const reason = `${ioError(cause, file).reason}; if the library has been bundled, copy tensorwire/tensorwire.wasm there, or first \`await init(bytes)\` with its bytes or its path`;
+    const other =
+      name === "tensorwire.wasm" ? ", or first `await init(bytes)` with its bytes or its path" : "";
+    const reason = `${ioError(cause, file).reason}; if the library has been bundled, copy tensorwire/${name} there${other}`;
     throw new TensorwireError("IO", reason, { file, cause });
   }
 };
@@ -36,10 +45,10 @@ platform.files = {
   partsOf: (path) => resolve(path).split(sep).filter(Boolean),
   scratch: () => new ScratchFile(),
   read: readFileSync,
-  output(destination, sharded, onWarning) {
+  output(destination, rules) {
     if (typeof destination === "string" || destination instanceof URL)
-      return fileOutput(destination, sharded, onWarning);
-    const isFile = !sharded && destination === process.stdout && isStandardOutputAFile();
+      return fileOutput(destination, rules);
+    const isFile = !rules.shards && destination === process.stdout && isStandardOutputAFile();
     return isFile ? standardOutput() : undefined;
   },
 };
@@ -51,14 +60,13 @@ platform.connectionHint = () =>
     ? "; a proxy is set, which Node uses only with NODE_USE_ENV_PROXY=1, from version 22.21"
     : "";
 // A bundle of the library has no worker beside it, and reads on one thread.
-const worker = join(__dirname, "worker.cjs");
-if (existsSync(worker)) {
+const worker = join(folder, "worker.cjs");
+if (!IS_FOR_BUNDLERS && existsSync(worker)) {
   // The caller's flags may be for its own entry, as --input-type is.
   platform.startWorker = (workerData) => new Worker(worker, { workerData, execArgv: [] });
 }
 // Zeroing the memory would take longer than the copy that fills it.
 platform.allocate = (size) => Buffer.allocUnsafeSlow(size).buffer;
 platform.pause = () => new Promise((resolve) => setImmediate(resolve));
-platform.warn = (message) => process.emitWarning(message, "TensorwireWarning");
 
 export * from "./index.js";

@@ -66,7 +66,9 @@ async function* readRange(
   options: PayloadOptions,
 ): AsyncGenerator<unknown> {
   const whole = fileInput(split.file, version);
-  const input = Object.assign(splitInput(whole, split), { source: guessed ? split : split.file });
+  const input = Object.assign(splitInput(whole, split), {
+    source: split.end === null ? split.file : split,
+  });
   if (guessed && !(await isLikeItsFile(input, whole))) throw new Error("another payload");
   yield* reader.read([input], options);
 }

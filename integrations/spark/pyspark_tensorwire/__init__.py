@@ -10,7 +10,7 @@ from pyspark.sql.types import StructType
 
 from . import partitions
 from .options import RAW_SCHEMA, Options
-from .reader import FilteringReader, Reader
+from .reader import Reader
 from .writer import Writer
 
 __all__ = ["DefaultSource"]
@@ -42,8 +42,7 @@ class DefaultSource(DataSource):  # type: ignore[misc,unused-ignore]
         return StructType([*fields, *by_name.values()])
 
     def reader(self, schema: StructType) -> Reader:
-        options = Options.parse(self.options)
-        return (FilteringReader if options.pushes_filters else Reader)(options, schema)
+        return Reader(Options.parse(self.options), schema)
 
     def writer(self, schema: StructType, overwrite: bool) -> Writer:
         return Writer(Options.parse(self.options), schema, overwrite)

@@ -1,5 +1,6 @@
 """The options of a read or a write, checked. Spark gives their names in any letter case."""
 
+import difflib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,6 +22,24 @@ CODECS = {
 LIMITS = {"maxRecordBytes": "--max-record-bytes", "maxFeatureNames": "--max-feature-names"}
 
 
+KNOWN = (
+    "allow basePath codec command compression damageReport ifExists inferRecords maxFeatureNames "
+    "maxRecordBytes onDamage path paths recordType recursiveFileLookup splitBytes where"
+).split()
+FILE_FILTERS = ["pathGlobFilter", "modifiedBefore", "modifiedAfter"]
+
+
+def check_names(options: Mapping[str, str]) -> None:
+    """Spark's platforms add options of their own, so only those that were surely meant for us are refused."""
+    known = {name.lower(): name for name in KNOWN}
+    for name in FILE_FILTERS:
+        if name.lower() in options:
+            raise ValueError(f"tensorwire: {name} is not supported; name the files with a glob")
+    for name in options.keys() - known.keys():
+        for meant in difflib.get_close_matches(name, known, 1, 0.8):
+            raise ValueError(f"tensorwire: there is no option {name}; did you mean {known[meant]}?")
+
+
 @dataclass(frozen=True)
 class Options:
     paths: list[str]
@@ -28,6 +47,7 @@ class Options:
     payload: str
     compression: str
     read_flags: list[str]
+    allow_flags: list[str]
     limit_flags: list[str]
     split_bytes: int
     infer_records: int
@@ -35,12 +55,13 @@ class Options:
     if_exists: str
     base_path: str | None
     discovers_partitions: bool
-    pushes_filters: bool
     where: str | None
 
     @staticmethod
     def parse(given: Mapping[str, str]) -> "Options":
         options = {name.lower(): value for name, value in given.items()}
+
+        check_names(options)
 
         def choice(name: str, choices: dict[str, str]) -> str:
             """The first is the default."""
@@ -63,6 +84,7 @@ class Options:
             raise ValueError("tensorwire: give a path to load or save")
         limits = [f"{flag}={number(name)}" for name, flag in LIMITS.items() if number(name)]
         skipping = choice("onDamage", {"fail": "", "skip": "--skip-damage"})
+        allowing = [f"--allow={options['allow']}"] if options.get("allow") else []
         report = options.get("damagereport")
         if report and is_url(report):
             raise ValueError("tensorwire: damageReport must be a folder, not a bucket or a URL")
@@ -72,7 +94,8 @@ class Options:
             command=Command(options.get("command")),
             payload=choice("recordType", RECORD_TYPES),
             compression=choice("codec" if "codec" in options else "compression", CODECS),
-            read_flags=[*limits, skipping] if skipping else limits,
+            read_flags=[*limits, *allowing, *([skipping] if skipping else [])],
+            allow_flags=allowing,
             limit_flags=limits,
             split_bytes=number("splitBytes", 2**29),
             infer_records=number("inferRecords"),
@@ -80,11 +103,10 @@ class Options:
             if_exists=choice("ifExists", {mode: mode for mode in ("append", "error", "ignore")}),
             base_path=None if base is None else resolved(base),
             discovers_partitions=not choice("recursiveFileLookup", {"false": "", "true": "true"}),
-            pushes_filters=bool(choice("pushFilters", {"false": "", "true": "true"})),
             where=options.get("where"),
         )
 
     def splits(self, split_bytes: int) -> list[str]:
         """Each is a line of JSON, which the command takes as an input."""
-        arguments = ["split", f"--split-bytes={split_bytes}", "--", *self.paths]
+        arguments = ["split", f"--split-bytes={split_bytes}", *self.allow_flags, "--", *self.paths]
         return self.command.output(arguments).splitlines()

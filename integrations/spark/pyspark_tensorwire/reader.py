@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,7 +11,7 @@ from pyspark.sql.datasource import DataSourceReader, InputPartition
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
-from . import filters, partitions
+from . import partitions
 from .options import Options
 
 DENSE = 1
@@ -36,10 +36,10 @@ class Reader(DataSourceReader):  # type: ignore[misc,unused-ignore]
     def __init__(self, options: Options, schema: StructType) -> None:
         self.options = options
         self.schema = schema
-        self.filters: list[object] = []
 
     def partitions(self) -> list[InputPartition]:
         """Each is a split, and the values that its folders give to columns of the schema."""
+        self.check_names()
         splits = self.options.splits(self.options.split_bytes)
         found = partitions.discover([json.loads(line)["file"] for line in splits], self.options)
         result = []
@@ -53,16 +53,22 @@ class Reader(DataSourceReader):  # type: ignore[misc,unused-ignore]
             result.append(InputPartition((split, constants)))
         return result
 
+    def check_names(self) -> None:
+        """Over all the data, since one partition may well lack a feature that others have."""
+        options = self.options
+        if options.where:
+            arguments = ["cat", "--limit=1", f"--where={options.where}", *options.read_flags]
+            options.command.output([*arguments, "--", *options.paths])
+
     def read(self, partition: InputPartition) -> Iterator[pa.RecordBatch]:
         options, (split, constants) = self.options, partition.value
         stored = StructType([field for field in self.schema if field.name not in constants])
         # With no feature to read, raw records still say how many rows there are.
         is_raw = options.payload == "bytes" or not stored.fields
-        pushed = None if is_raw else filters.expression(self.filters, stored)
-        where = " and ".join(f"({part})" for part in (options.where, pushed) if part)
         flags = ["--from=tfrecord", "--to=arrow", "--threads=1", *options.read_flags]
+        flags += ["--allow=unknown-features"]  # They are null, as in Spark's own sources.
         flags += ["--payload=bytes"] if is_raw else []
-        flags += [f"--where={where}"] if where else []
+        flags += [f"--where={options.where}"] if options.where else []
         target = to_arrow_schema(self.schema)
         arguments = ["convert", *flags, "--", split, "-"]
         with options.command.run(arguments, None if is_raw else stored) as run:
@@ -84,12 +90,3 @@ class Reader(DataSourceReader):  # type: ignore[misc,unused-ignore]
             report.parent.mkdir(parents=True, exist_ok=True)
             lines = [line.removeprefix("warning: ") + "\n" for line in damage]
             report.write_text("".join(lines), encoding="utf-8")
-
-
-class FilteringReader(Reader):
-    """Only on request: Spark 4.1 goes on using it for later queries that have no filter."""
-
-    def pushFilters(self, filters: Sequence[object]) -> Sequence[object]:  # type: ignore[override,unused-ignore]
-        """All are handed back, for Spark to apply to what the command has kept."""
-        self.filters = list(filters)
-        return filters

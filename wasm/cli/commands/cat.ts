@@ -5,6 +5,7 @@ import {
   addOptions,
   choice,
   examples,
+  needingFeatures,
   type ReadFlags,
   repeated,
   withReporting,
@@ -14,7 +15,11 @@ import { print } from "../terminal.js";
 type Flags = ReadFlags & JsonLinesOptions & { full?: boolean };
 
 async function cat(inputs: string[], flags: Flags): Promise<void> {
-  const options = { ...withReporting(flags), abbreviate: process.stdout.isTTY && !flags.full };
+  const options = {
+    ...withReporting(flags),
+    ...needingFeatures(flags),
+    abbreviate: process.stdout.isTTY && !flags.full,
+  };
   for await (const lines of readJsonLines(sourceNamed(inputs), options)) await print(lines);
 }
 
@@ -46,6 +51,7 @@ export function addCat(program: Command): void {
     "message",
     "proto",
     "skipDamage",
+    "allow",
     "payload",
     "compression",
     "maxRecordBytes",

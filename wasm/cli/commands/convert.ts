@@ -109,12 +109,18 @@ export function addConvert(program: Command): void {
       "--name <pattern>",
       "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number",
     )
+    .option(
+      "--classes <names>",
+      "with --from files, the class folders in the order of their numbers, or a file of them",
+    )
     .option("--images <folder>", "with --from coco, where the images are");
   addOptions(
     command,
     "message",
     "proto",
     "skipDamage",
+    "allow",
+    "overwrite",
     "payload",
     "compression",
     "threads",

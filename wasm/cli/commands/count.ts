@@ -25,6 +25,7 @@ export function addCount(program: Command): void {
     "where",
     "json",
     "skipDamage",
+    "allow",
     "compression",
     "threads",
     "splitBytes",

@@ -54,6 +54,7 @@ export function addDiff(program: Command): void {
     "json",
     "features",
     "limit",
+    "allow",
     "payload",
     "compression",
     "threads",

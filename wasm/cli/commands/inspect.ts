@@ -1,5 +1,13 @@
 import { join } from "node:path";
-import { accessOf, hasCompanionEnding, isBucket, isUrl, listInputs, sift } from "#internal";
+import {
+  accessOf,
+  ALLOWANCES,
+  isCompanionName,
+  isBucket,
+  isUrl,
+  listInputs,
+  sift,
+} from "#internal";
 import type { Command } from "commander";
 import { sourceNamed } from "../inputs.js";
 import type { Served } from "../inspector-server.js";
@@ -10,14 +18,15 @@ async function inspect(inputs: string[], flags: { open: boolean; port?: number }
   if (inputs.some(isBucket))
     throw wrongCall("the inspector cannot open a bucket; give it a signed link, or copy the files");
   const found = await listInputs(sourceNamed(inputs), accessOf({}));
-  const data = await sift(found, {}, showWarning);
+  const data = await sift(found, { allow: ALLOWANCES }, showWarning);
   const kept = new Set(data);
   // The page reads TFDS's metadata, and lists what is skipped.
-  const beside = found.filter((input) => !kept.has(input) && hasCompanionEnding(input.name!));
-  const sources = [...data, ...beside].map(({ name, path, source }, i): Served => {
+  const beside = found.filter((input) => !kept.has(input) && isCompanionName(input.name!));
+  const shards = new Set(data.map((input) => input.whole ?? input));
+  const sources = [...shards, ...beside].map(({ name, path, source }, i): Served => {
     if (path === undefined && !isUrl(source))
       throw wrongCall("the inspector opens whole files and URLs, not pipes or splits");
-    return { name: name!, source: path ?? (source as string), isData: i < data.length };
+    return { name: name!, source: path ?? (source as string), isData: i < shards.size };
   });
   const split = inputs.length === 1 ? found[0]?.listed?.split : undefined;
   const { serveInspector } = await import("../inspector-server.js");

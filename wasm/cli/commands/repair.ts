@@ -43,7 +43,16 @@ export function addRepair(program: Command): void {
     .addOption(
       choice("--compress <type>", "of the output, in place of its name", ["none", "gzip", "zlib"]),
     );
-  addOptions(command, "json", "compression", "maxRecordBytes", "header", "maxRetries")
+  addOptions(
+    command,
+    "json",
+    "allow",
+    "overwrite",
+    "compression",
+    "maxRecordBytes",
+    "header",
+    "maxRetries",
+  )
     .addHelpText("after", examples("repair damaged.tfrecord repaired.tfrecord"))
     .action(run);
 }

@@ -27,6 +27,7 @@ import {
   addOptions,
   choice,
   examples,
+  needingFeatures,
   type ReadFlags,
   REPORT_OPTIONS,
   withReporting,
@@ -126,11 +127,10 @@ async function run(
   flags: ReadFlags & { spec?: "js" | "python"; spark?: boolean },
 ): Promise<void> {
   const sources = sourceNamed(inputs);
+  const options = { ...withReporting(flags), ...needingFeatures(flags) };
   if (flags.spark)
-    return printLines([
-      json(await inferRowSchema(sources, withReporting(flags) as ExampleOptions)),
-    ]);
-  const schema = await inferSchema(sources, withReporting(flags));
+    return printLines([json(await inferRowSchema(sources, options as ExampleOptions))]);
+  const schema = await inferSchema(sources, options);
   if (flags.spec) return print(parsingSnippet(schema, flags.spec));
   await printLines(flags.json ? [json(schema)] : describe(schema));
 }

@@ -15,7 +15,7 @@ export function addSplit(program: Command): void {
     .command("split")
     .description("print, as JSON Lines, parts of the inputs that other commands can read apart")
     .argument("<inputs...>");
-  addOptions(command, "splitBytes", "compression", "maxRecordBytes", "maxRetries")
+  addOptions(command, "splitBytes", "allow", "compression", "maxRecordBytes", "maxRetries")
     .addHelpText(
       "after",
       examples("split data/ --split-bytes 100000000 | xargs -d '\\n' -n 1 tensorwire count"),

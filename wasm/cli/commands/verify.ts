@@ -42,6 +42,7 @@ export function addVerify(program: Command): void {
   addOptions(
     command,
     "json",
+    "allow",
     "compression",
     "threads",
     "splitBytes",

@@ -92,7 +92,7 @@ const OPTIONS_OF_SEVERAL_WORDS = new Map(
     .map((name) => [squeezed(name), name]),
 );
 
-/** Unknown options are ignored, so that one object can serve several calls; Python's spellings are not. */
+/** Refuses Python's spelling of an option, such as `batch_size`. */
 export function checkOptions<T>(options: T): T {
   for (const name in checkObject(options, "options")) {
     const meant = OPTIONS_OF_SEVERAL_WORDS.get(squeezed(name)) ?? name;

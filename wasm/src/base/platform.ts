@@ -1,7 +1,6 @@
-import type { Access, Fetch, Input, Listing, Output, Scratch } from "../types/io.js";
+import type { Access, Fetch, Input, Listing, Output, OutputRules, Scratch } from "../types/io.js";
 import type { Destination } from "../types/source.js";
 import type { WorkerHandle } from "../types/threads.js";
-import type { OnWarning } from "../types/warning.js";
 
 /** The file system, where there is one. */
 export interface Files {
@@ -16,8 +15,8 @@ export interface Files {
   partsOf(path: string): string[];
   scratch(): Scratch;
   read(path: string | URL): Uint8Array;
-  /** Undefined unless the destination is a file. With `sharded`, shards are named after it. */
-  output(destination: Destination, sharded: boolean, onWarning: OnWarning): Output | undefined;
+  /** Undefined unless the destination is a file. */
+  output(destination: Destination, rules: OutputRules): Output | undefined;
 }
 
 /** Object stores, where the environment can give their credentials. */
@@ -29,8 +28,8 @@ export interface Buckets {
 
 /** What differs between Node and browsers. These are a browser's; node.ts puts in its own. */
 export interface Platform {
-  /** Gets the module's bytes where that can be done on first use, without `init`. */
-  readWasm?: () => Uint8Array;
+  /** Gets the module's bytes, or those of another that lies beside it, where that can be done without `init`. */
+  readWasm?: (name?: string) => Uint8Array;
   files?: Files;
   buckets?: Buckets;
   /** Like `fetch`, but a compressed body that ends early is an error. It follows no redirect. */
@@ -42,8 +41,6 @@ export interface Platform {
   allocate: (size: number) => ArrayBuffer;
   /** Lets the event loop run. */
   pause: () => Promise<unknown>;
-  /** Reports to a user whose program does not listen for warnings. */
-  warn: (message: string) => void;
 }
 
 /** By a message where it can, since browsers hold a timer back by 4 ms, and by a second in a hidden tab. */
@@ -57,5 +54,4 @@ function nextTask(then: (value?: unknown) => void): void {
 export const platform: Platform = {
   allocate: (size) => new ArrayBuffer(size),
   pause: () => new Promise(nextTask),
-  warn: (message) => console.warn(`Tensorwire: ${message}`),
 };

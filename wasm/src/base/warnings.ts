@@ -1,31 +1,68 @@
-import type { OnWarning, Warning } from "../types/warning.js";
-import { checkCallback } from "./check.js";
-import { invalid } from "./errors.js";
-import { platform } from "./platform.js";
+// What stops a job unless the caller has said that it is meant, and what is only a warning.
 
-/** Whether it says that the data set itself is incomplete or doubled. */
-export const isFault = ({ code }: Warning): boolean =>
-  code === "MISSING_SHARDS" || code === "DOUBLED_FILES" || code === "SHARD_LENGTH";
+import type { Allowance, OnWarning, Warning, WarningCode } from "../types/warning.js";
+import { checkCallback, checkChoice } from "./check.js";
+import { TensorwireError } from "./errors.js";
+import { namesIn } from "./flag-text.js";
 
-/** The caller's listener. Without one, such a fault is still shown. */
-export function warningListener({ onWarning }: { onWarning?: OnWarning | undefined }): OnWarning {
-  checkCallback(onWarning, "onWarning");
-  return (
-    onWarning ??
-    ((warning): void => {
-      if (isFault(warning)) platform.warn(warning.message);
-    })
+export const ALLOWANCES: readonly Allowance[] = [
+  "missing-shards",
+  "doubled-files",
+  "unknown-features",
+  "outside-links",
+];
+
+export interface WarningOptions {
+  /** What would otherwise be an error, and is meant. It is then a warning. */
+  allow?: Allowance | readonly Allowance[] | undefined;
+  /** Is told of what is harmless or allowed, such as a file that was skipped. */
+  onWarning?: OnWarning | undefined;
+}
+
+const NEEDED: Partial<Record<WarningCode, Allowance>> = {
+  MISSING_SHARDS: "missing-shards",
+  SHARD_LENGTH: "missing-shards",
+  DOUBLED_FILES: "doubled-files",
+  UNKNOWN_FEATURE: "unknown-features",
+};
+
+export function allowancesOf({ allow }: WarningOptions): Allowance[] {
+  return (namesIn(allow, "allow") ?? []).map(
+    (name) => ALLOWANCES[checkChoice(name.trim().toLowerCase(), "allow", ALLOWANCES)]!,
   );
 }
 
-/**
- * Makes it an error that no record has one of `keys`: all the records would be one group, or repeats
- * of the first. Other warnings are passed on.
- */
-export const refusingUnknown =
-  (keys: readonly (string | undefined)[], onWarning: OnWarning | undefined): OnWarning =>
-  (warning) => {
-    const { code, feature = "", message } = warning;
-    if (code === "UNKNOWN_FEATURE" && keys.includes(feature)) throw invalid(message, { feature });
-    onWarning?.(warning);
+export const allows = (options: WarningOptions, allowance: Allowance): boolean =>
+  allowancesOf(options).includes(allowance);
+
+/** Passes each warning on to the caller, or throws it if it needs an allowance that was not given. */
+export function warningListener(options: WarningOptions): OnWarning {
+  const [{ onWarning }, allowed] = [options, allowancesOf(options)];
+  checkCallback(onWarning, "onWarning");
+  return (warning) => {
+    const { code, message, feature } = warning;
+    const needed = NEEDED[code];
+    if (!needed || allowed.includes(needed)) return onWarning?.(warning);
+    throw new TensorwireError(
+      code === "UNKNOWN_FEATURE" ? "INVALID_ARGUMENT" : "MISMATCH",
+      `${message} (if that is meant, give --allow ${needed})`,
+      { feature },
+    );
   };
+}
+
+/** Whether it says that the data set itself is incomplete or doubled. */
+export const isShardFault = ({ code }: Warning): boolean =>
+  NEEDED[code] === "missing-shards" || NEEDED[code] === "doubled-files";
+
+/** Options for a job that reports missing and doubled shards in place of stopping. Those that are not allowed go to `faults`. */
+export function collectingShardFaults(options: WarningOptions, faults: Warning[]): WarningOptions {
+  const [listener, allowed] = [warningListener(options), allowancesOf(options)];
+  return {
+    allow: [...allowed, "missing-shards", "doubled-files"],
+    onWarning: (warning) =>
+      isShardFault(warning) && !allowed.includes(NEEDED[warning.code]!)
+        ? void faults.push(warning)
+        : listener(warning),
+  };
+}

@@ -1,5 +1,6 @@
 import { invalid, placed, TensorwireError } from "../base/errors.js";
 import { remoteInput } from "../io/http.js";
+import { contentLength } from "../io/http-answer.js";
 import { discard } from "../io/request.js";
 import type { Access, Input } from "../types/io.js";
 import { Gcs } from "./gcs.js";
@@ -49,17 +50,19 @@ export class Bucket {
     );
   }
 
-  /** Asks for a byte of the object, which takes no right to list. Undefined if it is there. */
-  refusalOf(key: string): Promise<Refusal | undefined> {
+  /** Asks for a byte of the object, which takes no right to list. */
+  lookUp(key: string): Promise<Refusal | "empty" | "found"> {
     const question = { headers: new Headers({ range: "bytes=0-0" }), signal: this.access.signal };
     return persistently(
       this.address,
+      this.store,
       this.access,
       () => this.store.askForObject(key, question),
-      async (response) =>
-        response.ok || response.status === 416
-          ? void discard(response)
-          : this.store.explain(response),
+      async (response) => {
+        if (!response.ok && response.status !== 416) return this.store.explain(response);
+        discard(response);
+        return response.status === 416 || contentLength(response) === 0 ? "empty" : "found";
+      },
     );
   }
 
@@ -75,6 +78,7 @@ export class Bucket {
     do {
       const page = await persistently(
         this.address,
+        this.store,
         this.access,
         () => this.store.askForPage(prefix, next, question),
         async (response) => {
@@ -92,7 +96,11 @@ export class Bucket {
       if ((next = page.next) !== undefined) tokens.add(next);
     } while (next !== undefined);
     this.prefixes.push(this.base + prefix);
-    return names;
+    // Some tools mark a folder with an empty object of its name.
+    const folders = new Set(
+      names.flatMap((name) => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index))),
+    );
+    return names.filter((name) => this.sizes.get(name) !== 0 || !folders.has(name));
   }
 
   lacks(name: string): boolean {

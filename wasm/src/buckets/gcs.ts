@@ -3,10 +3,27 @@
 import { isObject } from "../base/check.js";
 import { headersOf, type Question, send } from "../io/request.js";
 import type { Access } from "../types/io.js";
-import { endpointIn, type Page, queryOf, type Refusal, setting, type Store } from "./store.js";
+import {
+  endpointIn,
+  type Page,
+  queryOf,
+  type Refusal,
+  serverSaid,
+  setting,
+  type Store,
+} from "./store.js";
 
 const TOKEN = "GOOGLE_OAUTH_ACCESS_TOKEN";
 const NEW_TOKEN = "what `gcloud auth print-access-token` prints";
+
+/** That of an error: in JSON, or from a download as plain text. */
+function messageIn(text: string): string | undefined {
+  try {
+    return String((JSON.parse(text) as { error: { message: unknown } }).error.message);
+  } catch {
+    return text.startsWith("<") ? undefined : text;
+  }
+}
 
 export class Gcs implements Store {
   private readonly token = setting(TOKEN);
@@ -57,9 +74,11 @@ export class Gcs implements Store {
         : { reason: "no such object", mayBeAbsent: true };
     if (status === 401 && this.token)
       return { reason: `the token in ${TOKEN} has expired or is wrong; set it to ${NEW_TOKEN}` };
-    if (status !== 401 && status !== 403) return { reason: `the server answered ${status}` };
+    if (status !== 401 && status !== 403)
+      return { reason: serverSaid(status, [messageIn(text)], [this.token]) };
     const why = this.token ? "to this token" : `without credentials; set ${TOKEN} to ${NEW_TOKEN}`;
-    return { reason: `access is denied ${why}`, mayBeAbsent: true };
+    const said = this.token ? `: ${serverSaid(status, [messageIn(text)], [this.token])}` : "";
+    return { reason: `access is denied ${why}${said}`, mayBeAbsent: true };
   }
 
   private async ask(path: string, question: Question): Promise<Response> {

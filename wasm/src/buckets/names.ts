@@ -1,7 +1,14 @@
 // Turns an s3:// or gs:// address into objects, by the rules of names on the disk.
 
 import { TensorwireError } from "../base/errors.js";
-import { asPattern, folderAndFile, isHidden, parseFolderSplit, visibleTo } from "../io/names.js";
+import {
+  asPattern,
+  folderAndFile,
+  isHidden,
+  parseFolderSplit,
+  TFDS_INFO,
+  visibleTo,
+} from "../io/names.js";
 import { parseShard, shardSet } from "../io/shards.js";
 import type { Access, Input, Listing } from "../types/io.js";
 import { Bucket } from "./bucket.js";
@@ -10,6 +17,7 @@ interface Found {
   names: string[];
   root: string;
   split?: string;
+  hidden?: Set<string>;
 }
 
 const isVisible = (path: string, listing: Listing): boolean =>
@@ -20,10 +28,18 @@ async function inFolder(bucket: Bucket, key: string, listing: Listing): Promise<
   const root = bucket.base + prefix;
   // A folder's files come before those of a folder whose name goes on, as on a disk.
   const order = (name: string): string => name.replaceAll("/", "\0");
-  const names = (await bucket.list(prefix)).filter((name) =>
-    isVisible(name.slice(root.length), listing),
+  const all = await bucket.list(prefix);
+  const withMetadata = new Set(
+    all.map(folderAndFile).flatMap(([folder, file]) => (file === TFDS_INFO ? folder : [])),
   );
-  return { names: names.sort((a, b) => (order(a) < order(b) ? -1 : 1)), root };
+  const hidden = new Set<string>();
+  const names = all.filter((name) => {
+    if (isVisible(name.slice(root.length), listing)) return true;
+    const [folder] = folderAndFile(name);
+    if (withMetadata.has(folder) && isVisible(folder.slice(root.length), listing)) hidden.add(name);
+    return hidden.has(name);
+  });
+  return { names: names.sort((a, b) => (order(a) < order(b) ? -1 : 1)), root, hidden };
 }
 
 async function inShardSet(bucket: Bucket, address: string): Promise<Found> {
@@ -70,10 +86,14 @@ async function search(bucket: Bucket, address: string, listing: Listing): Promis
   });
 }
 
+/** For an empty object. Without the right to list, that cannot be told, which is an error. */
+const marksFolder = async (bucket: Bucket): Promise<boolean> =>
+  (await bucket.list(`${bucket.key}/`)).length > 0;
+
 export const bucketInput = (address: string, access: Access): Input =>
   new Bucket(address, access).input(address);
 
-/** An object of just that name wins over every other reading of it. */
+/** An object of just that name wins over every other reading of it, unless it only marks a folder. */
 export async function bucketInputs(
   address: string,
   listing: Listing,
@@ -81,9 +101,11 @@ export async function bucketInputs(
 ): Promise<Input[]> {
   const bucket = new Bucket(address, access);
   if (/[^/]$/.test(bucket.key)) {
-    const refusal = await bucket.refusalOf(bucket.key);
-    if (!refusal) return [Object.assign(bucket.input(address), { source: address })];
-    if (!refusal.mayBeAbsent) throw new TensorwireError("IO", refusal.reason, { file: address });
+    const found = await bucket.lookUp(bucket.key);
+    if (found === "found" || (found === "empty" && !(await marksFolder(bucket))))
+      return [Object.assign(bucket.input(address), { source: address })];
+    if (found !== "empty" && !found.mayBeAbsent)
+      throw new TensorwireError("IO", found.reason, { file: address });
   }
   const { names, ...found } = await search(bucket, address, listing);
   const listed = { ...found, name: address, lacks: (name: string) => bucket.lacks(name) };

@@ -4,7 +4,15 @@ import type { Element } from "@xmldom/xmldom";
 import { invalid } from "../base/errors.js";
 import { discard, headersOf, type Question, send } from "../io/request.js";
 import type { Access } from "../types/io.js";
-import { endpointIn, type Page, queryOf, type Refusal, setting, type Store } from "./store.js";
+import {
+  endpointIn,
+  type Page,
+  queryOf,
+  type Refusal,
+  serverSaid,
+  setting,
+  type Store,
+} from "./store.js";
 
 const REGION = /^[\w-]+$/;
 
@@ -102,7 +110,8 @@ export class S3 implements Store {
   }
 
   async explain(response: Response): Promise<Refusal> {
-    const code = textIn(await parseXml(await response.text()), "Code") ?? "";
+    const error = await parseXml(await response.text());
+    const code = textIn(error, "Code") ?? "";
     // Some servers forget a temporary key when it expires.
     if (code === "InvalidAccessKeyId" && this.credentials?.sessionToken)
       return {
@@ -120,7 +129,11 @@ export class S3 implements Store {
       return { reason: `access is denied${why}`, mayBeAbsent: true };
     }
     return {
-      reason: `the server answered ${response.status}`,
+      reason: serverSaid(
+        response.status,
+        [code, textIn(error, "Message")],
+        Object.values(this.credentials ?? {}),
+      ),
       mayBeAbsent: response.status === 400,
     };
   }

@@ -2,7 +2,7 @@
 
 import { invalid, placed, TensorwireError } from "../base/errors.js";
 import { transientFailure } from "../io/http-answer.js";
-import { describeFailure, discard, type Question, waitToRetry } from "../io/request.js";
+import { describeFailure, type Question, waitToRetry } from "../io/request.js";
 import type { Access } from "../types/io.js";
 
 export interface StoredObject {
@@ -16,7 +16,6 @@ export interface Page {
   next: string | undefined;
 }
 
-/** A server's own words are never passed on, since they may repeat a key or a token. */
 export interface Refusal {
   reason: string;
   /** Whether it may only mean that no object has just that name. */
@@ -30,6 +29,26 @@ export interface Store {
   /** Undefined if the text is not a listing. */
   parsePage(text: string): Promise<Page | undefined> | Page | undefined;
   explain(response: Response): Promise<Refusal>;
+}
+
+const LONGEST_REASON = 300;
+
+/** A server's own words may repeat a key, a token or a signature, so those are taken out. */
+export function serverSaid(
+  status: number,
+  words: (string | undefined)[],
+  secrets: (string | undefined)[],
+): string {
+  const text = secrets
+    .reduce(
+      (rest: string, secret) => (secret ? rest.replaceAll(secret, "…") : rest),
+      words.filter(Boolean).join(": "),
+    )
+    .replace(/(?=[\w+/=%-]*\d)[\w+/=%-]{20,}/g, "…")
+    .replace(/\s+/g, " ")
+    .slice(0, LONGEST_REASON)
+    .trim();
+  return `the server answered ${status}${text && ` (${text})`}`;
 }
 
 /** The first of these environment variables that is not empty. */
@@ -57,6 +76,7 @@ export const queryOf = (parameters: Record<string, string | undefined>): string 
 /** Asks and reads the answer, again after any failure that may pass. */
 export async function persistently<T>(
   file: string,
+  store: Store,
   access: Access,
   ask: () => Promise<Response>,
   read: (response: Response) => Promise<T>,
@@ -64,10 +84,10 @@ export async function persistently<T>(
   for (let failures = 0; ; failures++) {
     try {
       const response = await ask();
-      const transient = transientFailure(response);
-      if (!transient) return await read(response);
-      discard(response);
-      throw transient;
+      const explain = async (busy: Response): Promise<string> => (await store.explain(busy)).reason;
+      const transient = await transientFailure(response, explain);
+      if (transient) throw transient;
+      return await read(response);
     } catch (cause) {
       access.signal?.throwIfAborted();
       if (cause instanceof TensorwireError) throw placed(cause, { file });

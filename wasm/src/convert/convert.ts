@@ -1,7 +1,8 @@
 // A conversion is a source, a list of steps and a sink. What passes between them is TFRecord.
 
-import { type Input, ioError, Staging } from "#internal";
+import { checkForUse, type Input, ioError, searchNames, Staging } from "#internal";
 import type { Damage, Destination, Source } from "tensorwire";
+import { namesInEdits } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import { exportScalars } from "./export/scalars.js";
 import { WrongGuess } from "./import/common.js";
@@ -31,6 +32,14 @@ function stepsOf(plan: Plan, job: Job, onRepeats: (count: number) => void): Step
   return steps.filter((step) => typeof step === "function");
 }
 
+/** Readers select features by their exact names, and know nothing of groups such as `meta/…`. */
+async function selectsExactly({ inputs, edits, options }: Plan): Promise<boolean> {
+  if (!edits.keep?.length) return true;
+  if (!canReread(inputs)) return false;
+  const { seen } = await searchNames(inputs, namesInEdits(edits), options);
+  return edits.keep.every((name) => seen.has(name));
+}
+
 /** Returns how many records each target got. */
 async function run(
   inputs: readonly Input[],
@@ -46,7 +55,8 @@ async function run(
     isExport &&
     plan.from === "tfrecord" &&
     !needsSteps(plan) &&
-    (canReread(inputs) || takesOnePass(plan))
+    (canReread(inputs) || takesOnePass(plan)) &&
+    (await selectsExactly(plan))
   )
     return exportAll(
       [inputs],
@@ -93,15 +103,16 @@ export async function convert(
   };
   const to = options.to ?? formatOf(nameOfDestination(output));
   const { inputs: opened, from } = await openInputs(inputs, to, options, job);
+  await checkForUse(opened, options);
   const settings = {
     ...options,
     onDamage: options.skipDamage || options.onDamage ? onDamage : undefined,
   };
   const plan = planOf(opened, nameOfDestination(output), [from, to], settings);
-  let staging = new Staging(job.warn);
+  let staging = new Staging();
   let targets: Target[] = [];
-  const attempt = (mayGuess: boolean): Promise<number[]> => {
-    targets = openTargets(output, plan, job, staging);
+  const attempt = async (mayGuess: boolean): Promise<number[]> => {
+    targets = await openTargets(output, plan, job, staging);
     return run(opened, targets, plan, job, (count) => (duplicates += count), mayGuess);
   };
   const discard = async (reason: unknown): Promise<void> => {
@@ -112,7 +123,7 @@ export async function convert(
     const counts = await attempt(true).catch(async (error: unknown) => {
       if (!(error instanceof WrongGuess)) throw error;
       await discard(error);
-      staging = new Staging(job.warn);
+      staging = new Staging();
       return attempt(false);
     });
     const files: string[][] = [];
@@ -128,6 +139,7 @@ export async function convert(
       ...reportOf(counts, files, plan, job),
       ...(plan.identity && { duplicates }),
       ...(options.skipDamage && { faults }),
+      ...(job.classes && { classes: job.classes }),
     };
   } catch (error) {
     await discard(error);

@@ -1,6 +1,14 @@
 // The options `features`, `drop`, `rename` and `cast`, as the core's editor takes them.
 
-import { type CoreEdits, invalid, KINDS, mustBe, namesIn, pairsIn } from "#internal";
+import {
+  type CoreEdits,
+  invalid,
+  KINDS,
+  mustBe,
+  type NeededName,
+  namesIn,
+  pairsIn,
+} from "#internal";
 import type { ConvertOptions } from "./types.js";
 
 const OTHER_SPELLINGS = new Map([
@@ -17,8 +25,7 @@ function kindOf(name: string, given: unknown): number {
   return kind;
 }
 
-/** In a table, the name of a struct stands for its fields too. */
-export function editsOf(options: ConvertOptions, isTable: boolean): CoreEdits {
+export function editsOf(options: ConvertOptions): CoreEdits {
   const keep = namesIn(options.features, "features");
   const drop = namesIn(options.drop, "drop") ?? [];
   const rename = pairsIn(options.rename, "rename", "old=new").map(([from, to]) => {
@@ -34,8 +41,7 @@ export function editsOf(options: ConvertOptions, isTable: boolean): CoreEdits {
     }));
   });
   for (const name of [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)]) {
-    const covers = (kept: string): boolean =>
-      kept === name || (isTable && name.startsWith(`${kept}/`));
+    const covers = (kept: string): boolean => kept === name || name.startsWith(`${kept}/`);
     if (drop.includes(name) || keep?.some(covers) === false)
       throw invalid(
         `${JSON.stringify(name)} is left out by --features or --drop, which go by the input's names, so it cannot be renamed or cast`,
@@ -43,6 +49,12 @@ export function editsOf(options: ConvertOptions, isTable: boolean): CoreEdits {
   }
   return { keep, drop, rename, cast };
 }
+
+/** To `keep` and `drop`, a name such as `meta` also stands for `meta/a` and `meta/b`. */
+export const namesInEdits = ({ keep = [], drop, rename, cast }: CoreEdits): NeededName[] => [
+  ...[...keep, ...drop].map((name) => ({ name, isGroup: true })),
+  ...[...rename.map(({ from }) => from), ...cast.map(({ name }) => name)].map((name) => ({ name })),
+];
 
 /** Whether it does more than `features`, which every reader can do by itself. */
 export const changesFeatures = ({ drop, rename, cast }: CoreEdits): boolean =>

@@ -3,7 +3,7 @@
 import {
   accessOf,
   asSource,
-  hasCompanionEnding,
+  isCompanionName,
   type Input,
   invalid,
   isEventLogName,
@@ -13,14 +13,17 @@ import {
   sift,
 } from "#internal";
 import { inferSchema, type Source, TensorwireError } from "tensorwire";
+import { mediaTypeOf } from "./folder-layout.js";
 import type { Job } from "./job.js";
 import { formatOf } from "./names.js";
 import type { ConvertOptions, Format } from "./types.js";
 
 const NAMES = { jsonl: "JSON", csv: "CSV", arrow: "Arrow", parquet: "Parquet" };
 
-const mayBeCompanion = ({ listed, name }: Input): boolean =>
-  listed !== undefined && hasCompanionEnding(name!);
+/** Of hidden files, TFDS's metadata can list only its shards. */
+const mayBeCompanion = ({ listed, name = "" }: Input): boolean =>
+  listed !== undefined &&
+  (isCompanionName(name) || (listed.hidden?.has(name) === true && !name.includes(".tfrecord")));
 
 /** By their names. What may be a companion counts only if there is nothing else, and a README last of all. */
 function commonFormat(inputs: readonly Input[]): Format {
@@ -90,12 +93,15 @@ export async function openInputs(
 
   const from = options.from ?? commonFormat(found);
   if (from === "tfrecord") return { from, inputs: await sift(found, options, job.warn) };
-  if (from === "files" || from === "coco")
-    return { from, inputs: await sift(found, options, job.warn, "", () => false) };
+  if (from === "files" || from === "coco") {
+    const isStray = ({ name, isBrokenLink }: Input): boolean =>
+      isBrokenLink === true && !mediaTypeOf(name!);
+    return { from, inputs: await sift(found, options, job.warn, "there", isStray) };
+  }
   // With --from, text may be in a file of any ending that text has.
   const mayHoldText = options.from === "csv" || options.from === "jsonl";
   const isOther = ({ name = "" }: Input): boolean =>
-    hasCompanionEnding(name) &&
+    isCompanionName(name) &&
     formatOf(name) !== from &&
     !(mayHoldText && /\.(txt|csv|json)$/i.test(name));
   return {

@@ -13,6 +13,8 @@ export class Job extends Workspace implements Patience {
   readonly maxRetries;
   /** The identities of the files that the output will replace. */
   readonly outputs = new Set<string>();
+  /** Of an import from class folders. */
+  classes: string[] | undefined;
   private readonly listener;
   private readonly warned = new Set<string>();
 
@@ -22,11 +24,12 @@ export class Job extends Workspace implements Patience {
     this.listener = warningListener(options);
   }
 
-  /** Says each thing once, though several passes or threads may find it. */
+  /** Says each thing once, though several passes or threads may find it. It throws what is not allowed. */
   readonly warn = (warning: Warning): void => {
     const { code, feature, message } = warning;
     const key = feature === undefined ? message : `${code} ${feature}`;
-    if (this.warned.size < this.warned.add(key).size) this.listener(warning);
+    if (!this.warned.has(key)) this.listener(warning);
+    this.warned.add(key);
   };
 
   note(message: string): void {

@@ -3,7 +3,8 @@
 // Some damage makes it panic, in a microtask of its own, so that the promise which we wait for would
 // never settle. Each instance therefore gets a queue that reports a panic, and is then abandoned.
 
-import { createRequire } from "node:module";
+import { platform } from "#internal";
+import load from "parquet-wasm-loader";
 import type * as Exports from "parquet-wasm/node";
 
 export type ParquetExports = typeof Exports;
@@ -19,10 +20,7 @@ export class ParquetLibrary {
   }
 
   private constructor() {
-    const load = createRequire(import.meta.url)("./parquet_wasm.cjs") as (
-      queue: typeof queueMicrotask,
-    ) => ParquetExports;
-    this.exports = load((task) =>
+    this.exports = load(platform.readWasm!("parquet.wasm"), (task) =>
       queueMicrotask(() => {
         try {
           if (!this.failure) task();

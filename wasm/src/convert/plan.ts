@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import {
   checkChoice,
   checkCount,
-  checkOptions,
+  checkOptionNames,
   type CoreEdits,
   identityOf,
   type Input,
@@ -14,10 +14,10 @@ import {
   namesBuiltIn,
   namesIn,
   namesInExpression,
-  nearestName,
   pairsIn,
   parseSize,
   pumpOptions,
+  SOURCE_OPTIONS,
 } from "#internal";
 import { editsOf } from "./edits.js";
 import { FORMATS } from "./names.js";
@@ -28,6 +28,7 @@ export interface Plan {
   options: ConvertOptions;
   from: Format;
   to: Format;
+  inputs: readonly Input[];
   /** The inputs and the files of schemas: what no output may overwrite. */
   protectedFiles: Pick<Input, "name" | "identity">[];
   /** The names whose values make a record a repeat; none for its whole content. */
@@ -43,12 +44,14 @@ export interface Plan {
   seed: number;
 }
 
-// A misspelled option would silently leave a step out, so here unknown ones are refused.
-const OPTIONS =
-  `from to payload message proto skipDamage where unique uniqueBy shuffle skip limit sample split splitBy
-  features drop rename cast seed compress shards shardRecords shardBytes format schema delimiter
-  headerLine decimalComma encoding quoting fillNull name images compression onDamage onProgress onWarning maxRetries headers fetch signal threads
-  splitBytes maxRecordBytes maxImpliedElements maxFeatureNames maxDepth`.split(/\s+/);
+const OPTIONS = [
+  ...SOURCE_OPTIONS,
+  ...`from to payload message proto skipDamage where unique uniqueBy shuffle skip limit sample split
+    splitBy features drop rename cast seed overwrite compress shards shardRecords shardBytes format
+    schema delimiter headerLine decimalComma encoding quoting fillNull name classes images`.split(
+    /\s+/,
+  ),
+];
 const MOST_PARTS = 1000;
 const NOT_FOR_SCALARS = [
   "unique",
@@ -67,12 +70,7 @@ const NOT_FOR_SCALARS = [
 ] as const;
 
 export function checkConvertOptions(options: ConvertOptions): void {
-  for (const name of Object.keys(checkOptions(options)).filter((key) => !OPTIONS.includes(key))) {
-    const meant = nearestName(name, OPTIONS);
-    throw invalid(
-      `there is no option ${JSON.stringify(name)}${meant ? `; did you mean "${meant}"?` : ""}`,
-    );
-  }
+  checkOptionNames(options, OPTIONS);
   pumpOptions({ ...options });
   for (const name of [
     "unique",
@@ -81,6 +79,7 @@ export function checkConvertOptions(options: ConvertOptions): void {
     "decimalComma",
     "quoting",
     "fillNull",
+    "overwrite",
   ] as const)
     checkChoice(options[name] ?? false, name, [true, false]);
   checkChoice(options.from ?? "tfrecord", "from", FORMATS);
@@ -161,6 +160,8 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
   const { shards, shardRecords, shardBytes, compress, schema, features, payload } = options;
   if (options.name !== undefined && to !== "files") throw invalid("--name is for --to files");
   if (options.images !== undefined && from !== "coco") throw invalid("--images is for --from coco");
+  if (options.classes !== undefined && from !== "files")
+    throw invalid("--classes is for --from files");
   if (from === "coco" && schema !== undefined) throw invalid("COCO takes no --schema");
   if (to !== "tfrecord" && (shards ?? shardRecords ?? shardBytes ?? compress) !== undefined)
     throw invalid("shards and --compress are for TFRecord output");
@@ -195,12 +196,16 @@ export function planOf(
   const [parts, group = []] = [partsOf(options), keysIn(options.splitBy, "splitBy")];
   if (group.length > 0 && parts.length === 0)
     throw invalid("--split-by needs the parts, as in --split train=0.9,val=0.1");
+  if (parts.length === 0 && output.includes("{split}"))
+    throw invalid(
+      "the output's name holds {split}, so give the parts, as in --split train=0.9,val=0.1",
+    );
   if (parts.length > 0 && !output.includes("{split}"))
     throw invalid("with --split the output's name must hold {split}, as in 'out/{split}.tfrecord'");
 
   let { schema } = options;
   const protectedFiles: Plan["protectedFiles"] = [...inputs];
-  for (const name of [options.proto].flat())
+  for (const name of [options.proto, options.classes].flat())
     if (typeof name === "string" && existsSync(name))
       protectedFiles.push({ name, identity: identityOf(name) });
   if (typeof schema === "string" && existsSync(schema)) {
@@ -215,12 +220,13 @@ export function planOf(
     options: { ...options, schema },
     from,
     to,
+    inputs,
     protectedFiles,
     identity,
     sample: sampleOf(options),
     parts,
     group,
-    edits: editsOf(options, from !== "tfrecord"),
+    edits: editsOf(options),
     tested: [...namesInExpression(options), ...(identity ?? []), ...group],
     shardSize: shardSizeOf(options),
     seed: checkCount(options.seed ?? 0, "seed"),

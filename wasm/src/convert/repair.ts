@@ -1,4 +1,4 @@
-import { checkOptions, isFault, pumpOptions, warningListener } from "#internal";
+import { checkOptions, isShardFault, pumpOptions } from "#internal";
 import type { Damage, Destination, Source, Warning } from "tensorwire";
 import { convert } from "./convert.js";
 import type { RepairOptions, RepairReport } from "./types.js";
@@ -16,9 +16,8 @@ export async function repair(
     options.onDamage?.(found);
   };
   const shards: Warning[] = [];
-  const listener = warningListener(options);
   const onWarning = (warning: Warning): unknown =>
-    isFault(warning) ? shards.push(warning) : listener(warning);
+    isShardFault(warning) ? shards.push(warning) : options.onWarning?.(warning);
   const { records } = await convert(input, output, {
     ...options,
     from: "tfrecord",

@@ -2,19 +2,20 @@
 // edits them. Other formats are first encoded as records.
 
 import {
+  allowancesOf,
   asSource,
   type Chunk,
   type FrameOptions,
   type Input,
   KEY_WORDS,
   readFrames,
-  refusingUnknown,
+  type NeededName,
   streamInput,
   toChunk,
 } from "#internal";
 import { type PayloadOptions, type ThreadOptions, type Warning } from "tensorwire";
 import { COPY, placedInInputs } from "./copies.js";
-import { changesFeatures } from "./edits.js";
+import { changesFeatures, namesInEdits } from "./edits.js";
 import { ForeignWatch } from "./foreign.js";
 import { Import, importsWholeRecords } from "./import/import.js";
 import type { Job } from "./job.js";
@@ -58,7 +59,7 @@ export function sourceFlow(
   canRestart: boolean,
 ): Flow {
   const { identity, group, seed, edits, from } = plan;
-  const onWarning = refusingUnknown([...(identity ?? []), ...group], job.warn);
+  const keys = [...(identity ?? []), ...group].map((name): NeededName => ({ name, isKey: true }));
   const isEdited = changesFeatures(edits) || edits.keep !== undefined;
   const { shuffle, limit = Infinity } = plan.options;
   let isStopped = false;
@@ -74,7 +75,8 @@ export function sourceFlow(
     }),
     features: undefined,
     hasEnough: () => isStopped,
-    onWarning,
+    onWarning: job.warn,
+    needs: [...keys, ...namesInEdits(edits)],
     collect: { frames: true, edits: isEdited ? edits : undefined, identity, group, seed },
   };
 
@@ -107,7 +109,6 @@ export function sourceFlow(
     skip,
     skipsItself ? limit : Infinity,
     canRestart && isDone && canReread(inputs),
-    onWarning,
   );
   async function* asTheyAre(): AsyncGenerator<Chunk> {
     for await (const { length, values, offsets } of frames)
@@ -142,8 +143,10 @@ export function sourceFlow(
           : "SequenceExample",
       onProgress: undefined,
       onDamage: undefined,
+      // A column may be in no record, as when it is dropped or always null.
+      allow: [...allowancesOf(options), "unknown-features"],
       onWarning: (warning: Warning): unknown =>
-        selection.offered.has(warning.feature!) || onWarning(warning),
+        selection.offered.has(warning.feature!) || job.warn(warning),
     } as const;
     try {
       yield* read([streamInput(bytes(), COPY)], ofImported, job);

@@ -3,12 +3,14 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import {
+  checkTfRecordName,
   compressionOf,
   identityOf,
   invalid,
   mustBe,
   namesStandardOutput,
   type Output,
+  type OutputRules,
   refuseOverwrite,
   refuseStandardOutputAmong,
   type Staging,
@@ -16,7 +18,8 @@ import {
   toOutput,
 } from "#internal";
 import type { Compression, Destination } from "tensorwire";
-import { checkOutputName, isGzipName, misleadingName } from "./names.js";
+import { refuseForgottenInput, refuseOldParts } from "./existing.js";
+import { checkOutputName, isGzipName } from "./names.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 
@@ -59,21 +62,24 @@ function folderTarget(name: string, staging: Staging): Target {
 }
 
 /** Nothing is written, and no folder is made, unless all the targets are sound. */
-export function openTargets(
+export async function openTargets(
   destination: Destination,
   plan: Plan,
   job: Job,
   staging: Staging,
-): Target[] {
+): Promise<Target[]> {
   const { protectedFiles, options, to } = plan;
+  const { overwrite, allow } = options;
   const given = nameOfDestination(destination);
-  const sharded = options.shards !== undefined || plan.shardSize !== undefined;
+  const shards = options.shards ?? (plan.shardSize && "some");
+  const rules: OutputRules = { shards, overwrite, allow, onWarning: job.warn };
+  const sharded = shards !== undefined;
   const isStandardOutput = destination === process.stdout || namesStandardOutput(destination);
   if (given === "-" || isStandardOutput) {
     if (sharded) throw invalid("shards can only be written to a path");
     if (to === "files") throw invalid("files can only be written to a folder");
     if (isStandardOutput) refuseStandardOutputAmong(protectedFiles);
-    const output = isStandardOutput ? standardOutput() : toOutput(destination, false, job.warn);
+    const output = isStandardOutput ? standardOutput() : toOutput(destination, {});
     return [{ name: "-", output, compression: options.compress ?? "none", isStaged: false }];
   }
 
@@ -83,8 +89,12 @@ export function openTargets(
       : [given];
   for (const name of names) {
     checkOutputName(name, to);
-    refuseOverwrite(protectedFiles, name, sharded);
+    refuseOverwrite(protectedFiles, name, rules);
+    if (to === "tfrecord" && !options.to)
+      checkTfRecordName(name, "to write TFRecord under that name, give --to tfrecord");
   }
+  if (plan.parts.length > 0) await refuseOldParts(given, plan, job);
+  else if (overwrite === false && !sharded) await refuseForgottenInput(given, plan);
   const existing = names.map(identityOf).filter((identity) => identity !== undefined);
   if (!sharded && new Set(existing).size < existing.length)
     throw invalid("two parts would be written to one file, through a link", { file: given });
@@ -93,10 +103,8 @@ export function openTargets(
     if (to === "files") return folderTarget(name, staging);
     const ofTable = isGzipName(name) ? "gzip" : "none";
     const compression = to === "tfrecord" ? (options.compress ?? compressionOf(name)) : ofTable;
-    const warning = to === "tfrecord" && !options.to && misleadingName(name, compression, sharded);
-    if (warning) job.warn(warning);
     staging.makeFoldersFor(name);
-    const output = staging.output(name, sharded);
+    const output = staging.output(name, rules);
     return {
       name,
       output,

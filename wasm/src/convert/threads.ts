@@ -3,7 +3,8 @@
 import type { Input } from "#internal";
 import type { ThreadOptions } from "tensorwire";
 
-export const WORKER = new URL("./worker.js", import.meta.url);
+/** A bundle starts no threads, and as CommonJS has no URL. */
+export const WORKER = new URL("./worker.js", import.meta.url ?? "file:///");
 
 /** As many as would each get `share` bytes. With `splitBytes`, even small inputs use them all. */
 export function threadsFor(

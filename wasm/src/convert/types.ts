@@ -50,6 +50,11 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions {
   /** Of `shuffle`, `sample` and `split`. Default 0. */
   seed?: number | undefined;
 
+  /**
+   * Replaces a shard set of another count, which is otherwise an error. If false, as on the command line,
+   * a file in the inputs' format is not replaced either.
+   */
+  overwrite?: boolean | undefined;
   /** Of TFRecord output. By default, as its name's ending says. */
   compress?: Compression | undefined;
   shards?: number | undefined;
@@ -70,6 +75,8 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions {
   fillNull?: boolean | undefined;
   /** With `to: "files"`, a pattern for their paths, as in "{label}/{id}". {#} is the record's number. */
   name?: string | undefined;
+  /** With `from: "files"`, the class folders in the order of their numbers, or a file with one on each line. */
+  classes?: string | readonly string[] | undefined;
   /** With `from: "coco"`, the folder of the images. By default, that of the COCO file. */
   images?: string | undefined;
 }
@@ -82,11 +89,14 @@ export interface ConvertReport {
   splits?: Record<string, { records: number; files: string[] }>;
   /** With `unique` or `uniqueBy`, how many records were removed as repeats, of those that were read. */
   duplicates?: number;
+  /** From folders of classes, their names in the order of their numbers. */
+  classes?: string[];
   /** With `skipDamage`, how many stretches were lost. */
   faults?: number;
 }
 
 export interface RepairOptions extends SourceOptions {
+  overwrite?: boolean | undefined;
   compress?: Compression | undefined;
 }
 
@@ -95,7 +105,7 @@ export interface RepairReport {
   /** Of uncompressed data. What a broken compressed stream held cannot be known. */
   lostBytes: number;
   damage: Damage[];
-  /** Present if shards are missing, or records are there twice. */
+  /** Present if shards are missing or doubled, and `allow` permits that. */
   shards?: Warning[];
 }
 

@@ -64,6 +64,8 @@ export interface Pump extends Handle {
   run(): Result<number>;
   delivered(): number;
   nextRecord(): number;
+  /** How many records and damaged ranges the current file has had. */
+  recordsRead(): number;
   compression(): number;
   damage(): {
     file: number;
@@ -253,7 +255,11 @@ export interface Core
   mediaOf(bytes: Uint8Array): Media | undefined;
   floatText(value: number): string;
   isLikelyFloat(bits: bigint, has64Bits: boolean): boolean;
-  namesInExpression(options: PipelineOptions): Result<string[]>;
+  namesInExpression(options: PipelineOptions): Result<{ name: string; mayBeAbsent: boolean }[]>;
+  nearestName(among: { name: string; names: string[] }): string | undefined;
+  /** core/dataset/file_names.h */
+  checkTfRecordName(file: { name: string }): Result<undefined>;
+  compressionOfName(file: { name: string }): number;
   checkKindsSeen(options: PipelineOptions, kinds: Uint8Array): Result<undefined>;
   tapeSink(options: PipelineOptions & BatchSize & { keepLists: boolean }): Sink<Tape>;
   columnSink(options: PipelineOptions & BatchSize & { knownKinds: KnownKind[] }): Sink<Packed>;

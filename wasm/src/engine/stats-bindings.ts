@@ -90,7 +90,9 @@ export interface CoreReference {
   isList: boolean;
   kind: number;
   present: number;
-  isAlwaysPresent: boolean;
+  /** How many records there are, and how many of them have the feature with a kind. */
+  records: number;
+  having: number;
   /** That of all its lists, or 0. */
   length: number;
   values: number;

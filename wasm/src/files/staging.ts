@@ -21,12 +21,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { invalid, ioError, TensorwireError } from "../base/errors.js";
 import { nodeStreamOutput } from "../io/output.js";
-import { baseName, copiesAmong, parseShard, shardName } from "../io/shards.js";
-import type { Output } from "../types/io.js";
-import type { OnWarning, Warning } from "../types/warning.js";
-import { isHidden } from "../io/names.js";
-import { identityOf } from "./identity.js";
+import { shardName } from "../io/shards.js";
+import type { Output, OutputRules } from "../types/io.js";
 import { pathOf } from "./input.js";
+import { replacedShards } from "./overwrite.js";
 
 /** Without O_CREAT, so that a write still under way cannot bring back a file that has been removed. */
 const APPEND = constants.O_WRONLY | constants.O_APPEND;
@@ -74,16 +72,17 @@ function renameAll(moves: { from: string; to: string; name: string }[]): void {
   }
 }
 
+const hiddenName = (path: string): string =>
+  resolve(dirname(path), `.${basename(path).slice(0, 40)}.${crypto.randomUUID()}`);
+
 export class Staging {
   private readonly parts: string[] = [];
   /** Those that were made for the outputs, each after the one that holds it. */
   private readonly folders: string[] = [];
   private readonly ready: { from: string; to: string; name: string }[] = [];
-  /** The files of each output. */
-  private readonly outputs: string[][] = [];
+  /** Earlier shards that go when the new files appear. */
+  private readonly replaced: string[] = [];
   private discarded = false;
-
-  constructor(private readonly onWarning: OnWarning) {}
 
   /** Makes the folders above a path that are missing. They go again if the output is discarded. */
   makeFoldersFor(path: string): void {
@@ -99,7 +98,8 @@ export class Staging {
   }
 
   /** An output whose `commit` readies its files for `publish`. */
-  output(name: string, sharded: boolean): Output {
+  output(name: string, rules: OutputRules): Output {
+    const sharded = rules.shards !== undefined;
     let existing;
     try {
       existing = sharded ? undefined : statSync(name, { throwIfNoEntry: false });
@@ -108,15 +108,16 @@ export class Staging {
     }
     // A device or a pipe must not be replaced by a file, nor a link by its target's new content.
     if (existing && !existing.isFile()) return nodeStreamOutput(createWriteStream(name), name);
+    const replaced = replacedShards(name, rules);
     const target = existing ? realpathSync(name) : name;
-    const hidden = `.${basename(target).slice(0, 40)}.${crypto.randomUUID()}`;
+    const hidden = hiddenName(target);
     const parts: string[] = [];
     let appending = Promise.resolve();
     return {
       name,
       write: async (shard, bytes) => {
         if (this.discarded) return;
-        parts[shard] ??= this.create(resolve(dirname(target), `${hidden}.${shard}.part`));
+        parts[shard] ??= this.create(`${hidden}.${shard}.part`);
         await (appending = append(parts[shard], bytes));
       },
       commit: async () => {
@@ -125,7 +126,7 @@ export class Staging {
           await flushToDisk(from, existing?.mode);
           this.ready.push({ from, to: sharded ? files[i]! : target, name: files[i]! });
         }
-        this.outputs.push(files);
+        for (const file of replaced) this.replaced.push(file);
         return { files };
       },
       discard: async () => {
@@ -164,18 +165,22 @@ export class Staging {
   publish(): void {
     if (this.discarded) return;
     // Earlier files all go aside first: a kill must not leave a set that is half old and half new.
-    const aside = (this.ready.length > 1 ? this.ready : []).flatMap(({ from, to, name }) => {
-      const earlier = lstatSync(to, { throwIfNoEntry: false });
-      if (earlier?.isDirectory())
+    const isSet = this.ready.length + this.replaced.length > 1;
+    const earlier = new Map([
+      ...this.replaced.map((file) => [resolve(file), file] as const),
+      ...this.ready.map(({ to, name }) => [resolve(to), name] as const),
+    ]);
+    const aside = (isSet ? [...earlier] : []).flatMap(([from, name]) => {
+      const stats = lstatSync(from, { throwIfNoEntry: false });
+      if (stats?.isDirectory())
         throw new TensorwireError("IO", "is a folder, not a file", { file: name });
-      return earlier ? [{ from: to, to: join(dirname(from), `${basename(from)}.old`), name }] : [];
+      return stats ? [{ from, to: `${hiddenName(from)}.part.old`, name }] : [];
     });
     renameAll([...aside, ...this.ready]);
     unfinished.delete(this);
     this.folders.length = 0;
     this.removeParts(); // Only an emptied folder can be left.
     for (const { to } of aside) rmSync(to, { force: true });
-    for (const warning of this.outputs.flatMap(staleCopies)) this.onWarning(warning);
   }
 
   discard(): void {
@@ -209,29 +214,10 @@ export class Staging {
   }
 }
 
-/** Of other files with the stem of those that were written, if either kind are shards. */
-function staleCopies(written: string[]): Warning[] {
-  const [folder, own] = [dirname(written[0]!), new Set(written.map((name) => basename(name)))];
-  const stem = baseName(basename(written[0]!));
-  let entries: string[];
-  try {
-    entries = readdirSync(folder);
-  } catch {
-    return []; // A folder may be open for writing alone.
-  }
-  const others = entries
-    .filter((entry) => baseName(entry) === stem && !own.has(entry) && !isHidden(entry))
-    .map((entry) => join(folder, entry))
-    .filter((path) => identityOf(path) !== undefined);
-  if (others.length === 0 || ![written[0]!, ...others].some(parseShard)) return [];
-  const message = `${copiesAmong(others).join(" and ")} is still beside the new ${copiesAmong(written).join()}, and a reader of the folder gets the records of both; remove the one that you do not want`;
-  return [{ code: "DOUBLED_FILES", message, files: others.slice(0, 1000) }];
-}
-
 /** A file, or a set of shards, that appears when it is committed. */
-export function fileOutput(path: string | URL, sharded: boolean, onWarning: OnWarning): Output {
-  const staging = new Staging(onWarning);
-  const output = staging.output(pathOf(path), sharded);
+export function fileOutput(path: string | URL, rules: OutputRules): Output {
+  const staging = new Staging();
+  const output = staging.output(pathOf(path), rules);
   return {
     ...output,
     async commit() {

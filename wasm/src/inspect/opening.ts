@@ -2,11 +2,12 @@
 
 import {
   accessOf,
+  ALLOWANCES,
   asSource,
   bytesInput,
   chunksOf,
   folderAndFile,
-  hasCompanionEnding,
+  isCompanionName,
   type Input,
   isEventLogName,
   isHidden,
@@ -98,7 +99,7 @@ async function looseFile(input: Input, warnings: string[]): Promise<Input | unde
 /** Why the file does not begin with a record, if it does not. */
 async function refusalOf(input: Input): Promise<TensorwireError | undefined> {
   try {
-    await countRecords(asSource([input]), { limit: 1, ...PATIENCE });
+    await countRecords(asSource([input]), { limit: 1, ...PATIENCE, allow: ALLOWANCES });
   } catch (error) {
     if (!(error instanceof TensorwireError) || error.code === "IO") throw error;
     if (error.code === "NOT_TFRECORD" || error.code === "TRUNCATED") return error;
@@ -113,7 +114,7 @@ function unwantedAmong(inputs: Input[]): (input: Input) => boolean | Promise<boo
     const parts = input.name!.split("/");
     const isInFolder = input.source instanceof Blob && parts.length > 1;
     if (isInFolder && parts.slice(1).some((part) => isHidden(part))) return true;
-    if (!hasCompanionEnding(input.name!) && !isHidden(parts.at(-1)!)) return false;
+    if (!isCompanionName(input.name!) && !isHidden(parts.at(-1)!)) return false;
     return (
       (await lacksHeader(input, PATIENCE)) &&
       !(/\.pb$/i.test(input.name!) && (await looseFile(input, [])))
@@ -144,7 +145,13 @@ async function chooseFiles(
     if (code !== "NOTE") opening.warnings.push(message);
     else if (message.includes("has no file of") && files.length > 0) opening.notes.push(message);
   };
-  const kept = await sift(all, PATIENCE, onWarning, "TFRecord", unwantedAmong(all));
+  const kept = await sift(
+    all,
+    { ...PATIENCE, allow: ALLOWANCES },
+    onWarning,
+    "TFRecord",
+    unwantedAmong(all),
+  );
   const isKept = new Set(kept);
   opening.skipped = all.filter((input) => !isKept.has(input)).map(({ name }) => name!);
   opening.splits = [...new Set(all.flatMap(({ tfds }) => tfds?.split ?? []))];

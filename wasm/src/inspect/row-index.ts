@@ -1,6 +1,6 @@
 // The open files as numbered rows: the intact records, with each damaged stretch in its place.
 
-import { asSource, countWhere, IndexedFiles, type Input } from "#internal";
+import { ALLOWANCES, asSource, countWhere, IndexedFiles, type Input } from "#internal";
 import {
   type Damage,
   inferSchema,
@@ -11,8 +11,8 @@ import {
 
 export type RowDamage = Damage & { row: number };
 
-/** For a pass over files whose damage the index has reported already. */
-export const SKIPPING: SourceOptions = { onDamage: () => undefined };
+/** For a pass over files whose faults have been reported already. The page opens whatever it can. */
+export const SKIPPING: SourceOptions = { onDamage: () => undefined, allow: ALLOWANCES };
 
 export class RowIndex {
   readonly damage: RowDamage[] = [];
@@ -32,7 +32,7 @@ export class RowIndex {
       this.damage.push({ ...found, row: this.length });
       this.intactBefore.push(this.records.length);
     };
-    this.records = new IndexedFiles(inputs, { ...watch, background: true, onDamage });
+    this.records = new IndexedFiles(inputs, { ...SKIPPING, ...watch, background: true, onDamage });
     this.settled = this.records.indexed.then(
       () => true,
       () => false,

@@ -76,7 +76,11 @@ export class Subset {
     let untested = 0;
     const onDamage = ({ code }: Damage): unknown => code === "MALFORMED" && untested++;
     const inputs = index.hasFeatures ? index.inputs : [inputOf(() => this.asExamples())];
-    for await (const blocks of reading(asSource(inputs), { ...watch, onDamage, where }, blocksOf)) {
+    for await (const blocks of reading(
+      asSource(inputs),
+      { ...SKIPPING, ...watch, onDamage, where },
+      blocksOf,
+    )) {
       for (const { file, record, records } of blocks) {
         const first = index.hasFeatures ? index.records.indexOf(file, record) : record;
         if (first === undefined) return;

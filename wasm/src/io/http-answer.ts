@@ -27,9 +27,15 @@ function requestedWait(headers: Headers): number {
   return Date.parse(value) - (Date.parse(headers.get("date") ?? "") || Date.now()) || 0;
 }
 
-export function transientFailure({ status, headers }: Response): Transient | undefined {
+/** Undefined unless another attempt may succeed. It then uses up the answer. */
+export async function transientFailure(
+  response: Response,
+  explain?: (response: Response) => Promise<string>,
+): Promise<Transient | undefined> {
+  const { status, headers, body } = response;
   if (!TRANSIENT_STATUSES.includes(status)) return undefined;
-  return new Transient(`the server answered ${status}`, requestedWait(headers));
+  const reason = await (explain?.(response) ?? body?.cancel())?.catch(() => undefined);
+  return new Transient(reason ?? `the server answered ${status}`, requestedWait(headers));
 }
 
 /** Ranges and lengths then count other bytes than those that `fetch` gives (section 8.4). */

@@ -192,12 +192,12 @@ class RemoteFile {
     this.hidesHeaders = mayHideHeaders(response);
     if ((range ? [200, 206, 416] : strictly ? [200] : [200, 206]).includes(response.status))
       return response;
-    const transient = transientFailure(response);
-    if (!transient && !response.ok && remote.explain)
-      throw this.failure(await remote.explain(response));
+    const transient = await transientFailure(response, remote.explain);
+    if (transient) throw transient;
+    if (!response.ok && remote.explain) throw this.failure(await remote.explain(response));
     discard(response);
     const note = response.ok ? ", which is not the file" : "";
-    throw transient ?? this.failure(`the server answered ${response.status}${note}`);
+    throw this.failure(`the server answered ${response.status}${note}`);
   }
 
   private failure(reason: string, cause?: unknown): TensorwireError {

@@ -11,9 +11,15 @@ export const isBucket = (source: unknown): boolean =>
 export const isHidden = (name: string, listing: Listing = "data"): boolean =>
   listing === "all" ? name.startsWith(".") : /^\.|^_[^=]*$|\._COPYING_$/s.test(name);
 
-/** Whether files with its ending often lie beside TFRecord files. */
-export const hasCompanionEnding = (name: string): boolean =>
-  /\.(json|txt|idx|pb|pbtxt|metadata|md|csv)$/i.test(name);
+const COMPANION_EXTENSIONS =
+  /\.(json|txt|idx|index|tfindex|pb|pbtxt|metadata|md|rst|csv|ya?ml|cff|py|ipynb|sh|log|crc|md5|sha\d+(sum)?)$/i;
+const COMPANION_NAMES = /(^|[/\\])(LICEN[CS]E|COPYING|NOTICE|README|CITATION|(MD5|SHA\d+)SUMS)$/i;
+
+/** Whether files of such a name often lie beside data. */
+export const isCompanionName = (name: string): boolean =>
+  COMPANION_EXTENSIONS.test(name) || COMPANION_NAMES.test(name);
+
+export const TFDS_INFO = "dataset_info.json";
 
 /** Parentheses are plain text, as in "copy (1)", unless they hold choices or follow an operator. */
 export const asPattern = (text: string): string =>
@@ -28,9 +34,10 @@ export function visibleTo(pattern: string): (match: string) => boolean {
       .every((part) => !isHidden(part) || asked.some((beginning) => part.startsWith(beginning)));
 }
 
-/** `FOLDER:train` names one split of a TFDS folder. */
+/** `FOLDER:train` names a split of a TFDS folder, and `FOLDER:train[:80%]+test` slices of some. */
 export function parseFolderSplit(name: string): { folder: string; split: string } | undefined {
-  const [, folder, split] = /^(.+):([\w.-]+)$/s.exec(name) ?? [];
+  const [, folder, split] =
+    /^(.+?):([\w.-]+(?:\[[^\]/]*\])?(?: *\+ *[\w.-]+(?:\[[^\]/]*\])?)*)$/s.exec(name) ?? [];
   return folder === undefined ? undefined : { folder, split: split! };
 }
 

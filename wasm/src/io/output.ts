@@ -1,8 +1,7 @@
 import { invalid, ioError, mustBe } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Output } from "../types/io.js";
+import type { Output, OutputRules } from "../types/io.js";
 import type { Destination, NodeWritable } from "../types/source.js";
-import type { OnWarning } from "../types/warning.js";
 
 export function nodeStreamOutput(stream: NodeWritable, name?: string): Output {
   const finished = (start: (done: (error?: Error | null) => void) => void): Promise<void> =>
@@ -43,17 +42,13 @@ function memoryOutput(): Output {
   };
 }
 
-export function toOutput(
-  destination: Destination | undefined,
-  sharded: boolean,
-  onWarning: OnWarning,
-): Output {
-  const file = destination ? platform.files?.output(destination, sharded, onWarning) : undefined;
+export function toOutput(destination: Destination | undefined, rules: OutputRules): Output {
+  const file = destination ? platform.files?.output(destination, rules) : undefined;
   if (file) return file;
   if (destination === "") throw invalid("the path to write to is empty");
   if (typeof destination === "string" || destination instanceof URL)
     throw invalid("only Node can write to a path; use a WritableStream, or null for memory");
-  if (sharded) throw invalid("shards can only be written to a path");
+  if (rules.shards) throw invalid("shards can only be written to a path");
   if (destination === null || destination === undefined) return memoryOutput();
   if (typeof destination === "object" && "getWriter" in destination)
     return webStreamOutput(destination);
@@ -65,7 +60,7 @@ export function toOutput(
 export function createAtomicFile(path: string | URL): WritableStream<Uint8Array> {
   if (typeof path !== "string" && !(path instanceof URL))
     throw mustBe("the path", "a string or a URL", path);
-  const output = toOutput(path, false, () => undefined);
+  const output = toOutput(path, { allow: "doubled-files" }); // It need not be data at all.
   const orDiscard = async (step: Promise<unknown>): Promise<void> => {
     try {
       await step;

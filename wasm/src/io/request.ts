@@ -11,6 +11,10 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 const FIRST_WAIT_MILLISECONDS = 50;
 const LONGEST_WAIT_MILLISECONDS = 10_000;
 const LONGEST_REQUESTED_WAIT_SECONDS = 300;
+/** Their waits add up to about a minute. */
+export const DEFAULT_RETRIES = 13;
+/** By default, where no server has answered: a wrong name or port should not take a minute to show. */
+const RETRIES_WITHOUT_ANSWER = 5;
 
 export interface Question {
   headers: Headers;
@@ -25,7 +29,7 @@ export interface Remote {
   name: string;
   ask(question: Question): Promise<Response>;
   /** Says why the server refused, in better words than its status. It uses up the answer. */
-  explain?(response: Response): Promise<string>;
+  explain?: (response: Response) => Promise<string>;
 }
 
 export const discard = (response: Response): void =>
@@ -93,14 +97,17 @@ export async function waitToRetry(
 ): Promise<void> {
   const failure = (why: string): Error =>
     new TensorwireError("IO", `${reason}, ${why}`, { file, cause });
-  if (failures >= maxRetries) {
+  const isUnanswered = maxRetries === DEFAULT_RETRIES && !(cause instanceof Transient);
+  const most = isUnanswered ? RETRIES_WITHOUT_ANSWER : maxRetries;
+  if (failures >= most) {
     const hint = cause instanceof Transient ? "" : (platform.connectionHint?.() ?? "");
-    throw failure(`after the limit maxRetries of ${maxRetries}${hint}`);
+    throw failure(`after the limit maxRetries of ${most}${hint}`);
   }
   const requested = cause instanceof Transient ? cause.milliseconds : 0;
   const seconds = Math.ceil(requested / 1000);
   if (seconds > LONGEST_REQUESTED_WAIT_SECONDS)
     throw failure(`and asks for a wait of ${seconds} s; try again then`);
   const usual = Math.min(FIRST_WAIT_MILLISECONDS * 2 ** failures, LONGEST_WAIT_MILLISECONDS);
-  await sleep(Math.max(usual, requested), signal);
+  // Clients that were turned away together must not all come back together.
+  await sleep(Math.max(usual * (0.75 + Math.random() / 2), requested), signal);
 }

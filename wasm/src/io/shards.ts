@@ -3,10 +3,10 @@
 import { invalid } from "../base/errors.js";
 import { groupBy } from "../base/names.js";
 import { platform } from "../base/platform.js";
-import { plural } from "../base/words.js";
+import { grouped, plural } from "../base/words.js";
 import type { Input } from "../types/io.js";
 import type { Warning } from "../types/warning.js";
-import { hasCompanionEnding } from "./names.js";
+import { isCompanionName } from "./names.js";
 
 const MISSING_IN_MESSAGE = 5;
 const MOST_LISTED = 1000;
@@ -50,7 +50,7 @@ export async function shardSet(
     (shard) => shard.count === Number(count) && (ending === "" || shard.ending === ending),
   );
   const all = groupBy(shards, setName).map(([first]) => first!);
-  const data = all.filter((set) => !hasCompanionEnding(set.name));
+  const data = all.filter((set) => !isCompanionName(set.name));
   const sets = data.length > 0 ? data : all;
   if (sets.length < 2) return shards.map((shard) => shard.name);
   const endings = sets.map((set) => (set.ending ? JSON.stringify(set.ending) : "none"));
@@ -76,13 +76,14 @@ function missingFrom(set: InputShard[]): Warning[] {
   const gone = left.filter(
     (name) => input.listed?.lacks(name) ?? (canTell && !platform.files!.exists(name)),
   );
-  const files = gone.length > 0 ? gone : left;
+  // Names that leave out a shard which is there were chosen. All that are there may be a shell's glob.
+  const isMissing = input.listed ? gone.length > 0 : gone.length === left.length;
+  const files = isMissing ? gone : left;
   const total = count - present.size - (left.length - files.length);
   const names = files.slice(0, MISSING_IN_MESSAGE).join(", ");
-  const state = gone.length > 0 || !canTell ? "missing" : "not among the inputs";
   const more = total > MISSING_IN_MESSAGE ? ", …" : "";
-  const message = `${plural(total, "shard")} ${state}: ${names}${more}`;
-  return [{ code: gone.length > 0 ? "MISSING_SHARDS" : "SOME_SHARDS", message, files }];
+  const message = `${plural(total, "shard")} ${isMissing ? "missing" : "not among the inputs"}: ${names}${more}`;
+  return [{ code: isMissing ? "MISSING_SHARDS" : "SOME_SHARDS", message, files }];
 }
 
 /** What two copies of one data set have in common, even if one is compressed or is a single file. */
@@ -121,17 +122,30 @@ function reachedTwice(inputs: readonly Input[]): Warning[] {
   );
 }
 
+/** For a file that was read to its end with no damage. One that was cut between two records has none. */
+export function wrongLength(
+  { name, expectedRecords }: Input,
+  records: number,
+): Warning | undefined {
+  if (records === (expectedRecords ?? records)) return undefined;
+  const message = `${name} has ${plural(records, "record")}, and dataset_info.json says ${grouped(expectedRecords!)}`;
+  return { code: "SHARD_LENGTH", message, files: [name!] };
+}
+
 /** Shards that are missing from the inputs, and files that repeat each other. */
 export function shardWarnings(inputs: readonly Input[]): Warning[] {
   const whole = inputs.filter(({ name, once, start }) => name !== undefined && !once && !start);
   const shards = whole.flatMap((input) => {
-    const shard = parseShard(input.name!);
+    const shard = !input.tfds && parseShard(input.name!); // Of TFDS, the metadata decides.
     return shard ? [{ ...shard, input }] : [];
   });
   return [
     ...groupBy(shards, setName).flatMap(missingFrom),
     ...groupBy(
-      whole.map(({ name }) => name!),
+      // Whoever names two sets, one after the other, means both.
+      whole
+        .filter(({ listed }) => !listed || !/@\d+[^/\\]*$/.test(listed.name))
+        .map(({ name }) => name!),
       baseName,
     ).flatMap(sharingAStem),
     ...reachedTwice(whole),

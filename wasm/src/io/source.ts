@@ -30,14 +30,20 @@ export const deferredSource = (find: Finder): SingleSource => standingFor(deferr
 export const openedInputs = (source: Source): readonly Input[] | undefined =>
   opened.get(source as object);
 
+/** Whether the library, the command or the page made it, and not a user's program. */
+export const isInternal = (source: Source): boolean =>
+  opened.has(source as object) || deferred.has(source as object);
+
 export function isUrl(source: unknown): boolean {
   return source instanceof URL
     ? source.protocol !== "file:"
     : typeof source === "string" && (/^https?:\/\//i.test(source) || isBucket(source));
 }
 
-export function splitInput(whole: Input, { begin, end, record }: Omit<Split, "file">): Input {
-  if (begin === 0 && end === null) return whole;
+export function splitInput(whole: Input, split: Omit<Split, "file">): Input {
+  const { begin, end, record, records } = split;
+  if (begin === 0 && end === null)
+    return records === undefined ? whole : Object.assign(whole, { expectedRecords: records });
   const { name, identity } = whole;
   const size = whole.start || whole.probe ? undefined : whole.size;
   if (!whole.seekable && !whole.probe) throw invalid("a split must be of a file", { file: name });
@@ -53,7 +59,7 @@ export function splitInput(whole: Input, { begin, end, record }: Omit<Split, "fi
   };
 }
 
-function checkSplit({ file, begin, end, record }: Record<string, unknown>): Split {
+function checkSplit({ file, begin, end, record, records }: Record<string, unknown>): Split {
   if (typeof file !== "string") throw mustBe("a split's file", "a string", file);
   const first = checkCount(begin, "a split's begin");
   return {
@@ -61,6 +67,7 @@ function checkSplit({ file, begin, end, record }: Record<string, unknown>): Spli
     begin: first,
     end: end === null ? end : checkCount(end, "a split's end", first),
     record: checkCount(record, "a split's record"),
+    ...(records !== undefined && { records: checkCount(records, "a split's records") }),
   };
 }
 

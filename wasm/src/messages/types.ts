@@ -1,7 +1,7 @@
 // From the options `message` and `proto` to the types that the core prints records with.
 
 import { invalid, mustBe } from "../base/errors.js";
-import { nearestName } from "../base/nearest.js";
+import { nearestName } from "../engine/nearest.js";
 import { platform } from "../base/platform.js";
 import { tryDecodeText } from "../base/text.js";
 import type { CoreMessageType } from "../engine/bindings.js";

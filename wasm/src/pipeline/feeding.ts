@@ -34,7 +34,7 @@ export interface Feeding {
 }
 
 /** Only the readers that document these options set it, since `convert` has a `shuffle` of its own. */
-const FEEDING = Symbol("feeding");
+export const FEEDING = Symbol("feeding");
 
 export const feedingOf = (options: object): Feeding | undefined =>
   (options as { [FEEDING]?: Feeding })[FEEDING];
@@ -65,20 +65,11 @@ function shardOf(given: FeedOptions["shard"]): Feeding["shard"] {
   return { index, count, by };
 }
 
-/** A read that does as `shuffle` and `shard` say. Like any other, it checks nothing before it is begun. */
-export async function* fed<Options extends FeedOptions, T>(
-  options: Options,
-  read: (options: Options) => AsyncIterable<T>,
-): AsyncGenerator<T> {
-  const settings = {
-    shuffle: shuffleOf(checkObject(options, "options").shuffle),
-    shard: shardOf(options.shard),
-  };
-  yield* read(
-    (settings.shuffle ?? settings.shard)
-      ? { ...options, threads: 1, [FEEDING]: settings }
-      : options,
-  );
+/** Undefined if neither `shuffle` nor `shard` is given. */
+export function checkFeeding(options: FeedOptions): Feeding | undefined {
+  const shuffle = shuffleOf(checkObject(options, "options").shuffle);
+  const shard = shardOf(options.shard);
+  return (shuffle ?? shard) && { shuffle, shard };
 }
 
 /** The files to read, in order, each with the remainder that the numbers of this worker's records leave. */

@@ -1,25 +1,28 @@
-// From a source to the files that are to be read: without their companions, and with a word on what is missing.
+// From a source to the files that are to be read: without their companions, and checked to be a whole data set.
 
 import { checkOptions } from "../base/check.js";
 import { TensorwireError } from "../base/errors.js";
-import { warningListener } from "../base/warnings.js";
+import { allows, warningListener } from "../base/warnings.js";
 import { plural } from "../base/words.js";
-import { folderAndFile, hasCompanionEnding } from "../io/names.js";
+import { folderAndFile, isCompanionName } from "../io/names.js";
 import { shardWarnings } from "../io/shards.js";
-import { listInputs, openedInputs } from "../io/source.js";
-import { withTfdsMetadata } from "../tfds/folders.js";
+import { isInternal, listInputs, openedInputs, splitInput } from "../io/source.js";
+import { refuseMixedSplits, type ShardPart, withTfdsMetadata } from "../tfds/folders.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
 import type { OnWarning, Warning } from "../types/warning.js";
+import { blocksOf } from "./blocks.js";
+import { checkOptionNames } from "./option-names.js";
 import { accessOf, type SourceOptions } from "./options.js";
 import { partOf } from "./part.js";
-import { pumpAll } from "./pump.js";
+import { type Job, pumpAll } from "./pump.js";
 
 const HEADER_BYTES = 12;
 const NAMES_IN_NOTE = 3;
 const TESTED_AT_ONCE = 8;
+const DISCARD: Job<undefined> = { sink: (core, settings) => core.discardSink(settings) };
 
-/** Whether a file that a search has found is to be passed over. */
+/** Whether a file that a search has found is to be skipped. */
 export type Unwanted = (input: Input) => boolean | Promise<boolean>;
 
 export async function lacksHeader(
@@ -28,11 +31,7 @@ export async function lacksHeader(
 ): Promise<boolean> {
   if (input.size! < HEADER_BYTES) return true;
   const readFirst = (options: SourceOptions): Promise<unknown> =>
-    pumpAll(
-      [input],
-      { ...options, maxRetries, signal, limit: 1 },
-      { sink: (core, settings) => core.discardSink(settings) },
-    );
+    pumpAll([input], { ...options, maxRetries, signal, limit: 1 }, DISCARD);
   try {
     await readFirst({});
     return false;
@@ -51,12 +50,12 @@ export async function lacksHeader(
 
 /** A file that has a TFRecord header is data whatever its name, and damage after that is reported as usual. */
 const isCompanion = async (input: Input, options: SourceOptions): Promise<boolean> =>
-  hasCompanionEnding(input.name!) && !input.once && lacksHeader(input, options);
+  isCompanionName(input.name!) && !input.once && lacksHeader(input, options);
 
-function passedOver(inputs: Input[], why: string): Warning {
+function skipped(inputs: Input[], what: string): Warning {
   const files = inputs.map(({ name }) => name!);
   const names = files.slice(0, NAMES_IN_NOTE).map((name) => folderAndFile(name)[1]);
-  const message = `passed over ${plural(files.length, "file")} that ${files.length === 1 ? "is" : "are"} not ${why}: ${names.join(", ")}${files.length > names.length ? ", …" : ""}`;
+  const message = `skipped ${plural(files.length, "file")} that ${files.length === 1 ? "is" : "are"} not ${what}: ${names.join(", ")}${files.length > names.length ? ", …" : ""}`;
   return { code: "NOTE", message, files: files.slice(0, 1000) };
 }
 
@@ -69,6 +68,28 @@ function bySearch(inputs: readonly Input[]): Input[][] {
       : runs.push([input]),
   );
   return runs;
+}
+
+/** Some of a shard's records, as an input. Nothing marks where a record begins, so the shard is read as far as their end. */
+async function cut({ input, from, to }: ShardPart, options: SourceOptions): Promise<Input> {
+  if (from === 0 && to === undefined) return input;
+  const { maxRetries, maxRecordBytes, signal } = options;
+  const window = { skip: from, limit: (to ?? Infinity) - from, compression: "none" } as const;
+  const settings = { ...window, maxRetries, maxRecordBytes, signal, allow: options.allow };
+  const range = { begin: Infinity, end: 0, record: from };
+  for await (const blocks of blocksOf([input], settings)) {
+    range.begin = Math.min(range.begin, blocks[0]!.begin);
+    range.end = blocks.at(-1)!.end;
+  }
+  if (range.end === 0) range.begin = 0; // The shard is short, and that is allowed.
+  const { listed, tfds } = input;
+  const source = { file: input.path ?? (input.source as string), ...range };
+  return Object.assign(splitInput(input, range), {
+    source,
+    whole: input,
+    listed: listed!,
+    tfds: tfds!,
+  });
 }
 
 /**
@@ -86,36 +107,67 @@ export async function sift(
   const left: Input[] = [];
   const notes: Warning[] = [];
   for (const run of bySearch(inputs)) {
-    const found = run[0]!.listed
-      ? await withTfdsMetadata(run, accessOf(options), (warning) => notes.push(warning))
-      : run;
+    if (!run[0]!.listed) {
+      kept.push(run[0]!);
+      continue;
+    }
+    const { parts, unlisted } = await withTfdsMetadata(run, accessOf(options), (warning) =>
+      notes.push(warning),
+    );
     const unwanted: boolean[] = [];
-    for (let i = 0; run[0]!.listed && i < found.length; i += TESTED_AT_ONCE)
+    for (let i = 0; i < parts.length; i += TESTED_AT_ONCE) {
+      const some = parts.slice(i, i + TESTED_AT_ONCE);
       unwanted.push(
-        ...(await Promise.all(
-          found.slice(i, i + TESTED_AT_ONCE).map(async (input) => isUnwanted(input)),
-        )),
+        ...(await Promise.all(some.map(async ({ input }) => !input.tfds && isUnwanted(input)))),
       );
+    }
     const keepsAll = unwanted.every(Boolean);
-    found.forEach((input, i) => (unwanted[i] && !keepsAll ? left : kept).push(input));
+    for (const input of unlisted) left.push(input);
+    for (const [i, part] of parts.entries()) {
+      if (unwanted[i] && !keepsAll) left.push(part.input);
+      else kept.push(await cut(part, options));
+    }
   }
-  if (left.length > 0) onWarning(passedOver(left, format));
+  const broken = kept.find(({ isBrokenLink }) => isBrokenLink);
+  if (broken)
+    throw new TensorwireError("IO", "it is a link to a file that is not there", {
+      file: broken.name,
+    });
+  if (left.length > 0) onWarning(skipped(left, format));
   for (const warning of [...notes, ...shardWarnings(kept)]) onWarning(warning);
   return kept;
 }
 
-/** A part of a larger read leaves the warnings to the whole. */
+/** A part of a larger read leaves the checks to the whole. */
 export async function openSource(
   source: Source,
   options: SourceOptions,
 ): Promise<readonly Input[]> {
   const onWarning = warningListener(checkOptions(options));
-  return (
-    openedInputs(source) ??
-    sift(
-      await listInputs(source, accessOf(options)),
-      options,
-      partOf(options) ? (): void => undefined : onWarning,
-    )
-  );
+  const opened = openedInputs(source);
+  if (opened) return opened;
+  const isPart = partOf(options) !== undefined;
+  if (!isPart && !isInternal(source)) checkOptionNames(options);
+  const found = await listInputs(source, accessOf(options));
+  return sift(found, options, isPart ? (): void => undefined : onWarning);
+}
+
+/** What a job that converts the data or feeds a model needs, and looking at it does not. */
+export async function checkForUse(inputs: readonly Input[], options: SourceOptions): Promise<void> {
+  refuseMixedSplits(inputs);
+  // A shard's length shows at its end. Where the sizes already hint at a short one, that is not waited for.
+  const suspect = inputs.filter(({ tfds, start }) => tfds?.hasOddSize && !start);
+  if (suspect.length === 0 || allows(options, "missing-shards")) return;
+  const { maxRetries, maxRecordBytes, signal, compression } = options;
+  const onDamage = (): void => undefined; // The job itself will meet it.
+  await pumpAll(suspect, { maxRetries, maxRecordBytes, signal, compression, onDamage }, DISCARD);
+}
+
+export async function openForUse(
+  source: Source,
+  options: SourceOptions,
+): Promise<readonly Input[]> {
+  const inputs = await openSource(source, options);
+  if (!openedInputs(source)) await checkForUse(inputs, options);
+  return inputs;
 }

@@ -2,6 +2,7 @@ import { checkCallback, checkChoice, checkCount, checkSignal, isObject } from ".
 import { type ErrorCode, invalid, mustBe, placed, TensorwireError } from "../base/errors.js";
 import { coreLimits, type Limits } from "../base/limits.js";
 import { checkText } from "../base/text.js";
+import { allowancesOf, type WarningOptions } from "../base/warnings.js";
 import {
   COMPRESSIONS,
   PAYLOADS,
@@ -9,9 +10,8 @@ import {
   type PumpOptions,
 } from "../engine/bindings.js";
 import { call } from "../engine/runtime.js";
-import { headersOf } from "../io/request.js";
+import { DEFAULT_RETRIES, headersOf } from "../io/request.js";
 import type { Access } from "../types/io.js";
-import type { Warning } from "../types/warning.js";
 import { partOf } from "./part.js";
 
 /** Snappy is only read. */
@@ -46,15 +46,13 @@ export interface Progress {
 }
 
 /** What every function that reads a source takes. */
-export interface SourceOptions extends Limits {
+export interface SourceOptions extends Limits, WarningOptions {
   /** By default it is found from each file's content. */
   compression?: Compression | undefined;
   /** With this, damage is skipped and each lost stretch is reported here. Without, it is an error. */
   onDamage?: ((damage: Damage) => void) | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
-  /** Without it, only missing and doubled shards are reported, as warnings of the process or console. */
-  onWarning?: ((warning: Warning) => void) | undefined;
-  /** How often in a row a download is tried again, from where it broke, with no progress. Default 5. */
+  /** How often in a row a download is tried again, from where it broke, with no progress. By default a busy server gets about a minute. */
   maxRetries?: number | undefined;
   /** Sent with each request to an `http(s)` source, but not after a redirect to another origin. */
   headers?: Readonly<Record<string, string>> | Headers | undefined;
@@ -63,7 +61,18 @@ export interface SourceOptions extends Limits {
   signal?: AbortSignal | undefined;
 }
 
+/** A name that some record must have, unless unknown features are allowed. */
+export interface NeededName {
+  name: string;
+  /** A name that begins with it and a slash will do. */
+  isGroup?: boolean;
+  /** Records are told apart by it, so it is needed whatever is allowed. */
+  isKey?: boolean;
+}
+
 export interface ReadOptions extends SourceOptions {
+  /** @internal */
+  needs?: readonly NeededName[] | undefined;
   /** Keeps only the records for which this expression holds, such as `fare > 40 and tip is null`. */
   where?: string | undefined;
   /** How many records to skip first, of those that are intact and are kept. */
@@ -87,7 +96,7 @@ export interface PayloadOptions extends Omit<ExampleOptions, "payload"> {
   payload?: Payload | undefined;
 }
 
-export const maxRetriesOf = ({ maxRetries = 5 }: SourceOptions): number =>
+export const maxRetriesOf = ({ maxRetries = DEFAULT_RETRIES }: SourceOptions): number =>
   checkCount(maxRetries, "maxRetries");
 
 export function accessOf(options: SourceOptions): Access {
@@ -119,6 +128,7 @@ export function pumpOptions(options: ReadOptions): PumpOptions {
   const limits = coreLimits(options);
   const { compression, onDamage, onProgress, signal, skip = 0, limit = Infinity } = options;
   maxRetriesOf(options);
+  allowancesOf(options);
   checkCallback(onDamage, "onDamage");
   checkCallback(onProgress, "onProgress");
   checkSignal(signal);
@@ -138,7 +148,14 @@ export function pumpOptions(options: ReadOptions): PumpOptions {
 export const MESSAGES = PAYLOADS.slice(0, 2);
 
 /** The names that `where` mentions. A mistake in it is an error with a `column`. */
-export function namesInExpression(options: ReadOptions): string[] {
+export const namesInExpression = (options: ReadOptions): string[] =>
+  parseNames(options).map(({ name }) => name);
+
+/** Those of them that it does not expect to be absent. */
+export const namesNeededBy = (options: ReadOptions): NeededName[] =>
+  parseNames(options).filter(({ mayBeAbsent }) => !mayBeAbsent);
+
+function parseNames(options: ReadOptions): { name: string; mayBeAbsent: boolean }[] {
   const { where } = options;
   if (where === undefined) return [];
   if (typeof where !== "string") throw mustBe("where", "an expression, as a string", where);

@@ -6,7 +6,7 @@ export const PART = Symbol.for("tensorwire.part");
 
 /** What a part has seen of the names that the read mentions. */
 export interface NameReport {
-  wanted: string[];
+  selected: readonly string[];
   seen: string[];
   /** For each name of the expression, the kinds that it has had (core/query/filter.h). */
   kinds: Uint8Array;

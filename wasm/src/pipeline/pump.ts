@@ -2,6 +2,7 @@
 
 import { ioError, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
+import { warningListener } from "../base/warnings.js";
 import {
   CODES,
   COMPRESSIONS,
@@ -15,12 +16,12 @@ import type { Result, Sink } from "../engine/results.js";
 import type { ReusedMemory } from "../engine/reused-memory.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { abortable } from "../io/input.js";
+import { wrongLength } from "../io/shards.js";
 import type { ByteStream, Input, RestartPoint } from "../types/io.js";
 import {
   type Compression,
   type KnownMessage,
   maxRetriesOf,
-  namesInExpression,
   type Payload,
   pipelineOptions,
   pumpOptions,
@@ -42,8 +43,6 @@ export interface Job<T> {
   sink: (core: Core, settings: PipelineOptions) => Result<Sink<T>>;
   /** Those that the option `payload` may name. Without this, it and `features` are ignored. */
   payloads?: readonly Payload[];
-  /** Names besides `features` and those of `where` that some record should have. */
-  names?: readonly string[];
   /** Take the sink's output before each wait for input, not only when it is full. */
   eager?: boolean;
   /** With this, each output overwrites the one before. */
@@ -77,7 +76,7 @@ class Run<T> {
   private totalBytes: number | undefined;
   private readonly sink;
   private readonly pump;
-  private readonly wanted;
+  private readonly selected;
   private bytes = 0;
   private taken = 0;
   private lastPause = Date.now();
@@ -99,11 +98,7 @@ class Run<T> {
       restartSpacing: job.onRestartPoint ? RESTART_SPACING : 0,
     };
     const pipeline = pipelineOptions(options, job.payloads);
-    this.wanted = [
-      ...namesInExpression(options),
-      ...(pipeline.features ?? []),
-      ...(job.names ?? []),
-    ];
+    this.selected = pipeline.features ?? [];
     this.names = this.inputs.map((input) => input.name);
     job.onFileNames?.(this.names);
 
@@ -138,10 +133,11 @@ class Run<T> {
   }
 
   private reportNames(): void {
-    if (this.wanted.length === 0) return;
+    const { selected, options } = this;
+    if (selected.length === 0 && options.where === undefined && !options.needs?.length) return;
     const seen = this.call(() => this.sink.namesSeen());
     if (seen.length > 0 || this.pump.delivered() > 0)
-      partOf(this.options)?.onNames({ wanted: this.wanted, seen, kinds: this.sink.kindsSeen() });
+      partOf(options)?.onNames({ selected, seen, kinds: this.sink.kindsSeen() });
   }
 
   private pending(): boolean {
@@ -157,6 +153,7 @@ class Run<T> {
     const { pump, job, options } = this;
     const before = pump.delivered();
     let stream: ByteStream | undefined;
+    let isDamaged = false;
     const close = this.resources.add(() => stream?.close());
     const open = (): ByteStream => (stream ??= input.open(undefined, maxRetriesOf(options)));
     this.call(() => pump.beginFile(input.start?.record ?? 0, input.start?.begin ?? 0));
@@ -181,9 +178,12 @@ class Run<T> {
         await this.feed(input, open);
       } else if (event === "damage") {
         const { file, ...damage } = pump.damage();
+        isDamaged ||= CODES[damage.code] !== "MALFORMED";
         options.onDamage?.({ file: this.names[file], ...damage, code: CODES[damage.code]! });
       } else if (event !== "full") {
         close();
+        const fault = event === "endOfFile" && !isDamaged && wrongLength(input, pump.recordsRead());
+        if (fault) warningListener(options)(fault);
         partOf(options)?.onPosition?.(pump.nextRecord());
         this.reportProgress(input);
         const message = KNOWN_MESSAGES[this.sink.message()];

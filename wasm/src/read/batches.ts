@@ -6,10 +6,11 @@ import type { KnownKind } from "../engine/bindings.js";
 import type { Packed } from "../engine/packed.js";
 import type { BatchSize } from "../engine/results.js";
 import { ReusedMemory } from "../engine/reused-memory.js";
-import { fed, type FeedOptions, withoutRemainder } from "../pipeline/feeding.js";
+import { type FeedOptions, withoutRemainder } from "../pipeline/feeding.js";
 import { repeatable } from "../pipeline/iterate.js";
 import { type ExampleOptions, MESSAGES } from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
+import { withFeeding } from "../pipeline/reading.js";
 import { parseSchema, type RowSchema } from "../row/schema.js";
 import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
@@ -49,21 +50,23 @@ export const memoryFor = ({ reuseBuffers }: BatchSizeOptions): ReusedMemory | un
   reuseBuffers ? new ReusedMemory() : undefined;
 
 /** A read in batches, with `shuffle`, `shard` and `dropRemainder`. */
-export function fedBatches<Options extends BatchSizeOptions, T>(
+export function feedBatches<Options extends BatchSizeOptions, T>(
+  source: Source,
   options: Options,
-  read: (options: Options) => AsyncIterable<T>,
+  read: (source: Source, options: Options) => AsyncIterable<T>,
   rowsOf: (batch: T) => number,
 ): AsyncGenerator<T> {
-  return fed(options, (all) => {
+  const readWhole = (opened: Source, all: Options): AsyncIterable<T> => {
     const { dropRemainder = false, reuseBuffers = false, batchSize, maxBatchBytes = 2 ** 29 } = all;
     for (const [name, flag] of Object.entries({ dropRemainder, reuseBuffers }))
       if (typeof flag !== "boolean") throw mustBe(name, "true or false", flag);
-    if (!dropRemainder) return read(all);
+    if (!dropRemainder) return read(opened, all);
     if (batchSize === undefined) throw invalid("dropRemainder needs a batchSize");
     // With threads a batch would end with each file.
     const exact = { ...all, maxBatchBytes, threads: 1 };
-    return withoutRemainder(read(exact), rowsOf, batchSizeOf(exact));
-  });
+    return withoutRemainder(read(opened, exact), rowsOf, batchSizeOf(exact));
+  };
+  return withFeeding(source, options, readWhole, true);
 }
 
 /**
@@ -103,11 +106,5 @@ async function* batchesOf(source: Source, options: BatchOptions): AsyncGenerator
 
 /** Examples or SequenceExamples in batches of columns: the fastest way to read them. */
 export function readBatches(source: Source, options: BatchOptions = {}): AsyncIterable<Batch> {
-  return repeatable(() =>
-    fedBatches(
-      options,
-      (all) => batchesOf(source, all),
-      ({ length }) => length,
-    ),
-  );
+  return repeatable(() => feedBatches(source, options, batchesOf, ({ length }) => length));
 }

@@ -2,13 +2,14 @@
 
 import { checkOptions } from "../base/check.js";
 import { invalid, TensorwireError } from "../base/errors.js";
-import { nearestName } from "../base/nearest.js";
 import { decodeText } from "../base/text.js";
 import { warningListener } from "../base/warnings.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
+import { nearestName } from "../engine/nearest.js";
 import { folderAndFile, relativeNames } from "../io/names.js";
 import { listInputs, openedInputs } from "../io/source.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
+import { checkOptionNames } from "../pipeline/option-names.js";
 import { sift } from "../pipeline/open.js";
 import {
   accessOf,
@@ -64,7 +65,13 @@ export async function openEventLogs(
   const found = await listInputs(source, accessOf(options), "all");
   const onWarning = warningListener(options);
   return found.some(({ listed, name }) => listed && isEventLogName(name))
-    ? sift(found, options, onWarning, "event logs", ({ name }) => !isEventLogName(name))
+    ? sift(
+        found,
+        options,
+        onWarning,
+        "event logs",
+        ({ name, isBrokenLink }) => isBrokenLink ?? !isEventLogName(name),
+      )
     : sift(found, options, onWarning);
 }
 
@@ -116,6 +123,7 @@ export async function* scalarBatches(
   options: ReadOptions,
 ): AsyncGenerator<ScalarPoint[]> {
   pumpOptions(checkOptions(options));
+  if (!openedInputs(source)) checkOptionNames(options);
   for (const name of namesInExpression(options).filter((one) => !TESTED.includes(one))) {
     const meant = nearestName(name, TESTED);
     throw invalid(

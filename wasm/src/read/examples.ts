@@ -4,11 +4,11 @@ import type { Limits } from "../base/limits.js";
 import type { Core, PipelineOptions, Tape } from "../engine/bindings.js";
 import type { Sink } from "../engine/results.js";
 import { callOn, currentCore, using } from "../engine/runtime.js";
-import { fed, type FeedOptions } from "../pipeline/feeding.js";
+import type { FeedOptions } from "../pipeline/feeding.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
 import { type ExampleOptions, MESSAGES, pipelineOptions } from "../pipeline/options.js";
 import type { Job } from "../pipeline/pump.js";
-import { readWith } from "../pipeline/reading.js";
+import { readWith, withFeeding } from "../pipeline/reading.js";
 import type { Example, SequenceExample } from "../types/batch.js";
 import type { Source } from "../types/source.js";
 import { SMALL_BATCH } from "./records.js";
@@ -38,7 +38,7 @@ function read<T>(
       eager: true,
     };
     return flatten(
-      fed(options, (all) => readWith(source, all, job)),
+      withFeeding(source, options, (opened, all) => readWith(opened, all, job)),
       (tape) => shape(reader, tape),
       options?.signal,
     );

@@ -12,12 +12,6 @@ type Options = PayloadOptions &
 
 const BATCH = { rows: 2 ** 14, bytes: 2 ** 20 };
 
-function namesIn({ edits, identity = [], group }: FrameOptions): string[] {
-  const { keep = [], drop = [], rename = [], cast = [] } = edits ?? {};
-  const changed = [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)];
-  return [...identity, ...group, ...keep, ...drop, ...changed];
-}
-
 const parses = ({ collect }: Options): boolean =>
   Boolean(collect.edits ?? collect.identity ?? collect.group.length);
 
@@ -29,7 +23,6 @@ export const FRAMES: Reader<Frames, Options> = {
     pumpBatches(inputs, options, {
       payloads: PAYLOADS,
       hasEnough: options.hasEnough,
-      names: namesIn(options.collect),
       sink: (core, settings) => core.frameSink({ ...settings, ...BATCH, ...options.collect }),
     }),
 };

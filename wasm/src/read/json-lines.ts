@@ -15,6 +15,7 @@ import {
   namesBuiltIn,
   type PayloadOptions,
 } from "../pipeline/options.js";
+import { refuseIgnored } from "../pipeline/option-names.js";
 import { pumpBatches } from "../pipeline/pump.js";
 import { openSource } from "../pipeline/open.js";
 import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../structured/key.js";
@@ -86,7 +87,6 @@ export const JSON_LINES: Reader<
     key?: CoreKeyPart[];
     declared?: CoreDeclared[];
     types?: CoreMessageType[];
-    rawNames?: string[];
     onMessage?: (message: KnownMessage) => void;
   }
 > = {
@@ -100,7 +100,6 @@ export const JSON_LINES: Reader<
       payloads: PAYLOADS,
       eager: true,
       step: options.step ?? 1,
-      names: options.rawNames ?? [],
       onMessage: (message) => options.onMessage?.(message),
       sink: (core, settings) =>
         core.jsonSink({
@@ -165,6 +164,7 @@ export function readJsonLines(
 ): AsyncIterable<Uint8Array> {
   return repeatable(async function* () {
     const { select = [], ...rest } = checkObject(options, "options");
+    refuseIgnored(options, "readJsonLines", ["shuffle", "shard"]);
     const key = typeof select === "string" ? parseKey(select) : select;
     const [, ...inner] = keyIn(key);
     const raw = parseRawLayouts(options.raw);
@@ -190,7 +190,10 @@ export function readJsonLines(
       key: inner,
       tensors,
       declared,
-      rawNames: [...raw.keys()].filter(Boolean),
+      needs: [
+        ...(options.needs ?? []),
+        ...[...raw.keys()].flatMap((name) => (name ? { name } : [])),
+      ],
       onMessage: hinting(options),
     };
     for await (const { value } of spread(JSON_LINES, opened, settings)) {

@@ -12,6 +12,7 @@ import {
   pumpOptions,
   type SourceOptions,
 } from "../pipeline/options.js";
+import { refuseIgnored } from "../pipeline/option-names.js";
 import { pumpBatches } from "../pipeline/pump.js";
 import { openSource } from "../pipeline/open.js";
 import type { Input, RestartPoint } from "../types/io.js";
@@ -216,6 +217,7 @@ export async function seekableInputs(
  */
 export async function openRecords(source: Source, options: OpenOptions = {}): Promise<RecordFile> {
   pumpOptions(options);
+  refuseIgnored(options, "openRecords", ["where", "shard"]);
   const records = new IndexedFiles(
     await seekableInputs(await openSource(source, options), options),
     options,

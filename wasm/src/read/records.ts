@@ -1,10 +1,11 @@
 import { checkObject } from "../base/check.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { CHUNK_SIZE } from "../io/input.js";
-import { fed, type FeedOptions } from "../pipeline/feeding.js";
+import type { FeedOptions } from "../pipeline/feeding.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
 import type { ReadOptions } from "../pipeline/options.js";
 import { type FileReport, type Job, pumpBatches } from "../pipeline/pump.js";
+import { withFeeding } from "../pipeline/reading.js";
 import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
 import type { Source } from "../types/source.js";
@@ -31,7 +32,7 @@ export function readRecords(
 ): AsyncIterable<Uint8Array> {
   return repeatable(() =>
     flatten(
-      fed(options, (all) => spread(RECORD_BATCHES, source, all)),
+      withFeeding(source, options, (opened, all) => spread(RECORD_BATCHES, opened, all)),
       ({ value }) => stringsOf(value),
       options?.signal,
     ),

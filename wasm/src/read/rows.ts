@@ -3,11 +3,11 @@
 import { TensorwireError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Packed } from "../engine/packed.js";
-import { fed, type FeedOptions } from "../pipeline/feeding.js";
+import type { FeedOptions } from "../pipeline/feeding.js";
 import { flatten, repeatable } from "../pipeline/iterate.js";
 import type { ExampleOptions, ReadOptions } from "../pipeline/options.js";
 import type { Job } from "../pipeline/pump.js";
-import { readWith } from "../pipeline/reading.js";
+import { readWith, withFeeding } from "../pipeline/reading.js";
 import { type Row, toRows } from "../row/decode.js";
 import { parseSchema, type RowSchema, type SparkType, type StructType } from "../row/schema.js";
 import type { ThreadOptions } from "../threads/spread.js";
@@ -27,7 +27,7 @@ export function readRows(
       sink: (core, settings) => core.rowSink(ddl, { ...settings, ...SMALL_BATCH }),
     };
     return flatten(
-      fed(options, (all) => readWith(source, all, job)),
+      withFeeding(source, options, (opened, all) => readWith(opened, all, job)),
       (batch) => toRows(batch, fields),
       options?.signal,
     );

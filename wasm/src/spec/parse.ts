@@ -8,7 +8,7 @@ import type { BatchOut, ParsedOut } from "../engine/tensor-bindings.js";
 import { mapped } from "../pipeline/iterate.js";
 import { type Job, pumpBatches } from "../pipeline/pump.js";
 import { reading } from "../pipeline/reading.js";
-import { batchSizeOf, type BatchSizeOptions, fedBatches, memoryFor } from "../read/batches.js";
+import { batchSizeOf, type BatchSizeOptions, feedBatches, memoryFor } from "../read/batches.js";
 import { sparseOut, tensorIn, tensorOut } from "../tensor/crossing.js";
 import type { Input } from "../types/io.js";
 import type { Source } from "../types/source.js";
@@ -151,9 +151,10 @@ function read<T>(
   }
   return mapped(
     () =>
-      fedBatches(
+      feedBatches(
+        source,
         options,
-        (all) => reading(source, all, batches),
+        (opened, all) => reading(opened, all, batches),
         ({ rows }) => rows,
       ),
     convert,

@@ -8,7 +8,7 @@ import { isUrl, splitInput } from "../io/source.js";
 import { type Block, blocksOf } from "../pipeline/blocks.js";
 import { pumpOptions, type ReadOptions, type SourceOptions } from "../pipeline/options.js";
 import { pumpAll } from "../pipeline/pump.js";
-import { openSource } from "../pipeline/open.js";
+import { openForUse } from "../pipeline/open.js";
 import type { Input } from "../types/io.js";
 import type { Source, Split } from "../types/source.js";
 
@@ -66,14 +66,19 @@ export async function planSplits(source: Source, options: SplitOptions = {}): Pr
   pumpOptions(options);
   const splitBytes = checkCount(options.splitBytes ?? 2 ** 27, "splitBytes", 1);
   const splits: Split[] = [];
-  for (const input of await openSource(source, options)) {
+  for (const input of await openForUse(source, options)) {
+    if (input.whole) {
+      splits.push(input.source as Split);
+      continue;
+    }
     const file =
       input.path ?? (isUrl(input.source) ? String(input.source as string | URL) : undefined);
     if (file === undefined)
       throw invalid("only files and addresses can be split", { file: input.name });
     const divides =
       input.path !== undefined && input.size! > splitBytes && (await isPlain(input, options));
-    if (!divides) splits.push({ file, begin: 0, end: null, record: 0 });
+    const length = input.expectedRecords !== undefined && { records: input.expectedRecords };
+    if (!divides) splits.push({ file, begin: 0, end: null, record: 0, ...length });
     else for (const split of await walk(input, file, splitBytes, options)) splits.push(split);
   }
   return splits;

@@ -2,6 +2,8 @@ import { checkOptions, isObject } from "../base/check.js";
 import { invalid, mustBe, TensorwireError } from "../base/errors.js";
 import { namesIn } from "../base/flag-text.js";
 import { checkText } from "../base/text.js";
+import { allowancesOf, collectingShardFaults } from "../base/warnings.js";
+import { withoutQueries } from "../base/words.js";
 import { PAYLOADS } from "../engine/bindings.js";
 import type { CoreReference, Listing } from "../engine/stats-bindings.js";
 import {
@@ -13,6 +15,7 @@ import {
 import { openSource } from "../pipeline/open.js";
 import { Workspace } from "../sort/workspace.js";
 import type { Source } from "../types/source.js";
+import type { Warning } from "../types/warning.js";
 import { statisticsOf } from "./compute.js";
 import { placesIn, profileOf } from "./profile.js";
 import { Repeats } from "./repeats.js";
@@ -46,7 +49,9 @@ function requiredIn(options: CheckOptions): string[] {
 /** Any other comma is part of a name. */
 const BEFORE_A_CHECK = new RegExp(`,\\s*(?=(?:${CHECKS.join("|")})(?:[:,]|$))`, "i");
 
-function ignoredIn({ ignore }: CheckOptions): (finding: Finding) => boolean {
+function ignoredIn({
+  ignore,
+}: CheckOptions): (finding: Pick<Finding, "check" | "feature">) => boolean {
   const rules = listOf(ignore, "ignore")
     .flatMap((text) => text.split(BEFORE_A_CHECK))
     .map((rule) => {
@@ -90,6 +95,8 @@ async function readReference(
     limit: undefined,
     by: undefined,
     top: 0,
+    // The data may have a selected feature that the reference lacks, which is a finding.
+    allow: [...allowancesOf(options), "unknown-features" as const],
   };
   return {
     features: referenceFrom(
@@ -120,7 +127,9 @@ export async function runChecks(
   listing?: Listing,
 ): Promise<CheckReport> {
   // The others are copied to each thread, which a source may not be.
-  const { against, ...rest } = checkOptions(options);
+  const { against, ...given } = checkOptions(options);
+  const shardFaults: Warning[] = [];
+  const rest = { ...given, ...collectingShardFaults(given, shardFaults) };
   const { maxDrift = 0.1, unique = false, features: selected } = rest;
   pumpOptions(rest);
   pipelineOptions(rest, PAYLOADS);
@@ -141,11 +150,11 @@ export async function runChecks(
     const { features, isData } = await readReference(against, rest, names, repeats);
     const reference = features?.filter(({ name }) => selected?.includes(name) ?? true);
     const wantsDuplicates = unique || names.length > 0;
-    if (features && !isData && names.length > 0) {
-      const message =
-        "overlap is not checked, since saved statistics have no keys; for that, give the data itself as the reference";
-      rest.onWarning?.({ code: "NOT_EXAMINED", message, files: [] });
-    }
+    const overlap = { check: "overlap", feature: names.join(",") } as const;
+    if (features && !isData && names.length > 0 && !isIgnored(overlap))
+      throw invalid(
+        "saved statistics have no keys, so overlap cannot be checked; give the data itself as the reference, or --ignore overlap",
+      );
     const identity = wantsDuplicates || isData ? names : undefined;
     const profile = {
       values: reference !== undefined,
@@ -187,6 +196,14 @@ export async function runChecks(
         records: tally.first().map(placeOf),
         message: repeatMessage(check, names),
       });
+    }
+    for (const fault of shardFaults) {
+      const advice =
+        fault.code === "DOUBLED_FILES"
+          ? "If that is meant, give --allow doubled-files."
+          : "Fetch or write the data again; if a part is meant, give --allow missing-shards.";
+      const message = `${withoutQueries(fault.message)}. ${advice}`;
+      all.push({ check: "shards", feature: null, count: 0, records: [], message });
     }
     const findings = all.filter((finding) => !isIgnored(finding));
     return { ok: findings.length === 0, records, findings };

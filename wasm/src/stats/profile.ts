@@ -2,7 +2,6 @@
 
 import { placed } from "../base/errors.js";
 import { coreLimits } from "../base/limits.js";
-import { refusingUnknown } from "../base/warnings.js";
 import { withoutQueries } from "../base/words.js";
 import { PAYLOADS } from "../engine/bindings.js";
 import type { Resources } from "../engine/resources.js";
@@ -10,7 +9,12 @@ import type { Result } from "../engine/results.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import type { CorePlace, Profile, ProfileOptions, ProfilePart } from "../engine/stats-bindings.js";
 import { asSource } from "../io/source.js";
-import { namesInExpression, type PayloadOptions } from "../pipeline/options.js";
+import {
+  type NeededName,
+  namesNeededBy,
+  type PayloadOptions,
+  pipelineOptions,
+} from "../pipeline/options.js";
 import { pumpBatches } from "../pipeline/pump.js";
 import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
@@ -19,11 +23,17 @@ import type { RecordPlace } from "./types.js";
 
 type Options = PayloadOptions & ThreadOptions & { profile: ProfileOptions };
 
-const namesIn = ({ by, identity = [], checks }: ProfileOptions, options: Options): string[] => [
-  ...(by === undefined ? [] : [by]),
-  ...identity,
-  ...(checks?.required ?? []).flatMap((where) => namesInExpression({ ...options, where })),
-];
+function namesNeededFor(options: Options): NeededName[] {
+  const { by, identity = [], checks } = options.profile;
+  return [
+    ...[by ?? [], ...identity].flat().map((name) => ({ name, isKey: true })),
+    ...(checks?.required ?? []).flatMap((where) => namesNeededBy({ ...options, where })),
+    // A feature that the reference has is not misspelled, and its absence is a finding.
+    ...(options.features ?? [])
+      .filter((name) => !checks?.reference?.some((one) => one.name === name))
+      .map((name) => ({ name })),
+  ];
+}
 
 export const PROFILE: Reader<ProfilePart, Options> = {
   name: "profile",
@@ -35,7 +45,6 @@ export const PROFILE: Reader<ProfilePart, Options> = {
   read: (inputs, options) =>
     pumpBatches(inputs, options, {
       payloads: PAYLOADS,
-      names: namesIn(options.profile, options),
       sink: (core, settings) => core.profileSink({ ...settings, ...options.profile }),
       finish: (core, sink) => core.finishProfile(sink),
     }),
@@ -55,12 +64,9 @@ export async function profileOf(
 ): Promise<Ask> {
   const core = currentCore();
   const profile = resources.hold(callOn(core, () => new core.Profile()));
-  const { by, identity = [] } = options.profile;
-  const onWarning = refusingUnknown([by, ...identity], options.onWarning);
-  for await (const { value, file, record } of spread(PROFILE, asSource(inputs), {
-    ...options,
-    onWarning,
-  })) {
+  pipelineOptions(options, PAYLOADS);
+  const settings = { ...options, needs: namesNeededFor(options) };
+  for await (const { value, file, record } of spread(PROFILE, asSource(inputs), settings)) {
     const { identities, state } = value;
     if (identities) onIdentities?.(identities.values as Uint32Array, { file, record });
     try {

@@ -118,7 +118,13 @@ class Reader {
       kind: KINDS.indexOf(kind as Kind),
       present,
       // A feature with no kind is as good as missing, but a step with none is still a step.
-      isAlwaysPresent: present === records && (steps !== undefined || kindless === 0),
+      having: this.count(
+        present - (steps === undefined ? kindless : 0),
+        `${at}.present`,
+        0,
+        records,
+      ),
+      records,
       values,
       categorical,
       frequencies: frequencies!,

@@ -129,6 +129,7 @@ export const CHECKS = [
   "drift",
   "duplicate",
   "overlap",
+  "shards",
 ] as const;
 
 export type CheckName = (typeof CHECKS)[number];

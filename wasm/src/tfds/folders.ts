@@ -1,19 +1,20 @@
-// Folders that TensorFlow Datasets has written, among the files that a search has found.
+// Folders that TensorFlow Datasets has written, among the files that a search has found. Their
+// metadata lists the shards, so it decides which files are data and which are missing.
 
 import { invalid, TensorwireError } from "../base/errors.js";
 import { groupBy } from "../base/names.js";
 import { plural } from "../base/words.js";
 import type { Patience } from "../io/input.js";
-import { folderAndFile, hasCompanionEnding } from "../io/names.js";
-import { parseShard } from "../io/shards.js";
-import type { Input } from "../types/io.js";
+import { folderAndFile, isCompanionName, TFDS_INFO as INFO } from "../io/names.js";
+import type { Input, Search } from "../types/io.js";
 import type { TfdsFeatures } from "../types/tfds.js";
 import type { OnWarning } from "../types/warning.js";
 import { readFeatures } from "./features.js";
 import { readJson } from "./json.js";
+import { parseSlices, recordsOf, type SplitSlice } from "./slices.js";
 import { splitsIn, type TfdsSplit } from "./splits.js";
 
-const INFO = "dataset_info.json";
+const FRAME_BYTES = 16;
 
 interface Folder {
   path: string;
@@ -22,11 +23,19 @@ interface Folder {
   splits: TfdsSplit[];
 }
 
-async function foldersAmong(
-  inputs: readonly Input[],
-  patience: Patience,
-  onWarning: OnWarning,
-): Promise<Folder[]> {
+/** A file's records from `from` up to `to`, or to its end. */
+export interface ShardPart {
+  input: Input;
+  from: number;
+  to?: number | undefined;
+}
+
+const presentIn = ({ files }: Folder, { shards }: TfdsSplit): Input[] =>
+  [...shards.keys()].flatMap((file) => files.get(file) ?? []);
+
+const shownName = ({ path }: Folder): string => path.replace(/(?<=.)[/\\]$/, "") || ".";
+
+async function foldersAmong(inputs: readonly Input[], patience: Patience): Promise<Folder[]> {
   const folders: Folder[] = [];
   for (const info of inputs.filter(({ name }) => folderAndFile(name!)[1] === INFO)) {
     const [path] = folderAndFile(info.name!);
@@ -34,24 +43,15 @@ async function foldersAmong(
     const files = new Map(
       inside.map((input) => [input.name!.slice(path.length).replaceAll("\\", "/"), input]),
     );
-    if (inside.every(({ name }) => hasCompanionEnding(name!)) && !info.listed!.split) continue;
-    try {
-      const splits = splitsIn(await readJson(info, patience));
-      if (splits.length > 0) folders.push({ path, files, splits });
-    } catch (error) {
-      if (!(error instanceof TensorwireError) || info.listed!.split) throw error;
-      onWarning({
-        code: "NOT_EXAMINED",
-        message: `${error.message}; the records are read without it`,
-        files: [info.name!],
-      });
-    }
+    const isNamed = info.listed!.split !== undefined;
+    if (!isNamed && inside.every(({ name }) => isCompanionName(name!))) continue;
+    const folder = { path, files, splits: splitsIn(await readJson(info, patience)) };
+    // Metadata that names none of the files is about others, as when they have been converted.
+    const isInUse = (split: TfdsSplit): boolean => isNamed || presentIn(folder, split).length > 0;
+    if (folder.splits.some(isInUse)) folders.push(folder);
   }
   return folders;
 }
-
-const presentIn = ({ files }: Folder, { shards }: TfdsSplit): Input[] =>
-  [...shards.keys()].flatMap((file) => files.get(file) ?? []);
 
 /** Gives each shard what the metadata says of it. */
 function annotate(folder: Folder, patience: Patience): void {
@@ -61,77 +61,132 @@ function annotate(folder: Folder, patience: Patience): void {
     (known ??= files.has("features.json")
       ? readFeatures(files.get("features.json")!, files, patience)
       : Promise.resolve(new Map()));
-  for (const { name: split, shards } of folder.splits)
-    for (const [file, records] of shards)
-      if (files.has(file)) files.get(file)!.tfds = { split, records, features };
+  for (const split of folder.splits) {
+    const { name, shards, payloadBytes } = split;
+    const stored = presentIn(folder, split).reduce((sum, { size }) => sum + size!, 0);
+    const frames = [...shards.values()].reduce((sum: number, count) => sum + count!, 0);
+    const hasOddSize = Math.abs(payloadBytes! + FRAME_BYTES * frames - stored) > 0;
+    const tfds = { folder: shownName(folder), split: name, hasOddSize, features };
+    for (const [file, expectedRecords] of shards)
+      if (files.has(file)) Object.assign(files.get(file)!, { tfds, expectedRecords });
+  }
 }
 
-/** Shards whose names say how many there are get the warning of any shard set. */
-function warnOfMissing({ path, files }: Folder, split: TfdsSplit, onWarning: OnWarning): void {
-  const missing = [...split.shards.keys()]
-    .filter((file) => !files.has(file) && !parseShard(file))
-    .map((file) => path + file);
-  const message = `${plural(missing.length, "shard")} of the split ${split.name} missing, beginning with ${missing[0]}`;
+/** The shards that hold a slice of a split, or all of it. */
+function partsOf(
+  { path, files }: Folder,
+  { name, shards }: TfdsSplit,
+  bounds: SplitSlice["bounds"],
+  search: Search,
+  onWarning: OnWarning,
+): ShardPart[] {
+  const lengths = [...shards.values()];
+  if (bounds && lengths.includes(undefined))
+    throw invalid(`${INFO} gives no lengths, so the split cannot be sliced`, { file: search.name });
+  const range = bounds && recordsOf(bounds, lengths as number[], search.name);
+  const [parts, missing]: [ShardPart[], string[]] = [[], []];
+  let first = 0;
+  for (const [file, length = 0] of shards) {
+    const [from, to] = range ? [Math.max(range.begin - first, 0), range.end - first] : [0, length];
+    first += length;
+    if (range && from >= Math.min(to, length)) continue;
+    const input = files.get(file);
+    if (input) parts.push({ input, from, to: to < length ? to : undefined });
+    // A glob may leave out shards that are there.
+    else if (search.lacks(path + file)) missing.push(path + file);
+  }
+  const more = missing.length > 1 ? ", …" : "";
+  const message = `${plural(missing.length, "shard")} of the split ${name} missing: ${missing[0]}${more}`;
   if (missing.length > 0)
     onWarning({ code: "MISSING_SHARDS", message, files: missing.slice(0, 1000) });
+  return parts;
 }
 
-function describeWhole(folder: Folder, onWarning: OnWarning): void {
-  const name = folder.path.replace(/(?<=.)[/\\]$/, "") || ".";
+/** For a folder that is named without a split. One that was never downloaded is not missed. */
+function describeWhole(folder: Folder, search: Search, onWarning: OnWarning): void {
+  const name = shownName(folder);
   const note = (message: string): void =>
     onWarning({ code: "NOTE", message, files: [folder.path + INFO] });
   const present = folder.splits.filter((split) => presentIn(folder, split).length > 0);
   for (const split of folder.splits) {
-    if (present.includes(split)) warnOfMissing(folder, split, onWarning);
+    if (present.includes(split)) partsOf(folder, split, undefined, search, onWarning);
     else note(`${name} has no file of its split ${split.name}, which ${INFO} lists`);
   }
   if (present.length > 1)
     note(
-      `the splits ${present.map((split) => split.name).join(", ")} are read together; name one as ${name}:${present[0]!.name}`,
+      `${name} has the splits ${present.map((split) => split.name).join(", ")}; name one as ${name}:${present[0]!.name}`,
     );
 }
 
-function chooseSplit(
-  folders: Folder[],
-  { name: file, split: wanted }: NonNullable<Input["listed"]>,
-  onWarning: OnWarning,
-): Input[] {
-  const [folder, other] = folders;
+function chooseSplits(folders: Folder[], search: Search, onWarning: OnWarning): ShardPart[] {
+  const [[folder, other], file] = [folders, search.name];
   if (!folder) throw invalid(`the folder has no ${INFO} of TFDS, so it has no splits`, { file });
   if (other)
     throw invalid(
-      `the folder holds ${folders.length} data sets; name one, as ${folder.path.slice(0, -1)}:${wanted}`,
+      `the folder holds ${folders.length} data sets; name one, as ${shownName(folder)}:${search.split}`,
       { file },
     );
-  const split =
-    folder.splits.find(({ name }) => name === wanted) ??
-    folder.splits.find(({ name }) => name.toLowerCase() === wanted!.toLowerCase());
-  if (!split)
-    throw invalid(
-      `there is no such split; there are ${folder.splits.map(({ name }) => name).join(", ")}`,
-      { file },
-    );
-  const shards = presentIn(folder, split);
-  if (shards.length === 0)
-    throw new TensorwireError("IO", `${INFO} lists this split, but none of its files is there`, {
-      file,
-    });
-  warnOfMissing(folder, split, onWarning);
-  return shards;
+  const parts = parseSlices(search.split!, file).flatMap(({ split: wanted, bounds }) => {
+    const split =
+      folder.splits.find(({ name }) => name === wanted) ??
+      folder.splits.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+    if (split) return partsOf(folder, split, bounds, search, onWarning);
+    if (wanted.toLowerCase() !== "all")
+      throw invalid(
+        `there is no such split; there are ${folder.splits.map(({ name }) => name).join(", ")}`,
+        { file },
+      );
+    if (bounds) throw invalid("as in TFDS, only one split can be sliced, not all", { file });
+    return folder.splits.flatMap((each) => partsOf(folder, each, undefined, search, onWarning));
+  });
+  if (parts.length > 0) return parts;
+  throw new TensorwireError("IO", `${INFO} lists this split, but none of its files is there`, {
+    file,
+  });
 }
 
-/** The files of one search, with their metadata; of `FOLDER:split`, only that split's. */
+/**
+ * What to read of the files of one search, with their metadata; of `FOLDER:split`, only that split's.
+ * `unlisted` are the other files of TFDS folders.
+ */
 export async function withTfdsMetadata(
   inputs: readonly Input[],
   patience: Patience,
   onWarning: OnWarning,
-): Promise<readonly Input[]> {
+): Promise<{ parts: ShardPart[]; unlisted: Input[] }> {
   const search = inputs[0]!.listed!;
-  const folders = await foldersAmong(inputs, patience, onWarning);
+  const folders = await foldersAmong(inputs, patience);
   for (const folder of folders) annotate(folder, patience);
-  if (search.split !== undefined) return chooseSplit(folders, search, onWarning);
-  for (const folder of folders) describeWhole(folder, onWarning);
-  return inputs;
+  if (search.split !== undefined)
+    return { parts: chooseSplits(folders, search, onWarning), unlisted: [] };
+  for (const folder of folders) describeWhole(folder, search, onWarning);
+  const visible = inputs.filter(({ name, tfds }) => tfds ?? !search.hidden?.has(name!));
+  const isUnlisted = ({ name, tfds }: Input): boolean =>
+    !tfds && folders.some(({ path }) => folderAndFile(name!)[0] === path);
+  return {
+    parts: visible.filter((input) => !isUnlisted(input)).map((input) => ({ input, from: 0 })),
+    unlisted: visible.filter(isUnlisted),
+  };
+}
+
+/** Test data must not end up among training data unless that is asked for. */
+export function refuseMixedSplits(inputs: readonly Input[]): void {
+  const unnamed = inputs.filter(({ tfds, listed }) => tfds && listed!.split === undefined);
+  for (const found of groupBy(unnamed, ({ listed }) => listed!.name)) {
+    const [{ listed, tfds }] = found as [Input];
+    const distinct = (part: "folder" | "split"): string[] => [
+      ...new Set(found.map((input) => input.tfds![part])),
+    ];
+    const [folders, splits] = [distinct("folder"), distinct("split")];
+    const example = `name one, as ${tfds!.folder}:${tfds!.split}`;
+    if (splits.length > 1 || folders.length > 1)
+      throw invalid(
+        folders.length > 1
+          ? `it holds ${folders.length} data sets; ${example}`
+          : `it holds the splits ${splits.join(", ")}; ${example}, or all of them, as ${tfds!.folder}:all`,
+        { file: listed!.name },
+      );
+  }
 }
 
 /** What the metadata says of the features, if it says the same for all the inputs. */

@@ -9,6 +9,8 @@ export interface TfdsSplit {
   name: string;
   /** By the name of each file, its number of records, which old data sets do not give. */
   shards: Map<string, number | undefined>;
+  /** The size of all its records, without their frames. */
+  payloadBytes: number | undefined;
 }
 
 /** None if this is another library's file of that name, such as Hugging Face's. */
@@ -16,7 +18,7 @@ export function splitsIn({ name: dataSet, fileFormat = "tfrecord", splits }: Jso
   if (!Array.isArray(splits)) return [];
   return splits
     .map(objectIn)
-    .map(({ name, shardLengths, numShards, filepathTemplate = USUAL_TEMPLATE }) => {
+    .map(({ name, shardLengths, numShards, numBytes, filepathTemplate = USUAL_TEMPLATE }) => {
       const lengths = numbersIn(shardLengths);
       const count = lengths.length || Math.min(Number(numShards) || 0, MOST_SHARDS);
       const digits = (number: number): string =>
@@ -36,6 +38,7 @@ export function splitsIn({ name: dataSet, fileFormat = "tfrecord", splits }: Jso
       };
       return {
         name: String(name),
+        payloadBytes: Number(numBytes) || undefined,
         shards: new Map(Array.from({ length: count }, (_, i) => [fileOf(i), lengths[i]])),
       };
     });

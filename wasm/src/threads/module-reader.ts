@@ -1,4 +1,5 @@
 import { mustBe } from "../base/errors.js";
+import { deferredSource, listInputs } from "../io/source.js";
 import { mapped } from "../pipeline/iterate.js";
 import type { ReadOptions } from "../pipeline/options.js";
 import type { Source } from "../types/source.js";
@@ -40,7 +41,13 @@ export function readInThreads<
   if (!(module instanceof URL)) throw mustBe("the module", "a URL", module);
   const reader = moduleReader<T, Options>(module.href);
   return mapped(
-    () => spread(reader, source, options),
+    // Opened apart, since options of the user's own are not to be refused.
+    () =>
+      spread(
+        reader,
+        deferredSource((access) => listInputs(source, access)),
+        options,
+      ),
     ({ value }) => value,
   );
 }

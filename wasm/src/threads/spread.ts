@@ -6,13 +6,15 @@
 
 import { checkCount } from "../base/check.js";
 import { platform } from "../base/platform.js";
+import { warningListener } from "../base/warnings.js";
 import { Resources } from "../engine/resources.js";
+import { wrongLength } from "../io/shards.js";
 import type { Damage, Progress, ReadOptions } from "../pipeline/options.js";
 import { PART, partOf } from "../pipeline/part.js";
 import { reading } from "../pipeline/reading.js";
 import { guessSplits, isPlain } from "../split/plan.js";
 import type { FileVersion, Input } from "../types/io.js";
-import type { Source } from "../types/source.js";
+import type { Source, Split } from "../types/source.js";
 import { errorOf, Pool } from "./pool.js";
 import type { RangeTask, Reader } from "./protocol.js";
 
@@ -59,7 +61,7 @@ async function threadsWorthStarting(
 /** A file that cannot be opened is reported by its worker, after the records of those before it. */
 function versionOf(input: Input): FileVersion | undefined {
   try {
-    return input.version!();
+    return (input.whole ?? input).version!();
   } catch {
     return undefined;
   }
@@ -138,6 +140,15 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
         throw errorOf(event);
       }
     }
+    this.checkLength();
+  }
+
+  /** Of the file that the workers have just finished. One that this thread reads is checked as it is read. */
+  private checkLength(): void {
+    const { number, read, lastDamage } = this.file;
+    const isChecked = number <= this.takenOver || lastDamage >= 0;
+    const fault = !isChecked && wrongLength(this.inputs[number]!, read);
+    if (fault) warningListener(this.options)(fault);
   }
 
   private rangeBytes(): number {
@@ -154,8 +165,10 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
     const { options } = this;
     for (const [file, input] of this.inputs.entries()) {
       const version = versionOf(input);
-      if (input.size! <= this.rangeBytes() || !(await isPlain(input, options))) {
-        const split = { file: input.path!, begin: 0, end: null, record: 0 };
+      if (input.whole || input.size! <= this.rangeBytes() || !(await isPlain(input, options))) {
+        const split = input.whole
+          ? (input.source as Split)
+          : { file: input.path!, begin: 0, end: null, record: 0 };
         yield { file, work: { split, version, guessed: false } };
         continue;
       }
@@ -168,6 +181,7 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
 
   private enter(number: number): typeof this.file {
     if (number === this.file.number) return this.file;
+    this.checkLength();
     this.before.bytes += this.file.bytes;
     this.before.records += this.file.records;
     return (this.file = startOf(number));
@@ -215,7 +229,7 @@ async function threadsToUse(
     skip === 0 &&
     limit === Infinity &&
     inputs.length > 0 &&
-    inputs.every(({ path }) => path !== undefined);
+    inputs.every((input) => (input.whole ?? input).path !== undefined);
   if (!isPossible) return 1;
   return splitBytes
     ? threads

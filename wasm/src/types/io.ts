@@ -2,6 +2,7 @@
 
 import type { SingleSource } from "./source.js";
 import type { TfdsFeatures } from "./tfds.js";
+import type { Allowance, OnWarning } from "./warning.js";
 
 /** Gives `size` bytes to write into, good until the next `await`. */
 export type Room = (size: number) => Uint8Array;
@@ -51,7 +52,19 @@ export interface Input {
   /** Present if a folder, glob or shard set led to it. */
   listed?: Search;
   /** Present if it is a shard of a TFDS folder whose metadata was found with it. */
-  tfds?: { split: string; records: number | undefined; features: () => Promise<TfdsFeatures> };
+  tfds?: {
+    folder: string;
+    split: string;
+    /** Its split's files do not add up to the size that the metadata gives. */
+    hasOddSize: boolean;
+    features: () => Promise<TfdsFeatures>;
+  };
+  /** How many records metadata says that it has. */
+  expectedRecords?: number | undefined;
+  /** If it is a slice of a TFDS shard, that shard. */
+  whole?: Input;
+  /** A search found a link that leads nowhere. It cannot be read. */
+  isBrokenLink?: true;
   /** The same for every name of one file on the disk. */
   readonly identity?: string | undefined;
   /** Where another thread can open it, if it is a whole file on the disk. */
@@ -69,8 +82,10 @@ export interface Search {
   name: string;
   /** The folder in which the search began. */
   root: string;
-  /** Of `FOLDER:split`. The inputs are still all the folder's files. */
+  /** Of `FOLDER:split`, with any slices. The inputs are still all the folder's files. */
   split?: string | undefined;
+  /** Files with hidden names, which are data only if TFDS's metadata lists them. */
+  hidden?: ReadonlySet<string>;
   /** Whether it is known that no file has this name. */
   lacks(name: string): boolean;
 }
@@ -86,6 +101,15 @@ export interface Access {
   signal: AbortSignal | undefined;
   headers?: Headers | undefined;
   fetch?: Fetch | undefined;
+}
+
+/** What a path is to become, and what may happen to the files that are there. */
+export interface OutputRules {
+  /** How many shards are named after the path: a number, or "some" while that is not known. */
+  shards?: number | "some" | undefined;
+  overwrite?: boolean | undefined;
+  allow?: Allowance | readonly Allowance[] | undefined;
+  onWarning?: OnWarning | undefined;
 }
 
 /** Where one file's bytes go, or those of numbered shards. Calls do not overlap. */

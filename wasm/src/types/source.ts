@@ -9,6 +9,8 @@ export interface Split {
   end: number | null;
   /** The number of its first record. */
   record: number;
+  /** How many records the file has, where TFDS's metadata says so. */
+  records?: number;
 }
 
 /**

@@ -1,4 +1,7 @@
-/** Something that may not be what was meant, and that does not stop the work. */
+/** What the option `allow` can say is meant. */
+export type Allowance = "missing-shards" | "doubled-files" | "unknown-features" | "outside-links";
+
+/** Something that is harmless, or that `allow` permits. */
 export interface Warning {
   code: WarningCode;
   message: string;
@@ -18,8 +21,6 @@ export type WarningCode =
   | "SHARD_LENGTH"
   /** No record has a name that was asked for. */
   | "UNKNOWN_FEATURE"
-  /** The output's name suggests another format than the one that was written. */
-  | "OUTPUT_NAME"
   /** A value was changed, or read in a way that its author may not expect. */
   | "VALUES"
   /** Statistics or checks had nothing to look at, or less than was asked for. */

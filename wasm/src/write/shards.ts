@@ -13,7 +13,7 @@ export type Shards =
 
 const MAX_SHARDS = 99_999;
 
-export function shardPlan(shards: Shards = 1): object {
+export function shardPlan(shards: Shards = 1): { count: number } {
   const none = {
     count: 0,
     expectedRecords: 0,

@@ -1,17 +1,16 @@
 import { checkBytes, checkChoice, checkSignal, isBytes, isObject } from "../base/check.js";
-import { invalid, ioError, placed } from "../base/errors.js";
-import { warningListener } from "../base/warnings.js";
+import { invalid, ioError, placed, type TensorwireError } from "../base/errors.js";
+import { warningListener, type WarningOptions } from "../base/warnings.js";
 import { checkBatch } from "../batch/check.js";
 import { WRITTEN_COMPRESSIONS } from "../engine/bindings.js";
 import { Resources } from "../engine/resources.js";
-import { callOn, currentCore } from "../engine/runtime.js";
+import { call, callOn, currentCore } from "../engine/runtime.js";
 import { toOutput } from "../io/output.js";
 import type { Compression } from "../pipeline/options.js";
 import { encodeRow, type RowInput, type RowOptions } from "../row/encode.js";
 import type { RowSchema } from "../row/schema.js";
 import type { Batch } from "../types/batch.js";
 import type { Destination } from "../types/source.js";
-import type { Warning } from "../types/warning.js";
 import { shardPlan, type Shards } from "./shards.js";
 import {
   type EncodeOptions,
@@ -20,7 +19,7 @@ import {
   TapeWriter,
 } from "./tape.js";
 
-export interface WriterOptions extends EncodeOptions, RowOptions {
+export interface WriterOptions extends EncodeOptions, RowOptions, WarningOptions {
   /** By default gzip for a path that ends in .gz, zlib for .zz, .zlib or .deflate, and otherwise none. */
   compression?: Compression | undefined;
   /** Each is named as the path, followed by "-00000-of-00004" and so on. */
@@ -28,8 +27,10 @@ export interface WriterOptions extends EncodeOptions, RowOptions {
   /** With this, what is written are rows, as for `encodeRow`. */
   schema?: RowSchema | undefined;
   signal?: AbortSignal | undefined;
-  /** Is told of other shards with the same stem, which are left beside the new ones. */
-  onWarning?: ((warning: Warning) => void) | undefined;
+  /** Replaces a shard set of another count that has the same name, which is otherwise an error. */
+  overwrite?: boolean | undefined;
+  /** Writes TFRecord even under the name of another format, which is otherwise an error. */
+  to?: "tfrecord" | undefined;
 }
 
 export interface WriteReport {
@@ -53,14 +54,34 @@ export interface Writer {
   abort(reason?: unknown): Promise<void>;
 }
 
-const OPTIONS = ["compression", "shards", "kinds", "schema", "recordType", "signal", "onWarning"];
+const OPTIONS = [
+  "compression",
+  "shards",
+  "kinds",
+  "schema",
+  "recordType",
+  "signal",
+  "onWarning",
+  "allow",
+  "overwrite",
+  "to",
+];
 const FLUSH_SIZE = 1 << 20;
 const DONE = Promise.resolve();
 
-export function compressionOf(destination: Destination | undefined): Compression {
-  const path =
-    typeof destination === "string" || destination instanceof URL ? String(destination) : "";
-  return /\.gz$/i.test(path) ? "gzip" : /\.(zz|zlib|deflate)$/i.test(path) ? "zlib" : "none";
+const pathOf = (destination: Destination | undefined): string =>
+  typeof destination === "string" || destination instanceof URL ? String(destination) : "";
+
+export const compressionOf = (destination: Destination | undefined): Compression =>
+  WRITTEN_COMPRESSIONS[call((core) => core.compressionOfName({ name: pathOf(destination) }))]!;
+
+/** Refuses a name that promises something other than a TFRecord file. `advice` says how to write it even so. */
+export function checkTfRecordName(name: string, advice: string): void {
+  try {
+    call((core) => core.checkTfRecordName({ name }));
+  } catch (error) {
+    throw invalid(`${(error as TensorwireError).reason}; ${advice}`, { file: name });
+  }
 }
 
 /** For records of many shapes, this is much quicker than reading a property that is absent. */
@@ -93,7 +114,17 @@ export function createWriter(destination?: Destination, options: WriterOptions =
     compression: checkChoice(compression, "compression", WRITTEN_COMPRESSIONS),
     limits: tape.limits,
   };
-  const output = toOutput(destination, options.shards !== undefined, warningListener(options));
+  const { overwrite = false, to, allow, onWarning } = options;
+  warningListener(options);
+  checkChoice(overwrite, "overwrite", [true, false]);
+  if (to !== undefined) checkChoice(to, "to", ["tfrecord"]);
+  else
+    checkTfRecordName(
+      pathOf(destination),
+      'to write TFRecord under that name, give to: "tfrecord"',
+    );
+  const shards = options.shards === undefined ? undefined : settings.count || "some";
+  const output = toOutput(destination, { shards, overwrite, allow, onWarning });
   const core = currentCore();
   const resources = new Resources();
   const encoder = resources.hold(callOn(core, () => new core.Writer(settings)));

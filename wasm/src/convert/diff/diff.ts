@@ -1,4 +1,4 @@
-import { checkChoice, checkCount, invalid, pumpOptions, openSource } from "#internal";
+import { checkChoice, checkCount, openSource, pumpOptions } from "#internal";
 import type { Source } from "tensorwire";
 import { Job } from "../job.js";
 import type { DiffOptions, DiffReport } from "../types.js";
@@ -32,9 +32,10 @@ export async function diff(
       ? compareUnordered([a, b], show, job)
       : compareInOrder(a, b, show));
     // Both sides would look the same, only because nothing of them was compared.
-    for (const [name, { message }] of [...a.unknown, ...b.unknown]) {
+    for (const [name, warning] of [...a.unknown, ...b.unknown]) {
+      const message = warning.message.replace("no record", "no record of either input");
       if ([a, b].every(({ records, unknown }) => records === 0 || unknown.has(name)))
-        throw invalid(message.replace("no record", "no record of either input"), { feature: name });
+        job.warn({ ...warning, message });
     }
     const equal = found.differingRecords === 0 && a.records === b.records;
     return { equal, leftRecords: a.records, rightRecords: b.records, ...found };

@@ -22,7 +22,10 @@ export class Side {
   }
 
   async *chunks(): AsyncGenerator<Chunk, undefined> {
-    const onWarning = (warning: Warning): unknown => this.unknown.set(warning.feature!, warning);
+    const onWarning = (warning: Warning): unknown =>
+      warning.code === "UNKNOWN_FEATURE"
+        ? this.unknown.set(warning.feature!, warning)
+        : this.options.onWarning?.(warning);
     for await (const chunk of this.read({ ...this.options, onWarning }, this.isReadOnce)) {
       this.records += chunk.length;
       yield chunk;

@@ -1,10 +1,12 @@
 // What the exporters of each format have in common.
 
+import type { NeededName } from "#internal";
 import type { RowSchema, Source } from "tensorwire";
 import type { ConvertOptions } from "../types.js";
 
 export interface ExportOptions extends ConvertOptions {
   features: readonly string[] | undefined;
+  needs?: readonly NeededName[] | undefined;
   onWarning: NonNullable<ConvertOptions["onWarning"]>;
 }
 

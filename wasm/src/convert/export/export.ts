@@ -1,7 +1,7 @@
 // From TFRecord to another format.
 
-import { asSource, type Input } from "#internal";
-import { readJsonLines, type Source } from "tensorwire";
+import { asSource, type Input, type NeededName } from "#internal";
+import { countRecords, readJsonLines, rowFields, type Source } from "tensorwire";
 import { ForeignWatch } from "../foreign.js";
 import type { Job } from "../job.js";
 import { writeFile } from "../pieces.js";
@@ -23,6 +23,12 @@ export const takesOnePass = ({ to, options: { schema, payload } }: Plan): boolea
   (schema !== undefined && to !== "files") ||
   (to === "arrow" && payload === "bytes");
 
+const namesToExport = ({ options: { schema, features } }: Plan): NeededName[] =>
+  [
+    ...((features as string[] | undefined) ?? []),
+    ...(schema === undefined ? [] : rowFields(schema).map(({ name }) => name)),
+  ].map((name) => ({ name }));
+
 type Write = (source: Source, options: ExportOptions, target: Target) => Promise<void>;
 
 async function writerFor(
@@ -37,11 +43,12 @@ async function writerFor(
     return (source, own, target) =>
       writeFile(exporter(source, schema, own, target.name), target, plan, job);
   }
-  const { filesOf, findMedia } = await import("./files.js");
+  const { choosePattern, filesOf, findMedia } = await import("./files.js");
   const { writeFolder } = await import("./folder.js");
   const media = await findMedia(inputs, schema, options);
+  const pattern = await choosePattern(inputs, schema, options);
   return (source, own, { folder, name }) =>
-    writeFolder(filesOf(source, schema, media, own, name), folder!, name);
+    writeFolder(filesOf(source, schema, media, { ...own, name: pattern }, name), folder!, name);
 }
 
 /** Writes each part to its target, all with the same columns. Returns how many records each has. */
@@ -55,9 +62,12 @@ export async function exportAll(
     ...plan.options,
     features: plan.options.features as readonly string[] | undefined,
     onWarning: job.warn,
+    needs: plan.from === "tfrecord" ? namesToExport(plan) : [],
     shuffle: undefined, // That step has been taken, and the readers have a shuffle of their own.
   };
   const write = await writerFor(parts.flat(), plan, options, job);
+  // A name need only be in one of the parts.
+  if (parts.length > 1) await countRecords(asSource(parts.flat()), { ...options, limit: 1 });
   const counts = parts.map(() => 0);
   for (const [i, inputs] of parts.entries()) {
     const onProgress: ExportOptions["onProgress"] = (progress) => {
@@ -67,7 +77,7 @@ export async function exportAll(
     const watch = new ForeignWatch(options);
     await write(
       asSource(inputs),
-      { ...options, onProgress, onDamage: watch.onDamage },
+      { ...options, ...(parts.length > 1 && { needs: [] }), onProgress, onDamage: watch.onDamage },
       targets[i]!,
     );
     watch.check(counts[i]!);

@@ -7,23 +7,30 @@ import { mediaOf, mediaTypeOf, partsWithin } from "../folder-layout.js";
 const FIELD = /\{([^{}]*)\}/g;
 const NUMBER = "#";
 
+/** Hugging Face's loaders take a path with such a word for one split's, and leave out the files that have none. */
+const SPLIT_WORD =
+  /(?<=^|[-._ \d/])(train(ing)?|val(id(ation)?)?|dev|test(ing)?|eval(uation)?)(?=[-._ \d/])|(?<=^|\/)__[^/]*(?=\/)/;
+
+/** Why a loader would not find the file at this path with its metadata, if it would not. */
+export function misreadPath(parts: readonly string[]): string | undefined {
+  const [word] = SPLIT_WORD.exec(parts.join("/")) ?? [];
+  if (word === undefined) return word;
+  const reading = word.startsWith("__") ? "skip" : `take ${JSON.stringify(word)} for a split in`;
+  return `Hugging Face would ${reading} ${JSON.stringify(parts.join("/"))}, and load only some of the rows; give a --name without it, such as '{#}'`;
+}
+
+export const featuresIn = (pattern: string): string[] =>
+  [...pattern.matchAll(FIELD)].map(([, name]) => name!);
+
 export class FileNames {
   /** `pattern` has names of features in braces, and {#} for the record's number. */
   constructor(
     private readonly pattern: string,
     fields: RowField[],
   ) {
-    for (const [, name] of pattern.matchAll(FIELD)) {
-      if (name !== NUMBER && !fields.some((field) => field.name === name))
-        throw invalid(
-          `--name: ${
-            unknownFeature(
-              name!,
-              fields.map((field) => field.name),
-            ).message
-          }`,
-        );
-    }
+    const known = fields.map(({ name }) => name);
+    for (const name of featuresIn(pattern).filter((one) => one !== NUMBER && !known.includes(one)))
+      throw invalid(`--name: ${unknownFeature(name, known).message}`);
     if (!partsWithin(pattern.replace(FIELD, "x")))
       throw invalid("--name must be a path inside the output's folder");
   }

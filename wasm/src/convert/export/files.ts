@@ -13,7 +13,7 @@ import {
 } from "tensorwire";
 import { MANIFEST, type Manifest, mediaOf, PATH_COLUMN } from "../folder-layout.js";
 import type { ExportOptions } from "./common.js";
-import { FileNames } from "./file-names.js";
+import { featuresIn, FileNames, misreadPath } from "./file-names.js";
 
 const VALUES_TO_JUDGE_BY = 32;
 const METADATA_PIECE = 2 ** 20;
@@ -70,6 +70,39 @@ export async function findMedia(
     "no feature holds images or sounds as files have them; raw pixels and base64 are not converted",
     { file: inputs[0]?.name },
   );
+}
+
+const hasFileNames = (fields: RowField[]): boolean =>
+  fields.some(({ name, type, depth }) => name === "file_name" && type === "string" && depth === 0);
+
+/**
+ * The option `name`, once it is known that loaders will find every file. Without it, the records' own
+ * file names are used, or numbers if a loader would misread any of those.
+ */
+export async function choosePattern(
+  inputs: readonly Input[],
+  schema: RowSchema,
+  options: ExportOptions,
+): Promise<string | undefined> {
+  const fields = rowFields(schema);
+  const pattern = options.name ?? (hasFileNames(fields) ? "{file_name}" : "{#}");
+  const names = new FileNames(pattern, fields);
+  const used = fields.filter(({ name }) => featuresIn(pattern).includes(name));
+  if (used.length === 0) return options.name;
+  const onDamage = options.onDamage && ((): void => undefined);
+  const quiet = { ...options, onProgress: undefined, onWarning: undefined, onDamage, needs: [] };
+  for await (const row of readRows(asSource(inputs), used.map(ddlOf).join(), quiet)) {
+    let fault;
+    try {
+      fault = misreadPath(names.of(row, 0, "", new Uint8Array(0)));
+    } catch {
+      continue; // Writing says which record cannot be named.
+    }
+    if (!fault) continue;
+    if (options.name === undefined) return "{#}";
+    throw new TensorwireError("MISMATCH", `--name: ${fault}`);
+  }
+  return options.name;
 }
 
 /** Every value of a column has the same JSON type, as pyarrow needs. NaN is bare, as Python writes it. */
@@ -153,11 +186,7 @@ export async function* filesOf(
   name: string,
 ): AsyncGenerator<FolderPart> {
   const fields = rowFields(schema);
-  const hasNames =
-    options.name === undefined &&
-    fields.some(
-      (field) => field.name === "file_name" && field.type === "string" && field.depth === 0,
-    );
+  const hasNames = options.name === undefined && hasFileNames(fields);
   const [names, numbers] = [options.name ?? (hasNames ? "{file_name}" : "{#}"), "{#}"].map(
     (pattern) => new FileNames(pattern, fields),
   );
@@ -179,6 +208,8 @@ export async function* filesOf(
         suffix,
         value as Uint8Array,
       );
+      const fault = misreadPath(parts);
+      if (fault) throw new Error(fault);
       files.push({ path: parts, bytes: value as Uint8Array, record });
       return parts.join("/");
     };
@@ -186,7 +217,10 @@ export async function* filesOf(
       const members = columns.flatMap(({ name: feature, key, type, isMedia }) => {
         const value = row[feature]!;
         if (value === null) return [];
-        const suffix = key === "file_name" ? "" : `-${feature.replace(/[^\p{L}\p{N}_-]+/gu, "_")}`;
+        const suffix =
+          key === "file_name"
+            ? ""
+            : `-${feature.replace(/[^\p{L}\p{N}_-]+/gu, "_").replace(/train|val|dev|test/g, (word) => word.toUpperCase())}`;
         return `${JSON.stringify(key)}:${toJson(isMedia ? save(value, suffix) : value, type)}`;
       });
       lines += `{${members.join()}}\n`;

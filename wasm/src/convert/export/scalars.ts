@@ -2,7 +2,7 @@
 
 import { asSource, csvLine, type Input, scalarBatches } from "#internal";
 import type * as Arrow from "apache-arrow";
-import type { ScalarPoint } from "tensorwire";
+import { type ScalarPoint, TensorwireError } from "tensorwire";
 import type { Job } from "../job.js";
 import { delimiterFor } from "../names.js";
 import { writeFile } from "../pieces.js";
@@ -102,11 +102,10 @@ export async function exportScalars(
       yield batch;
     }
     if (count === 0 && options.where === undefined && options.limit !== 0 && !options.skip)
-      job.warn({
-        code: "VALUES",
-        message: "the logs have no scalars; cat --message Event shows what they hold",
-        files: [],
-      });
+      throw new TensorwireError(
+        "MISMATCH",
+        "the logs have no scalars; cat --message Event shows what they hold",
+      );
   }
   const { name } = target;
   await writeFile(

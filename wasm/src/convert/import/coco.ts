@@ -124,6 +124,19 @@ async function readImages(file: File, context: Context): Promise<Image[]> {
 /** For each thing that was not as it should be: how often, and the first file. */
 type Faults = Map<"clipped" | "empty" | "size", { count: number; fileName: string }>;
 
+/** Boxes fit an image that was scaled after it was annotated, but not one that was turned or cropped. */
+function checkShape(name: string, said: [number, number], found: [number, number]): void {
+  const isScaled = ([width, height]: [number, number]): boolean =>
+    Math.abs(width * found[1] - height * found[0]) <= Math.max(width, height);
+  if (isScaled(said)) return;
+  const sizes = `${JSON.stringify(name)} is stored as ${found.join(" × ")}, and annotated as ${said.join(" × ")}`;
+  throw new Error(
+    isScaled([said[1], said[0]])
+      ? `${sizes}: it has an EXIF rotation, which TensorFlow does not apply; turn the pixels first, as with mogrify -auto-orient`
+      : `${sizes}, so its boxes may be misplaced; correct its width and height, or use the images that were annotated`,
+  );
+}
+
 function toExample(image: Image, bytes: Uint8Array, faults: Faults): ExampleInput {
   const { id, fileName } = image;
   const note = (fault: Parameters<Faults["get"]>[0]): unknown =>
@@ -136,7 +149,13 @@ function toExample(image: Image, bytes: Uint8Array, faults: Faults): ExampleInpu
   if (header?.type !== "image") throw new Error(`${JSON.stringify(fileName)} is not an image`);
   const [width, height] = [image.width || header.width, image.height || header.height];
   if (!width || !height) throw new Error(`${JSON.stringify(fileName)} has no width or no height`);
-  if (header.width > 0 && (width !== header.width || height !== header.height)) note("size");
+  const stored: [number, number] =
+    header.width > 0 ? [header.width, header.height] : [width, height];
+  if (width !== stored[0] || height !== stored[1]) {
+    checkShape(fileName, [width, height], stored);
+    note("size");
+  }
+  const areaScale = (stored[0] * stored[1]) / (width * height);
 
   const boxes = image.boxes.flatMap((box) => {
     const [x, y, w, h] = box.sides;
@@ -155,8 +174,8 @@ function toExample(image: Image, bytes: Uint8Array, faults: Faults): ExampleInpu
     "image/filename": fileName,
     "image/source_id": id,
     "image/key/sha256": createHash("sha256").update(bytes).digest("hex"),
-    "image/width": width,
-    "image/height": height,
+    "image/width": stored[0],
+    "image/height": stored[1],
     "image/object/bbox/xmin": corner(0),
     "image/object/bbox/ymin": corner(1),
     "image/object/bbox/xmax": corner(2),
@@ -164,14 +183,14 @@ function toExample(image: Image, bytes: Uint8Array, faults: Faults): ExampleInpu
     "image/object/class/label": BigInt64Array.from(boxes, ({ category }) => category.id),
     "image/object/class/text": boxes.map(({ category }) => category.name),
     "image/object/is_crowd": BigInt64Array.from(boxes, ({ isCrowd }) => BigInt(isCrowd)),
-    "image/object/area": Float32Array.from(boxes, ({ area }) => area),
+    "image/object/area": Float32Array.from(boxes, ({ area }) => area * areaScale),
   };
 }
 
 const FAULTS = {
   clipped: "boxes that reach outside their image were cut at its edge",
   empty: "boxes with no area inside their image were left out",
-  size: "images are not of the size that the annotations say, by which the boxes were scaled",
+  size: "images have been scaled since they were annotated, and their boxes are scaled with them",
 };
 
 async function* records(files: File[], context: Context): AsyncGenerator<Make> {
@@ -180,8 +199,9 @@ async function* records(files: File[], context: Context): AsyncGenerator<Make> {
     if (!given) throw invalid("--images must name the folder of the images", { file: file.name });
     const folder = new MediaFolder(given, context);
     const faults: Faults = new Map();
-    for (const [index, image] of (await readImages(file, context)).entries()) {
-      yield (rules) => {
+    const make =
+      (image: Image, index: number): Make =>
+      (rules) => {
         try {
           const example = toExample(image, folder.read(image.fileName, rules), faults);
           return encodeExample(example, {
@@ -198,10 +218,14 @@ async function* records(files: File[], context: Context): AsyncGenerator<Make> {
           );
         }
       };
-    }
-    for (const [fault, { count, fileName }] of faults) {
-      const message = `${file.name}: ${FAULTS[fault]}: ${plural(count, "case")}, the first in ${JSON.stringify(fileName)}`;
-      context.job.warn({ code: "VALUES", message, files: [file.name] });
+    try {
+      yield* (await readImages(file, context)).map(make);
+    } finally {
+      // Also where a limit ends the import early.
+      for (const [fault, { count, fileName }] of faults) {
+        const message = `${file.name}: ${FAULTS[fault]}: ${plural(count, "case")}, the first in ${JSON.stringify(fileName)}`;
+        context.job.warn({ code: "VALUES", message, files: [file.name] });
+      }
     }
   }
 }

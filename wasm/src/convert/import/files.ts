@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { coreLimits, decodeText, invalid, plural, relativeNames } from "#internal";
+import { coreLimits, decodeText, invalid } from "#internal";
 import {
   encodeExample,
   encodeSequenceExample,
@@ -12,63 +12,15 @@ import {
   type SequenceExample,
 } from "tensorwire";
 import { MANIFEST, type Manifest, mediaTypeOf, PATH_COLUMN } from "../folder-layout.js";
+import { inClassFolders } from "./class-folders.js";
 import { badInput, type Context, type File, type Importer } from "./common.js";
 import { importCsv } from "./csv.js";
 import { importJson } from "./json.js";
 import { readManifest } from "./manifest.js";
-import { framesOf, type Make, MediaFolder, readMedia } from "./media.js";
+import { framesOf, type Make, MediaFolder, noteSkipped } from "./media.js";
 import { Selection } from "./selection.js";
 
 const METADATA = /^metadata\.(csv|jsonl|parquet)$/i;
-
-function noteSkipped(files: File[], why: string, { job }: Context): void {
-  if (files.length > 0)
-    job.note(`skipped ${plural(files.length, "file")} ${why}, such as ${files[0]!.name}`);
-}
-
-function* inClassFolders(files: File[], context: Context): Generator<Make> {
-  const names = relativeNames(files.map(({ input }) => input));
-  const media = files.flatMap((file, i) => {
-    const type = mediaTypeOf(file.name);
-    return type ? [{ file, type, parts: names[i]!, label: names[i]!.at(-2) }] : [];
-  });
-  if (media.length === 0)
-    throw badInput(
-      files[0]!.input.listed?.root ?? files[0]!.name,
-      undefined,
-      "it has no images or sounds, and no metadata.csv or metadata.jsonl",
-    );
-  noteSkipped(
-    files.filter(({ name }) => !mediaTypeOf(name)),
-    "with no ending of an image or a sound",
-    context,
-  );
-  // In the order of their code points, as Python sorts them.
-  const classes = [...new Set(media.flatMap(({ label }) => label ?? []))].sort((a, b) =>
-    Buffer.compare(Buffer.from(a), Buffer.from(b)),
-  );
-  const numbers = new Map(classes.map((name, i) => [name, i]));
-  const loose = classes.length > 0 ? media.filter(({ label }) => label === undefined) : [];
-  if (loose.length > 0) {
-    const message = `${plural(loose.length, "file")} outside the class folders, such as ${loose[0]!.file.name}, will have no label`;
-    context.job.warn({ code: "VALUES", message, files: [] });
-  }
-  for (const { file, type, parts, label } of media) {
-    yield (rules) => {
-      try {
-        const example = {
-          [type]: readMedia(file.name, rules),
-          file_name: parts.join("/"),
-          label: numbers.get(label!),
-          "label/text": label,
-        };
-        return encodeExample(example, rules.limits);
-      } catch (error) {
-        throw badInput(file.name, undefined, error);
-      }
-    };
-  }
-}
 
 /** The row, with the bytes of the files that it names. */
 function withMedia(
@@ -225,6 +177,10 @@ export const importFiles: Importer = (files, context) => {
   if (stream)
     throw invalid("--from files takes folders and files on the disk", { file: stream.name });
   const tables = files.filter(({ name }) => METADATA.test(basename(name)));
+  if (tables.length > 0 && context.options.classes !== undefined)
+    throw invalid("--classes is for class folders, and these files have metadata", {
+      file: tables[0]!.name,
+    });
   const records =
     tables.length > 0 ? besideMetadata(tables, files, context) : inClassFolders(files, context);
   return framesOf(records, files[0]!.input.listed?.root ?? files[0]!.name, context);

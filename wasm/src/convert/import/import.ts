@@ -1,7 +1,7 @@
 // From another format to frames.
 
 import { chunksOf, type Input, KINDS, unknownFeature } from "#internal";
-import { type Kind, rowFields, type Warning } from "tensorwire";
+import { type Kind, rowFields } from "tensorwire";
 import type { Job } from "../job.js";
 import type { Plan } from "../plan.js";
 import type { Context, File, Frames, Importer } from "./common.js";
@@ -52,12 +52,7 @@ export class Import {
     this.selection = new Selection(plan.edits, plan.identity?.length === 0 ? "all" : plan.tested);
   }
 
-  async *frames(
-    skip: number,
-    limit: number,
-    mayGuess: boolean,
-    onWarning: (warning: Warning) => void,
-  ): AsyncGenerator<Frames> {
+  async *frames(skip: number, limit: number, mayGuess: boolean): AsyncGenerator<Frames> {
     const { plan, job, selection } = this;
     const { options, edits, from } = plan;
     const fields = options.schema === undefined ? [] : rowFields(options.schema);
@@ -75,12 +70,27 @@ export class Import {
       casts: new Map(casts),
       skip,
       end: skip + limit,
-      mayGuess: mayGuess && skip === 0 && limit === Infinity,
+      mayGuess:
+        mayGuess && skip === 0 && limit === Infinity && from !== "parquet" && from !== "arrow",
     };
     const importer: Importer = await IMPORTERS[from as keyof typeof IMPORTERS]();
-    yield* importer(await toFiles(this.inputs, isEncoded, job), context);
-    if (isEncoded || from === "files" || from === "coco") return;
-    for (const name of [...(edits.keep ?? []), ...edits.drop, ...context.given.keys()])
-      if (!selection.offered.has(name)) onWarning(unknownFeature(name, selection.offered));
+    // An importer knows all the columns before its first records, unless it may guess.
+    let isChecked = isEncoded || from === "files" || from === "coco";
+    const check = (): void => {
+      const { keep = [], drop, rename } = edits;
+      const names = [...keep, ...drop, ...rename.map((one) => one.from), ...context.given.keys()];
+      const has = (name: string): boolean =>
+        selection.offered.has(name) ||
+        (importsWholeRecords(plan) && !context.given.has(name)) ||
+        [...selection.offered].some((other) => other.startsWith(`${name}/`));
+      for (const name of selection.offered.size > 0 ? names.filter((one) => !has(one)) : [])
+        job.warn(unknownFeature(name, selection.offered));
+      isChecked = true;
+    };
+    for await (const frames of importer(await toFiles(this.inputs, isEncoded, job), context)) {
+      if (!isChecked && !context.mayGuess) check();
+      yield frames;
+    }
+    if (!isChecked) check();
   }
 }

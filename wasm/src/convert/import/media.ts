@@ -2,10 +2,19 @@
 
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { arrayIn, call, type FrameRules, identityOf, ioError, leafArray } from "#internal";
+import {
+  allows,
+  arrayIn,
+  call,
+  type FrameRules,
+  identityOf,
+  ioError,
+  leafArray,
+  plural,
+} from "#internal";
 import { TensorwireError } from "tensorwire";
 import { partsWithin } from "../folder-layout.js";
-import { type Context, frameRules, type Frames } from "./common.js";
+import { type Context, type File, frameRules, type Frames } from "./common.js";
 
 const GATHERED_BYTES = 2 ** 21;
 
@@ -21,7 +30,13 @@ export function readMedia(path: string, { limits }: FrameRules): Uint8Array {
   return readFileSync(path);
 }
 
-/** Reads the files that a table names. No name leads outside the folder, not even through a link. */
+export const OUTSIDE_LINK =
+  "it is a link that leads out of the folder (if that is meant, give --allow outside-links)";
+
+/** With a separator at its end. The same call resolves each file, since Node's other one may spell a path differently. */
+export const realFolder = (folder: string): string => join(realpathSync.native(folder), sep);
+
+/** Reads the files that a table names. No name leads outside the folder, nor a link unless that is allowed. */
 export class MediaFolder {
   private readonly real;
   /** The identities of those that have been read. */
@@ -32,7 +47,7 @@ export class MediaFolder {
     private readonly context: Context,
   ) {
     try {
-      this.real = join(realpathSync(folder), sep);
+      this.real = realFolder(folder);
     } catch (cause) {
       throw ioError(cause, folder);
     }
@@ -44,7 +59,8 @@ export class MediaFolder {
     if (!parts) throw refuse(`is not a path inside ${this.folder}`);
     try {
       const path = realpathSync.native(join(this.real, ...parts));
-      if (!path.startsWith(this.real)) throw new Error("it is a link that leads out of the folder");
+      if (!path.startsWith(this.real) && !allows(this.context.options, "outside-links"))
+        throw new Error(OUTSIDE_LINK);
       const identity = identityOf(path);
       if (this.context.job.outputs.has(identity!))
         throw new Error("it would be overwritten by the output");
@@ -58,6 +74,11 @@ export class MediaFolder {
       );
     }
   }
+}
+
+export function noteSkipped(files: File[], why: string, { job }: Context): void {
+  if (files.length > 0)
+    job.note(`skipped ${plural(files.length, "file")} ${why}, such as ${files[0]!.name}`);
 }
 
 /** Makes a record. It is called only if that is among the rows to encode. */
