@@ -1,4 +1,4 @@
-# Protobuf-lite, zlib, Snappy, yyjson, xxHash, fast_float and Dragonbox, built from pinned sources for
+# Protobuf-lite, zlib, Snappy, zstd, LZ4, yyjson, xxHash, fast_float and Dragonbox, built from pinned sources for
 # both targets, and a matching protoc.
 
 include(${CMAKE_CURRENT_LIST_DIR}/fetch.cmake)
@@ -34,6 +34,56 @@ target_include_directories(tensorwire_snappy SYSTEM PUBLIC $<BUILD_INTERFACE:${s
 target_compile_definitions(tensorwire_snappy PUBLIC $<BUILD_INTERFACE:snappy=tensorwire_snappy>)
 target_compile_options(tensorwire_snappy PRIVATE -w)
 tensorwire_tune(${snappy_SOURCE_DIR}/snappy.cc)
+
+tensorwire_fetch(zstd
+  DEBIAN libz/libzstd/libzstd_1.5.4+dfsg2.orig.tar.xz
+    8cf4bbb65e77ec348d052c8d6230eba66d435bddf64c8b5be2fcb16880c19953
+  UPSTREAM https://github.com/facebook/zstd/releases/download/v1.5.4/zstd-1.5.4.tar.gz
+    0f470992aedad543126d06efab344dc5f3e171893810455787d38347343a4424)
+set(lz4_sha256 0b0e3aa07c8c063ddf40b082bdf7e37a1562bda40a0ff5272957f3e987e0e54b)
+tensorwire_fetch(lz4
+  DEBIAN l/lz4/lz4_1.9.4.orig.tar.gz ${lz4_sha256}
+  UPSTREAM https://github.com/lz4/lz4/archive/refs/tags/v1.9.4.tar.gz ${lz4_sha256})
+set(sources common/entropy_common.c common/error_private.c common/fse_decompress.c common/xxhash.c
+  common/zstd_common.c decompress/huf_decompress.c decompress/zstd_ddict.c
+  decompress/zstd_decompress.c decompress/zstd_decompress_block.c)
+list(TRANSFORM sources PREPEND ${zstd_SOURCE_DIR}/lib/)
+foreach(name lz4 lz4frame lz4hc xxhash)
+  list(APPEND sources ${lz4_SOURCE_DIR}/lib/${name}.c)
+endforeach()
+add_library(tensorwire_frames STATIC ${sources})
+target_include_directories(tensorwire_frames SYSTEM PUBLIC $<BUILD_INTERFACE:${zstd_SOURCE_DIR}/lib>
+                           $<BUILD_INTERFACE:${lz4_SOURCE_DIR}/lib>)
+target_compile_definitions(tensorwire_frames PRIVATE ZSTD_DISABLE_ASM ZSTD_LEGACY_SUPPORT=0 ZSTD_TRACE=0
+                           XXH_NAMESPACE=tensorwire_)
+target_compile_options(tensorwire_frames PRIVATE -w)
+if(EMSCRIPTEN)
+  target_compile_definitions(tensorwire_frames PRIVATE HUF_FORCE_DECOMPRESS_X1
+                             ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
+else()
+  # Neither has a switch like Z_PREFIX, so every function that their headers declare is renamed.
+  file(GLOB headers ${zstd_SOURCE_DIR}/lib/*.h ${zstd_SOURCE_DIR}/lib/common/*.h
+       ${zstd_SOURCE_DIR}/lib/decompress/*.h ${lz4_SOURCE_DIR}/lib/*.h)
+  set(text "")
+  foreach(file IN LISTS headers sources)
+    file(READ ${file} content)
+    string(APPEND text "${content}")
+  endforeach()
+  set(pattern "(ZSTD|HUF|FSE|ERR|LZ4|LZ4F|LZ4HC)_[a-z][A-Za-z0-9_]*")
+  string(REGEX MATCHALL "${pattern} *\\(" names "${text}")
+  string(REGEX MATCHALL "define +${pattern}" macros "${text}")
+  list(TRANSFORM names REPLACE " *\\(" "")
+  list(TRANSFORM macros REPLACE "define +" "")
+  list(REMOVE_DUPLICATES names)
+  list(REMOVE_ITEM names ${macros})
+  list(TRANSFORM names REPLACE ".+" "#define \\0 tensorwire_\\0\n")
+  string(JOIN "" defines ${names})
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/frame_names.h CONTENT "${defines}")
+  target_compile_options(tensorwire_frames PUBLIC
+                         "$<BUILD_INTERFACE:SHELL:-include ${PROJECT_BINARY_DIR}/frame_names.h>")
+endif()
+tensorwire_tune(${zstd_SOURCE_DIR}/lib/decompress/huf_decompress.c ${lz4_SOURCE_DIR}/lib/lz4.c
+                ${zstd_SOURCE_DIR}/lib/decompress/zstd_decompress_block.c)
 
 tensorwire_fetch(yyjson
   DEBIAN y/yyjson/yyjson_0.10.0+ds.orig.tar.xz

@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tensorwire)
-install(TARGETS tensorwire tensorwire_proto tensorwire_protobuf_lite tensorwire_snappy
+install(TARGETS tensorwire tensorwire_frames tensorwire_proto tensorwire_protobuf_lite tensorwire_snappy
         tensorwire_yyjson tensorwire_zlib EXPORT tensorwire)
 install(EXPORT tensorwire NAMESPACE tensorwire:: FILE tensorwire-config.cmake
         DESTINATION ${package_dir})

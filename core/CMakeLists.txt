@@ -32,7 +32,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 target_include_directories(tensorwire SYSTEM PRIVATE ${xxhash_SOURCE_DIR}
                            ${fast_float_SOURCE_DIR}/include ${dragonbox_SOURCE_DIR}/include)
-target_link_libraries(tensorwire PRIVATE tensorwire_proto tensorwire_snappy tensorwire_yyjson tensorwire_zlib)
+target_link_libraries(tensorwire PRIVATE tensorwire_frames tensorwire_proto tensorwire_snappy tensorwire_yyjson tensorwire_zlib)
 
 tensorwire_tune(
   base/number_text.cc base/text.cc base/varint.cc array/builder.cc
@@ -46,7 +46,7 @@ tensorwire_tune(
   pipeline/frame_collector.cc pipeline/pipeline.cc
   stats/buckets.cc stats/distribution.cc stats/moments.cc stats/profiler.cc
   stats/record_faults.cc stats/summarizer.cc stats/summary.cc stats/value_counts.cc
-  text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc text/evidence.cc text/json_columns.cc
+  text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc table/arrow_reader.cc table/arrow_values.cc table/record_block.cc table/rounding.cc text/json_columns.cc
   text/json_lines.cc text/json_names.cc text/json_parser.cc text/json_reader.cc text/json_values.cc
   text/row_writer.cc text/text_value.cc row/row_checker.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc

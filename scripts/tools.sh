@@ -74,10 +74,10 @@ need_tensorflow() {
   export TENSORFLOW_PYTHON TF_CPP_MIN_LOG_LEVEL=3
 }
 
-# Sets TABLES_PYTHON, unless it is set, to a Python that has DuckDB, pandas and Hugging Face's datasets.
+# Sets TABLES_PYTHON, unless it is set, to a Python that has DuckDB, pandas, Polars and Hugging Face's datasets.
 need_table_peers() {
   if [[ -z ${TABLES_PYTHON:-} ]]; then
-    TABLES_PYTHON=$(conda_prefix tables python-duckdb=1 datasets pandas pillow python=3.12)/bin/python
+    TABLES_PYTHON=$(conda_prefix tables python-duckdb=1 datasets pandas polars pillow python=3.12)/bin/python
   fi
   export TABLES_PYTHON
 }

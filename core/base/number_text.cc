@@ -1,6 +1,7 @@
 // The half of text.h that writes numbers. Its plain twin is std::to_chars.
 
 #include <dragonbox/dragonbox.h>
+#include <fast_float/fast_float.h>
 
 #include <array>
 #include <cmath>
@@ -100,6 +101,21 @@ void AppendInteger(int64_t value, ByteBuffer& out) {
   if (value < 0) out.Push('-');
   const auto bits = static_cast<uint64_t>(value);
   AppendInteger(value < 0 ? 0 - bits : bits, out);
+}
+
+double ShortestAsDouble(float value) {
+  if (value == 0 || !std::isfinite(value)) return value;
+  const auto decimal = jkj::dragonbox::to_decimal(value, jkj::dragonbox::policy::sign::ignore);
+  double size = decimal.significand;
+  if (const size_t power = std::abs(decimal.exponent); power < kPowersOfTen.size()) {
+    // Both are exact, so the result is correctly rounded.
+    const auto scale = static_cast<double>(kPowersOfTen[power]);
+    size = decimal.exponent < 0 ? size / scale : size * scale;
+  } else {
+    const std::string text = StrCat(decimal.significand, "e", decimal.exponent);
+    fast_float::from_chars(text.data(), text.data() + text.size(), size);
+  }
+  return std::copysign(size, value);
 }
 
 void AppendFloat(float value, ByteBuffer& out, Style style) { AppendShortest(value, out, style); }

@@ -16,9 +16,14 @@ Status Status::WithRecord(uint64_t record) && {
   return std::move(*this);
 }
 
+Status Status::WithOffset(uint64_t offset) && {
+  error_->offset = offset;
+  return std::move(*this);
+}
+
 Status Status::WithPlace(const Place& place) && {
   error_->record = place.record;
-  error_->offset = place.offset;
+  if (place.offset != Place::kNoOffset) error_->offset = place.offset;
   error_->file = place.file;
   return std::move(*this);
 }

@@ -24,6 +24,8 @@ enum class Code : uint8_t {
 
 // Where a record is.
 struct Place {
+  static constexpr uint64_t kNoOffset = UINT64_MAX;  // For the row of a table.
+
   uint64_t record = 0;  // Its number in its file, from 0.
   uint64_t offset = 0;  // Of its frame, in uncompressed bytes.
   uint32_t file = 0;    // Which of several inputs, from 0.
@@ -49,6 +51,7 @@ class [[nodiscard]] Status {
   const Error& error() const { return *error_; }
   Status WithFeature(std::string_view name) &&;
   Status WithRecord(uint64_t record) &&;
+  Status WithOffset(uint64_t offset) &&;
   Status WithPlace(const Place& place) &&;
 
  private:

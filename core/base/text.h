@@ -47,6 +47,8 @@ enum class Style : uint8_t { kOwn, kJavaScript };
 // otherwise NaN, Infinity or -Infinity. Our own style is Python's.
 void AppendFloat(float value, ByteBuffer& out, Style style = Style::kOwn);
 void AppendFloat(double value, ByteBuffer& out, Style style = Style::kOwn);
+// The double that the float's shortest text reads as: 0.1 for 0.1F.
+double ShortestAsDouble(float value);
 void AppendBase64(Bytes bytes, ByteBuffer& out);
 // Takes either alphabet, with or without padding. False if the text is not base64.
 bool AppendFromBase64(std::string_view text, ByteBuffer& out);

@@ -4,98 +4,11 @@
 #include <map>
 
 #include "tensorwire/file/read.h"
+#include "tensorwire/table/arrow_export.h"
+#include "tensorwire/table/table_builder.h"
 
 namespace tensorwire {
 namespace {
-
-// What an exported schema or array owns. A consumer may move a child out, and release it later.
-template <typename Node>
-struct Owned {
-  Owned() = default;
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() {
-    for (Node& child : children) {
-      if (child.release != nullptr) child.release(&child);
-    }
-  }
-
-  static void Release(Node* node) {
-    delete static_cast<Owned*>(node->private_data);
-    node->release = nullptr;
-  }
-  Node** Pointers() {
-    for (Node& child : children) pointers.push_back(&child);
-    return pointers.data();
-  }
-
-  std::vector<Node> children;
-  std::vector<Node*> pointers;
-  std::string name;
-  Array array;
-  std::vector<const void*> buffers;
-};
-
-const char* FormatOf(const Array& array) {
-  if (array.layout == Layout::kPrimitive) return array.dtype == DType::kInt64 ? "l" : "f";
-  if (array.layout == Layout::kBinary) return "z";
-  return array.layout == Layout::kList ? "+l" : array.layout == Layout::kStruct ? "+s" : "n";
-}
-
-ArrowSchema ExportSchema(const Array& type, const std::string& name) {
-  auto own = std::make_unique<Owned<ArrowSchema>>();
-  own->name = name;
-  for (size_t i = 0; i < type.children.size(); ++i)
-    own->children.push_back(
-        ExportSchema(type.children[i], type.names.empty() ? "item" : type.names[i]));
-  return {.format = FormatOf(type),
-          .name = own->name.c_str(),
-          .flags = ARROW_FLAG_NULLABLE,
-          .n_children = static_cast<int64_t>(own->children.size()),
-          .children = own->Pointers(),
-          .release = &Owned<ArrowSchema>::Release,
-          .private_data = own.release()};
-}
-
-ArrowArray ExportArray(const Array& array) {
-  auto own = std::make_unique<Owned<ArrowArray>>();
-  own->array = array;
-  for (const Array& child : array.children) own->children.push_back(ExportArray(child));
-  if (array.layout != Layout::kNull)
-    own->buffers.push_back(array.validity.empty() ? nullptr : array.validity.data());
-  if (array.layout == Layout::kList || array.layout == Layout::kBinary)
-    own->buffers.push_back(array.offsets.data());
-  if (array.layout == Layout::kPrimitive || array.layout == Layout::kBinary)
-    own->buffers.push_back(array.values.data());
-  constexpr int64_t kNotCounted = -1;
-  const auto length = static_cast<int64_t>(array.length);
-  return {.length = length,
-          .null_count = array.layout == Layout::kNull ? length
-                        : array.validity.empty()      ? 0
-                                                      : kNotCounted,
-          .n_buffers = static_cast<int64_t>(own->buffers.size()),
-          .n_children = static_cast<int64_t>(own->children.size()),
-          .buffers = own->buffers.data(),
-          .children = own->Pointers(),
-          .release = &Owned<ArrowArray>::Release,
-          .private_data = own.release()};
-}
-
-// So many null lists, or no values, of the same type as `type`.
-Array NullsLike(const Array& type, size_t length) {
-  if (type.layout == Layout::kNull) return Array::Null(0);
-  if (type.layout != Layout::kList) return ValuesBuilder().Finish(type.dtype);
-  ListBuilder lists;
-  lists.AddNulls(length);
-  return lists.Finish(NullsLike(type.child(), 0));
-}
-
-// A column whose kind no record so far has shown gets the one that a later record has.
-Array Conformed(Array column, const Array& type) {
-  if (column.layout == Layout::kNull) return NullsLike(type, 0);
-  if (column.layout == Layout::kList) column.children[0] = Conformed(column.child(), type.child());
-  return column;
-}
 
 Status Unexportable(const std::string& name, std::string_view why) {
   return Fail(Code::kMismatch, Quoted(name), " cannot be a column of Arrow: it ", why);
@@ -118,7 +31,7 @@ Array TypeOf(const Paths& paths, FileOptions options) {
         if (!is_new && !is_blank(known->second) && is_nested(column) != is_nested(known->second))
           throw FileError(
               "", Unexportable(known->first, "is both a feature and a feature list").error());
-        known->second = NullsLike(column, 0);
+        known->second = Conformed(nullptr, column, 0);
       }
     }
   }
@@ -160,11 +73,9 @@ struct Stream {
       const Array& wanted = type.children[i];
       const Array& part =
           wanted.child().layout == Layout::kList ? batch->feature_lists : batch->features;
-      const Array* column = part.Field(type.names[i]);
-      rows.AddField(type.names[i], column != nullptr ? Conformed(*column, wanted)
-                                                     : NullsLike(wanted, rows.length));
+      rows.AddField(type.names[i], Conformed(part.Field(type.names[i]), wanted, rows.length));
     }
-    return ExportArray(rows);
+    return ExportArrowArray(rows);
   }
 
   bool Fits(const Batch& batch) const {
@@ -176,7 +87,7 @@ struct Stream {
           std::tie(column, wanted) = std::pair(&column->child(), &wanted->child());
         if (wanted == nullptr) return false;
         if (column->layout != Layout::kNull &&
-            std::string_view(FormatOf(*column)) != FormatOf(*wanted))
+            std::string_view(ArrowFormatOf(*column)) != ArrowFormatOf(*wanted))
           return false;
       }
     }
@@ -196,7 +107,7 @@ void ExportArrowStream(const Paths& paths, FileOptions options, ArrowArrayStream
       .get_schema =
           [](ArrowArrayStream* self, ArrowSchema* out) {
             return Stream::Of(self).Guarded(
-                [&] { *out = ExportSchema(Stream::Of(self).type, ""); });
+                [&] { *out = ExportArrowSchema(Stream::Of(self).type, ""); });
           },
       .get_next =
           [](ArrowArrayStream* self, ArrowArray* out) {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tensorwire/file/arrow_abi.h"
+#include "tensorwire/table/arrow_abi.h"
 #include "tensorwire/file/error.h"
 #include "tensorwire/file/options.h"
 #include "tensorwire/file/paths.h"

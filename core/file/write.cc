@@ -55,8 +55,8 @@ FileWriter::FileWriter(const std::string& path, const WriteOptions& options) : p
   if (const Status name = options.any_name ? Status() : CheckTfRecordName(path); !name.ok())
     throw FileError(path,
                     InvalidArgument(name.error().message, "; to write it, set any_name").error());
-  if (compression == Compression::kSnappy)
-    throw FileError(path, InvalidArgument("Snappy is only read").error());
+  if (compression >= Compression::kSnappy)
+    throw FileError(path, InvalidArgument("Snappy and zstd are only read").error());
   state_.reset(
       new State{ShardedWriter(compression, {std::max<size_t>(options.shards, 1)}, options.limits),
                 ReplacedShards(path, options)});

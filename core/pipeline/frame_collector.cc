@@ -72,8 +72,7 @@ RecordKeys FrameCollector::KeysOf(const Record& record, Payload payload) {
 
 Frames FrameCollector::Finish() {
   bytes_ = 0;
-  return {Array::Binary(sizes_.FinishOffsets(), frames_.Finish()), keys_.Finish(),
-          editor_ ? editor_->TakeChanges() : std::vector<ChangedValue>()};
+  return {Array::Binary(sizes_.FinishOffsets(), frames_.Finish()), keys_.Finish()};
 }
 
 }  // namespace tensorwire

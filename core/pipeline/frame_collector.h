@@ -27,7 +27,6 @@ struct RecordKeys {
 struct Frames {
   Array frames;  // Binary, with a whole frame for each record; together they are a TFRecord file.
   Buffer keys;   // RecordKeys.
-  std::vector<ChangedValue> changes;
 };
 
 class FrameCollector : public Sink {

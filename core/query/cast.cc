@@ -1,6 +1,5 @@
 #include "tensorwire/query/cast.h"
 
-#include <cmath>
 
 #include "tensorwire/query/number.h"
 #include "tensorwire/query/values.h"
@@ -23,17 +22,11 @@ std::string Shown(const Value& value) {
              : StrCat("a value of ", value.text.size(), " bytes");
 }
 
-bool ChangesAsFloat(const Number& number) {
-  return std::isinf(number.narrow)
-             ? !std::isinf(number.wide)
-             : number.is_integer() && std::is_neq(Compare(Number::Of(number.narrow), number));
-}
 
 }  // namespace
 
-Result<CastValues> Cast(const FeatureView& feature, Kind kind) {
+Result<Array> Cast(const FeatureView& feature, Kind kind) {
   ValuesBuilder out;
-  std::string changed;
   for (ValueCursor cursor({&feature, 1}); cursor.left() > 0;) {
     const Value value = cursor.Next();
     if (kind == Kind::kBytes) {
@@ -45,7 +38,6 @@ Result<CastValues> Cast(const FeatureView& feature, Kind kind) {
                                                                       : Number::Of(value.integer);
     if (!number) return Fail(Code::kMismatch, Shown(value), " is not a number");
     if (kind == Kind::kFloat) {
-      if (changed.empty() && ChangesAsFloat(*number)) changed = Shown(value);
       out.bytes().Push(number->narrow);
     } else if (number->is_integer()) {
       out.bytes().Push(number->floor);
@@ -53,7 +45,7 @@ Result<CastValues> Cast(const FeatureView& feature, Kind kind) {
       return Fail(Code::kMismatch, Shown(value), " is not a whole number of 64 bits");
     }
   }
-  return CastValues{out.Finish(DTypeOf(kind)), std::move(changed)};
+  return out.Finish(DTypeOf(kind));
 }
 
 }  // namespace tensorwire

@@ -232,15 +232,13 @@ Result<Bytes> Editor::CastEntry(NameId name, bool is_list, Rule& rule) {
   const std::string& key = mentioned_[rule.new_name];
   for (const FeatureView& feature : is_list ? view_->StepsOf(Named(view_->lists, name))
                                             : std::span(&Named(view_->features, name), 1)) {
-    Result<CastValues> cast = Cast(feature, rule.cast);
+    Result<Array> cast = Cast(feature, rule.cast);
     if (!cast.ok()) {
       encoder_ = {};
       return std::move(cast).status();
     }
-    if (!cast->changed.empty() && !std::exchange(rule.has_changed_value, true))
-      changes_.push_back({(*names_)[name], cast->changed});
     const FeatureValues values = {feature.kind == Kind::kNone ? Kind::kNone : rule.cast,
-                                  &cast->values, 0, feature.count};
+                                  &*cast, 0, feature.count};
     is_list ? encoder_.AddStep(values) : encoder_.AddFeature(key, values);
   }
   if (is_list) encoder_.AddFeatureList(key);

@@ -17,11 +17,6 @@ struct Edits {
   std::vector<std::pair<std::string, Kind>> cast;
 };
 
-// A value that a cast to float has made another integer, or infinite.
-struct ChangedValue {
-  std::string feature;
-  std::string value;
-};
 
 class Editor {
  public:
@@ -30,8 +25,6 @@ class Editor {
   // Appends the edited record. `view` has all its features, and `names` is always the same table.
   // Fails if a value cannot be cast, or two features would have one name.
   Status Apply(Bytes record, const ExampleView& view, const NameTable& names, ByteBuffer& out);
-  // Since the last call. There is at most one for a feature in the editor's life.
-  std::vector<ChangedValue> TakeChanges() { return std::exchange(changes_, {}); }
 
  private:
   struct Rule {
@@ -40,7 +33,6 @@ class Editor {
     uint64_t last_present = 0;  // The last record that had a feature of this name.
     NameId new_name = 0;        // In mentioned_, as the rule's own position is.
     Kind cast = Kind::kNone;
-    bool has_changed_value = false;
     uint64_t last_taken = 0;  // The last map in which a feature was given this name.
   };
   // What the edits say of one of the parser's names. Both are positions in rules_.
@@ -66,7 +58,6 @@ class Editor {
   std::vector<Rules> rules_of_name_;  // By the parser's numbers.
   bool has_groups_ = false;
   uint64_t records_ = 0;
-  std::vector<ChangedValue> changes_;
   ExampleEncoder encoder_;
   uint64_t maps_ = 0;
   // Of the record that is being edited.

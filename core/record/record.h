@@ -8,8 +8,8 @@
 
 namespace tensorwire {
 
-// Snappy is only read. A writer that is given it does not compress.
-enum class Compression : uint8_t { kNone, kGzip, kZlib, kSnappy };
+// Snappy and zstd are only read. A writer that is given either does not compress.
+enum class Compression : uint8_t { kNone, kGzip, kZlib, kSnappy, kZstd };
 
 // Each takes one record number, so numbers stay exact while each lost stretch was one record.
 struct Damage {

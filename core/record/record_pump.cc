@@ -6,6 +6,7 @@ namespace tensorwire {
 
 void RecordPump::BeginFile(Place start) {
   reader_.emplace(options_, start);
+  queue_.reset();
   if (files_++ > 0) window_.resume_at = 0;
   next_record_ = start.record;
   previewing_ = sink_.BeginFile();
@@ -44,11 +45,16 @@ Result<PumpEvent> RecordPump::Run() {
   return PumpEvent::kLimitReached;
 }
 
+[[gnu::always_inline]] inline ReadEvent RecordPump::Read() {
+  const ReadEvent event = queue_ ? queue_->Next() : reader_->Next();
+  record_ = queue_ ? queue_->record() : reader_->record();
+  return event;
+}
+
 ReadEvent RecordPump::Next() {
   while (previewing_) {
-    const ReadEvent event = reader_->Next();
+    const ReadEvent event = Read();
     if (event == ReadEvent::kRecord) {
-      record_ = reader_->record();
       previewing_ = sink_.Preview(record_.payload);
       if (!previewing_ && held_.empty()) return event;  // A large record is not worth a copy.
       held_.push_back({Buffer::CopyOf(record_.payload), record_.place});
@@ -65,9 +71,7 @@ ReadEvent RecordPump::Next() {
     return ReadEvent::kRecord;
   }
   if (held_event_) return *std::exchange(held_event_, std::nullopt);
-  const ReadEvent event = reader_->Next();
-  record_ = reader_->record();
-  return event;
+  return Read();
 }
 
 [[gnu::noinline, gnu::cold]] ReadEvent RecordPump::NextToFeed() {
@@ -90,7 +94,7 @@ ReadEvent RecordPump::Next() {
 
 Result<PumpEvent> RecordPump::OnRefusal(Status refusal) {
   const Place& place = record_.place;
-  if (refusal.error().code != Code::kMalformed) return std::move(refusal).WithPlace(place);
+  if (refusal.error().code != Code::kMalformed || place.offset == Place::kNoOffset) return std::move(refusal).WithPlace(place);
   return OnDamage({Code::kMalformed, refusal.error().message, place.record, place.offset,
                    place.offset + record_.payload.size() + kFrameOverhead},
                   place.file);

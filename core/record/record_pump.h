@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "tensorwire/record/record_queue.h"
 #include "tensorwire/record/record_reader.h"
 #include "tensorwire/record/shuffle_buffer.h"
 
@@ -30,6 +31,8 @@ class RecordPump {
   // Call before each file. Its bytes go to reader().
   void BeginFile(Place start = {});
   RecordReader& reader() { return *reader_; }
+  // Or call this after BeginFile, and give it the file's records themselves.
+  RecordQueue& queue() { return queue_ ? *queue_ : queue_.emplace(); }
 
   // Call it before the first file. Records are then shuffled before they are filtered or skipped,
   // and those that are held at the end of a file wait for the next, unless it was the last.
@@ -56,6 +59,7 @@ class RecordPump {
     Place place;
   };
 
+  ReadEvent Read();
   ReadEvent Next();
   ReadEvent NextToFeed();
   Result<PumpEvent> OnRefusal(Status refusal);
@@ -65,6 +69,7 @@ class RecordPump {
   RecordWindow window_;
   RecordSink& sink_;
   std::optional<RecordReader> reader_;
+  std::optional<RecordQueue> queue_;
   uint32_t files_ = 0;
   uint64_t delivered_ = 0;
   uint64_t next_record_ = 0;

@@ -1,5 +1,6 @@
 #include "tensorwire/record/record_reader.h"
 
+#include "tensorwire/record/frame_codec.h"
 #include "tensorwire/record/inflater.h"
 #include "tensorwire/record/snappy_reader.h"
 #include "tensorwire/record/sniff.h"
@@ -49,6 +50,8 @@ void RecordReader::Begin(Compression compression) {
   compression_ = compression;
   if (compression == Compression::kSnappy) {
     codec_ = std::make_unique<SnappyReader>(max_record_bytes_);
+  } else if (compression == Compression::kZstd) {
+    codec_ = MakeFrameDecompressor(FrameCodec::kZstd);
   } else if (compression != Compression::kNone) {
     codec_ = std::make_unique<Inflater>(compression);
   } else {

@@ -6,21 +6,35 @@
 
 namespace tensorwire {
 
-[[gnu::cold]] CsvReader::CsvReader(TextTable table, CsvDialect dialect, bool decimal_comma)
-    : TableReader(std::move(table)),
-      dialect_(std::move(dialect)),
-      cells_(decimal_comma),
-      lists_(table_, evidence_, writer_) {
-  const std::vector<TextColumn>& columns = table_.columns;
-  while (width_ < columns.size() && !columns[width_].constant) ++width_;
-  order_ = SortedOrder(width_,
-                       [&](uint32_t a, uint32_t b) { return columns[a].name < columns[b].name; });
-  std::erase_if(order_, [&](uint32_t i) { return columns[i].form == ColumnForm::kSkipped; });
-  number_leads_.resize(width_);
+namespace {
+
+// The header's columns, in order, and then the constants.
+TextTable InOrderOf(std::span<const std::string> header, TextTable table) {
+  const std::vector<ColumnPlan> planned = std::exchange(table.columns, {});
+  NameTable names;
+  for (const std::string& name : header) {
+    static_cast<void>(names.Intern(name));
+    table.columns.push_back({name});
+  }
+  for (const ColumnPlan& column : planned) {
+    if (const std::optional<NameId> position = names.Find(column.name)) table.columns[*position] = column;
+    if (column.form == ColumnForm::kConstant) table.columns.push_back(column);
+  }
+  return table;
 }
 
-std::vector<int32_t> CsvReader::TakeNumberLeads() {
-  return std::exchange(number_leads_, std::vector<int32_t>(width_));
+}  // namespace
+
+[[gnu::cold]] CsvReader::CsvReader(TextTable table, std::span<const std::string> header,
+                                   const ColumnSelection& selection, CsvDialect dialect,
+                                   bool decimal_comma)
+    : TableReader(InOrderOf(header, std::move(table))),
+      dialect_(std::move(dialect)),
+      width_(header.size()),
+      cells_(decimal_comma),
+      lists_(table_, evidence_, writer_) {
+  order_ = SortedOrder(width_, [&](uint32_t a, uint32_t b) { return header[a] < header[b]; });
+  std::erase_if(order_, [&](uint32_t i) { return !selection.MayWant(header[i]); });
 }
 
 // Quoted spaces are a value, if the row is wide enough to have values.
@@ -70,17 +84,18 @@ Result<char*> CsvReader::NextRow(char*& at, char* end, bool is_last, uint32_t& /
 }
 
 Status CsvReader::Observe() {
-  if (row_.has_quoted_line_end && LooksLikeSeveralRows()) evidence_.Note(0, Sign::kSwallowedRows);
+  if (row_.has_quoted_line_end)
+    evidence_.Note(0, LooksLikeSeveralRows() ? Sign::kSwallowedRows : Sign::kQuotedLines);
   for (const uint32_t column : order_) {
     const std::string_view cell = Trim(row_.cells[column].text);
     if (CellReader::IsMissing(cell)) continue;
     const TextValue number = cells_.Number(cell);
     const bool is_number = number.type != TextValue::kText;
-    number_leads_[column] += is_number || IsNumberWithUnit(cell) ? 1 : -1;
+    evidence_.CountCell(column, is_number || IsNumberWithUnit(cell));
     if (evidence_.Has(column, Sign::kTextCell) || evidence_.Has(column, Sign::kCodeCell)) continue;
     if (is_number) {
       evidence_.Note(column, Sign::kNumberCell);
-      evidence_.NoteValue(column, number);
+      ObserveValue(column, number, evidence_);
     } else {
       ObserveOther(column, cell);
     }
@@ -101,6 +116,7 @@ Result<Bytes> CsvReader::Encode() {
   for (const uint32_t column : order_) {
     auto [cell, is_quoted] = row_.cells[column];
     const ColumnForm form = table_.columns[column].form;
+    if (form == ColumnForm::kSkipped) continue;
     if (form == ColumnForm::kText) {
       if (cell.empty() ? !is_quoted : cell[0] == kNoValues[0] && cell == kNoValues) continue;
       if (cell.starts_with('\'') && LooksLikeFormula(cell)) cell.remove_prefix(1);
@@ -114,7 +130,7 @@ Result<Bytes> CsvReader::Encode() {
 }
 
 [[gnu::noinline]] Status CsvReader::WriteList(uint32_t column, std::string_view cell) {
-  const TextColumn& type = table_.columns[column];
+  const ColumnPlan& type = table_.columns[column];
   if (const Json list = cells_.List(cell)) return lists_.Write(column, list, type.is_feature_list);
   const TextValue value = {TextValue::kText, cell};
   if (type.kind == Kind::kBytes || type.is_feature_list)

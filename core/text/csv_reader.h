@@ -11,12 +11,9 @@ namespace tensorwire {
 
 class CsvReader : public TableReader {
  public:
-  // The table begins with the header's columns, in order. Any others are constants.
-  CsvReader(TextTable table, CsvDialect dialect, bool decimal_comma);
-
-  // For each column: how many more of the cells that were observed look like numbers than do not.
-  // It then starts from 0 again.
-  std::vector<int32_t> TakeNumberLeads();
+  // The table has the columns to encode. It observes all those of the header that may be wanted.
+  CsvReader(TextTable table, std::span<const std::string> header, const ColumnSelection& selection,
+            CsvDialect dialect, bool decimal_comma);
 
  private:
   Result<char*> NextRow(char*& at, char* end, bool is_last, uint32_t& state) override;
@@ -34,7 +31,6 @@ class CsvReader : public TableReader {
   CellReader cells_;
   JsonColumns lists_;
   CsvRow row_;
-  std::vector<int32_t> number_leads_;
 };
 
 }  // namespace tensorwire

@@ -5,8 +5,8 @@
 namespace tensorwire {
 
 void JsonColumns::Observe(uint32_t column, Json value, int depth) {
-  if (!yyjson_is_arr(value)) return evidence_.NoteValue(column, ToTextValue(value));
-  if (depth == 2) return evidence_.Note(column, Sign::kTooDeep);
+  if (!yyjson_is_arr(value)) return ObserveValue(column, ToTextValue(value), evidence_);
+  if (depth == 2) return evidence_.Note(column, Sign::kUnsupported, kTooDeep);
   if (depth == 1) evidence_.Note(column, Sign::kListOfLists);
   for (Json item = First(value), end = Next(value); item != end; item = Next(item))
     Observe(column, item, depth + 1);
@@ -20,6 +20,7 @@ void JsonColumns::Observe(uint32_t column, Json value, int depth) {
 Result<std::span<const TextValue>> JsonColumns::ValuesOf(uint32_t column,
                                                          std::span<const Json> items) {
   values_.clear();
+  values_.reserve(items.size());
   for (const Json item : items) {
     values_.push_back(ToTextValue(item));
     if (values_.back().type == TextValue::kNull && !IsNull(item))

@@ -2,16 +2,17 @@
 
 #pragma once
 
-#include "tensorwire/text/evidence.h"
 #include "tensorwire/text/json_parser.h"
 #include "tensorwire/text/row_writer.h"
 
 namespace tensorwire {
 
+inline constexpr std::string_view kTooDeep = "lists in lists in lists";
+
 class JsonColumns {
  public:
   // It keeps all three.
-  JsonColumns(const TextTable& table, Evidence& evidence, RowWriter& writer)
+  JsonColumns(const TextTable& table, Observer& evidence, RowWriter& writer)
       : table_(table), evidence_(evidence), writer_(writer) {}
 
   // The value holds no objects.
@@ -31,7 +32,7 @@ class JsonColumns {
 
  private:
   const TextTable& table_;
-  Evidence& evidence_;
+  Observer& evidence_;
   RowWriter& writer_;
   std::vector<Json> items_;
   std::vector<Json> step_items_;

@@ -151,7 +151,7 @@ void JsonLinesPrinter::WriteSingle(const FeatureView& feature) {
   } else if (feature.kind == Kind::kInt64) {
     AppendInteger(OnlyInt64(feature), json_.out());
   } else {
-    ForEachString(feature, [&](Bytes value) { json_.String(value); });
+    ForEachString(feature, [&](Bytes value) { json_.String(value, is_in_text_); });
   }
   json_.out().Push(']');
 }
@@ -171,13 +171,15 @@ void JsonLinesPrinter::WriteSingle(const FeatureView& feature) {
     ForEachString(feature, [&](Bytes value) { scratch_.Push(value); });
     json_.List(feature.count, [&](size_t i) {
       const Bytes value = scratch_.as<Bytes>()[i];
-      options_.proto_json ? json_.Base64(value) : json_.String(value);
+      options_.proto_json ? json_.Base64(value) : json_.String(value, is_in_text_);
     });
   }
 }
 
 [[gnu::cold, gnu::noinline]] void JsonLinesPrinter::MakeKeys() {
+  for (const std::string& name : std::exchange(options_.texts, {})) static_cast<void>(texts_.Intern(name));
   while (keys_.size() < parser().names().size()) {
+    is_text_.push_back(texts_.Find(parser().names()[keys_.size()]) ? 1 : 0);
     JsonWriter key;
     key.Key(parser().names()[keys_.size()]);
     keys_.push_back(key.out().Finish());
@@ -186,6 +188,7 @@ void JsonLinesPrinter::WriteSingle(const FeatureView& feature) {
 
 void JsonLinesPrinter::WriteName(NameId name) {
   if (name >= keys_.size()) MakeKeys();
+is_in_text_ = is_text_[name];
   json_.out().AppendPadded(keys_[name].bytes());
 }
 

@@ -19,6 +19,7 @@ struct JsonOptions {
   Limits limits;
   std::vector<DeclaredTensor> declared;  // With `tensors`, in the byte order of their names.
   std::vector<MessageType> message;      // If any, records that are not Examples are the first.
+  std::vector<std::string> texts;  // Features that are known to be text, even with control characters.
 };
 
 class JsonLinesPrinter : public Sink {
@@ -56,6 +57,9 @@ class JsonLinesPrinter : public Sink {
   NameOrder order_;
   ByteBuffer scratch_;
   std::vector<StoredTensor> tensors_;  // Of the record that is being written.
+  NameTable texts_;
+  std::vector<uint8_t> is_text_;  // By the parser's names.
+  bool is_in_text_ = false;       // Of the name that was written last.
   std::vector<Buffer> keys_;           // Each name as JSON, with its colon.
 };
 

@@ -19,7 +19,7 @@ bool IsSame(const Buffer& known, std::string_view key) {
 
 [[gnu::noinline]] uint32_t JsonNames::ColumnNamed(std::string_view name) {
   const uint32_t column = *names_.Intern(name);
-  if (column == nodes_.size()) nodes_.emplace_back();
+  if (column == nodes_.size()) nodes_.emplace_back().is_chosen = selection_.MayWant(name);
   return column;
 }
 
@@ -29,9 +29,6 @@ bool IsSame(const Buffer& known, std::string_view key) {
   if (Node& node = nodes_[column]; node.parent != parent) {
     node.parent = parent;
     node.key = Buffer::CopyOf(AsBytes(key));
-    const bool is_within_all = NodeOf(parent).choice == Choice::kAll;
-    if (!node.choice || (node.choice == Choice::kSomeMembers && is_within_all))
-      node.choice = is_within_all ? Choice::kAll : Choice::kNone;
   }
   return column;
 }

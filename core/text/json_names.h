@@ -2,14 +2,11 @@
 
 #pragma once
 
-#include "tensorwire/example/name_table.h"
+#include "tensorwire/table/selection.h"
 #include "tensorwire/text/json_parser.h"
 
 namespace tensorwire {
 
-// How much of a column is looked at for evidence. A member that has no choice of its own is kAll
-// within kAll, and otherwise kNone.
-enum class Choice : uint8_t { kNone, kSomeMembers, kAll };
 
 struct JsonMember {
   uint32_t column;
@@ -21,26 +18,26 @@ class JsonNames {
   // The parent of a record's own members.
   static constexpr uint32_t kRoot = UINT32_MAX;
 
-  explicit JsonNames(Choice of_root) : root_{.choice = of_root} {}
+  explicit JsonNames(ColumnSelection selection) : selection_(std::move(selection)) {}
 
   // Columns are numbered from 0 in the order in which they are first named.
   uint32_t ColumnNamed(std::string_view name);
-  void Choose(std::string_view name, Choice choice) { nodes_[ColumnNamed(name)].choice = choice; }
 
   // Adds the object's members. Of two with the same key the last counts, as in JavaScript.
   void AppendMembers(uint32_t parent, Json object, std::vector<JsonMember>& members);
 
   size_t size() const { return nodes_.size(); }
   const std::string& NameOf(uint32_t column) const { return names_[column]; }
-  // Once it has been found in an object: the column of the last such object, and what is chosen.
+  // Once it has been found in an object: the column of the last such object.
   uint32_t ParentOf(uint32_t column) const { return nodes_[column].parent; }
-  bool IsChosen(uint32_t column) const { return nodes_[column].choice != Choice::kNone; }
+  // Whether its values are looked at for evidence.
+  bool IsChosen(uint32_t column) const { return nodes_[column].is_chosen; }
 
  private:
   static constexpr uint32_t kNoColumn = UINT32_MAX - 1;
 
   struct Node {
-    std::optional<Choice> choice;
+    bool is_chosen = false;
     uint32_t parent = kNoColumn;
     Buffer key;  // Within the parent.
     // Records mostly repeat their keys, so what came next the last time is tried first.
@@ -52,6 +49,7 @@ class JsonNames {
   Node& NodeOf(uint32_t column) { return column == kRoot ? root_ : nodes_[column]; }
   uint32_t Find(uint32_t parent, std::string_view key);
 
+  ColumnSelection selection_;
   NameTable names_;
   Node root_;
   std::vector<Node> nodes_;

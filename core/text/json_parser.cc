@@ -12,19 +12,25 @@ ParsedJson JsonParser::Parse(char* text, size_t size) {
   // yyjson makes one allocation, which it may enlarge. Every call gets the same memory.
   static constexpr auto kEnlarge = [](void* context, void* /*old*/, size_t used,
                                       size_t wanted) -> void* {
-    auto& values = *static_cast<ByteBuffer*>(context);
+    auto& parser = *static_cast<JsonParser*>(context);
+    ByteBuffer& values = parser.values_;
+    // At first it guesses from the size of the text, and touches only what it needs of that.
+    if (used > parser.most_values_ * sizeof(yyjson_val)) return nullptr;
     values.Resize(used);
     return values.Reserve(wanted - used) - used;
   };
   const yyjson_alc allocator = {
       [](void* context, size_t wanted) { return kEnlarge(context, nullptr, 0, wanted); }, kEnlarge,
-      [](void* /*context*/, void* /*memory*/) {}, &values_};
+      [](void* /*context*/, void* /*memory*/) {}, this};
   yyjson_read_err error;
   yyjson_doc* document =
       yyjson_read_opts(text, size,
                        YYJSON_READ_INSITU | YYJSON_READ_STOP_WHEN_DONE | YYJSON_READ_NUMBER_AS_RAW |
                            YYJSON_READ_ALLOW_INF_AND_NAN,
                        &allocator, &error);
+  const bool is_too_large = document != nullptr ? document->val_read > most_values_
+                                                : error.code == YYJSON_READ_ERROR_MEMORY_ALLOCATION;
+  if (is_too_large) return {.is_too_large = true};
   if (document != nullptr) return {document->root, document->dat_read};
   return {nullptr, std::min(error.pos, size), error.msg,
           error.code == YYJSON_READ_ERROR_UNEXPECTED_END};

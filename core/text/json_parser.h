@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tensorwire/base/buffer.h"
+#include "tensorwire/base/limits.h"
 #include "tensorwire/text/text_value.h"
 
 struct yyjson_val;
@@ -21,15 +22,21 @@ struct ParsedJson {
   size_t size = 0;  // Of the value's text; or else how far the text is valid.
   const char* fault = nullptr;
   bool is_cut = false;
+  bool is_too_large = false;
 };
 
 class JsonParser {
  public:
+  // A parsed value takes 16 bytes, and as much again twice over while it is encoded.
+  explicit JsonParser(const Limits& limits = {}) : most_values_(std::max<uint64_t>(limits.max_record_bytes / 64, 1 << 16)) {}
+
+  uint64_t most_values() const { return most_values_; }
   // Parses the value at the start of valid UTF-8, which it changes, and which four zeros must
   // follow.
   ParsedJson Parse(char* text, size_t size);
 
  private:
+  uint64_t most_values_;
   ByteBuffer values_;
 };
 

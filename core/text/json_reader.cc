@@ -7,20 +7,20 @@ namespace tensorwire {
 [[gnu::cold]] JsonReader::JsonReader(TextTable table, const JsonReadOptions& options)
     : TableReader(std::move(table)),
       form_(options.form),
-      series_(options.member),
-      names_(options.choice),
+      series_(options.member, table_.limits),
+      names_(options.selection),
       values_(table_, evidence_, writer_),
       children_(table_.columns.size()) {
-  for (const TextColumn& column : table_.columns) {
+  for (const ColumnPlan& column : table_.columns) {
     const uint32_t number = names_.ColumnNamed(column.name);
-    if (column.parent) children_[*column.parent].push_back(number);
+    if (column.has_parent) children_[column.parent].push_back(number);
   }
-  for (const auto& [name, choice] : options.choices) names_.Choose(name, choice);
 }
 
-std::optional<uint32_t> JsonReader::ParentOf(uint32_t column) const {
-  const uint32_t parent = names_.ParentOf(column);
-  return parent == JsonNames::kRoot ? std::nullopt : std::optional(parent);
+void JsonReader::Describe(uint32_t column, ColumnEvidence& evidence) const {
+  evidence.name = names_.NameOf(column);
+  if (const uint32_t parent = names_.ParentOf(column); parent != JsonNames::kRoot)
+    evidence.parent_size = names_.NameOf(parent).size();
 }
 
 Result<char*> JsonReader::NextRow(char*& at, char* end, bool is_last, uint32_t& state) {
@@ -47,27 +47,27 @@ Status JsonReader::ObserveObject(uint32_t parent, Json object, Part part, int li
     evidence_.Note(column, Sign::kName);
     // In protobuf's form each feature says its own kind.
     if (!names_.IsChosen(column) || shape_ >= Shape::kProtoExample) return {};
-    return ObserveValue(column, value, part, lists, depth);
+    return ObserveMember(column, value, part, lists, depth);
   });
 }
 
-Status JsonReader::ObserveValue(uint32_t column, Json value, Part part, int lists, uint64_t depth) {
+Status JsonReader::ObserveMember(uint32_t column, Json value, Part part, int lists, uint64_t depth) {
   if (lists == 2 && part == Part::kFlat) evidence_.Note(column, Sign::kListOfLists);
   if (IsObject(value)) {
     evidence_.Note(column, Sign::kObject);
     return ObserveObject(column, value, part, lists, depth + 1);
   }
   if (!yyjson_is_arr(value)) {
-    evidence_.NoteValue(column, ToTextValue(value));
+    ObserveValue(column, ToTextValue(value), evidence_);
   } else if (lists == 2) {
-    evidence_.Note(column, Sign::kTooDeep);
+    evidence_.Note(column, Sign::kUnsupported, kTooDeep);
   } else {
     if (lists == 1 && part == Part::kFlat) evidence_.Note(column, Sign::kListOfLists);
     for (Json item = First(value), end = Next(value); item != end; item = Next(item)) {
       if (yyjson_is_ctn(item)) {
-        TW_TRY(ObserveValue(column, item, part, lists + 1, depth));
+        TW_TRY(ObserveMember(column, item, part, lists + 1, depth));
       } else {
-        evidence_.NoteValue(column, ToTextValue(item));
+        ObserveValue(column, ToTextValue(item), evidence_);
       }
     }
   }
@@ -89,7 +89,7 @@ Status JsonReader::WriteObject(uint32_t parent, Json object, Part part) {
   return ForEachMember(parent, object, [&](uint32_t column, Json value) -> Status {
     const ColumnForm form = FormOf(column);
     // Only a record's own null is a feature with no kind. Others are left out, as in Parquet.
-    if (form == ColumnForm::kSkipped ||
+    if (form == ColumnForm::kSkipped || form == ColumnForm::kConstant ||
         (IsNull(value) && (form == ColumnForm::kObject || parent != JsonNames::kRoot)))
       return {};
     if (form != ColumnForm::kObject)

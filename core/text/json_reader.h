@@ -17,8 +17,7 @@ enum class JsonForm : uint8_t { kPlain, kProto };
 struct JsonReadOptions {
   std::optional<JsonForm> form;
   std::optional<std::string> member;  // As in JsonSeries.
-  Choice choice = Choice::kAll;       // Of the record itself.
-  std::vector<std::pair<std::string, Choice>> choices;
+  ColumnSelection selection;
 };
 
 class JsonReader : public TableReader {
@@ -26,8 +25,6 @@ class JsonReader : public TableReader {
   // The table has the columns to encode, each name once. Observing finds others by itself.
   JsonReader(TextTable table, const JsonReadOptions& options);
 
-  std::string_view NameOf(uint32_t column) const override { return names_.NameOf(column); }
-  std::optional<uint32_t> ParentOf(uint32_t column) const override;
 
  private:
   // Where a value stands: in a flat record, or in a part of {"context": ..., "featureLists": ...}.
@@ -39,6 +36,7 @@ class JsonReader : public TableReader {
     const std::vector<std::optional<size_t>>* steps = nullptr;  // Their sizes; nothing for a null.
   };
 
+  void Describe(uint32_t column, ColumnEvidence& evidence) const override;
   Result<char*> NextRow(char*& at, char* end, bool is_last, uint32_t& state) override;
   Status Observe() override;
   Result<Bytes> Encode() override;
@@ -63,7 +61,7 @@ class JsonReader : public TableReader {
   }
 
   Status ObserveObject(uint32_t parent, Json object, Part part, int lists, uint64_t depth);
-  Status ObserveValue(uint32_t column, Json value, Part part, int lists, uint64_t depth);
+  Status ObserveMember(uint32_t column, Json value, Part part, int lists, uint64_t depth);
   Status WriteObject(uint32_t parent, Json object, Part part);
 
   // In json_objects.cc.

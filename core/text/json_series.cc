@@ -37,6 +37,10 @@ Result<char*> JsonSeries::Parse(char*& at, char* end, bool is_last) {
 
   record_ = parsed.value;
   if (record_ != nullptr) return at + parsed.size;
+  if (parsed.is_too_large) {
+    return Fail(Code::kLimit, "the row has more than ", parser_.most_values(),
+                " values, which is one for each 64 bytes of the limit maxRecordBytes");
+  }
   // Where the text stops inside a pair of \u escapes, the parser does not see that it is cut.
   constexpr size_t kLongestEscape = 12;
   if (!is_last && (parsed.is_cut || end - at - parsed.size <= kLongestEscape)) return nullptr;
@@ -55,6 +59,10 @@ Result<char*> JsonSeries::Next(char*& at, char* end, bool is_last, uint32_t& sta
       expect(*next);
       ++at;
       continue;
+    }
+    if (expected == kValue && *at == '`') {
+      return Fail(Code::kMalformed,
+                  "this is the fence of a Markdown code block; remove the lines that begin with ```");
     }
     if (expected == kValue && member_) return Fail(Code::kMalformed, "it is not a JSON object");
     const bool is_key = expected == kFirstKey || expected == kKey;

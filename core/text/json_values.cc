@@ -26,8 +26,8 @@ void JsonWriter::Binary(Bytes bytes) {
   out_.Push('}');
 }
 
-void JsonWriter::String(Bytes bytes) {
-  if (!IsPrintable(bytes)) {
+void JsonWriter::String(Bytes bytes, bool is_text) {
+  if (!(is_text ? IsUtf8(bytes) : IsPrintable(bytes))) {
     Binary(bytes);
   } else if (abbreviate_ && bytes.size() > kShownText) {
     size_t shown = kShownText;

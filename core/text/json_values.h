@@ -34,8 +34,8 @@ class JsonWriter {
   void Base64(Bytes bytes);
   // {"base64": ...}.
   void Binary(Bytes bytes);
-  // A string if it is printable UTF-8, else Binary.
-  void String(Bytes bytes);
+  // A string if it is printable UTF-8, or with `is_text` any UTF-8. Otherwise Binary.
+  void String(Bytes bytes, bool is_text = false);
 
   // An array whose i-th item is written by `item(i)`.
   template <typename Item>

@@ -15,19 +15,11 @@ bool HasInteger(const TextValue& value) {
 }
 
 bool IsWhole(const TextValue& value) {
-  if (HasInteger(value) || value.type == TextValue::kNull) return true;
+  if (HasInteger(value) || value.type == TextValue::kNull || IsNan(value)) return true;
   const std::optional<Number> number = ParseNumber(value.text);
   return number && number->is_integer();
 }
 
-// As JavaScript would print it.
-void AppendAsText(const TextValue& value, ByteBuffer& out) {
-  if (value.type == TextValue::kBoolean) return out.Append(value.integer != 0 ? "true" : "false");
-  if (value.type == TextValue::kInteger) return AppendInteger(value.integer, out);
-  if (value.type == TextValue::kHugeInteger) return out.Append(value.text);
-  AppendFloat(value.real == 0 ? 0 : value.real, out, Style::kJavaScript);
-  if (AsText(out.bytes()).ends_with(".0")) out.Resize(out.size() - 2);
-}
 
 }  // namespace
 
@@ -40,7 +32,7 @@ Status RowWriter::Misfit(uint32_t column, const TextValue& value, std::string_vi
 }
 
 Status RowWriter::Pack(uint32_t column, Kind& kind, std::span<const TextValue> values) {
-  const TextColumn& type = table_.columns[column];
+  const ColumnPlan& type = table_.columns[column];
   if (kind == Kind::kNone && !values.empty()) kind = Kind::kBytes;  // It has only had nulls.
   if (kind == Kind::kFloat && type.keeps_integers) {
     const auto fraction = std::find_if_not(values.begin(), values.end(), IsWhole);
@@ -59,13 +51,14 @@ Status RowWriter::Pack(uint32_t column, Kind& kind, std::span<const TextValue> v
       packed_.Resize(end - packed_.data());
     } else if (kind == Kind::kFloat && value.type >= TextValue::kBoolean) {
       packed_.Push(static_cast<float>(value.real));
-    } else if (value.type == TextValue::kNull && !table_.fills_nulls) {
+    } else if (const bool is_null = value.type == TextValue::kNull || (kind == Kind::kInt64 && IsNan(value));
+               is_null && !table_.fills_nulls) {
       return Fail(Code::kMismatch, Quoted(type.name),
                   " has a null or a missing value inside a list, which a feature cannot hold; "
                   "--fill-null writes 0, NaN or \"\" in its place")
           .WithFeature(type.name);
     } else {
-      TW_TRY(PackOne(column, kind, value));
+      TW_TRY(PackOne(column, kind, is_null ? TextValue() : value));
     }
   }
   return {};
@@ -76,8 +69,8 @@ Status RowWriter::PackOne(uint32_t column, Kind kind, const TextValue& value) {
     ByteBuffer made;
     if (value.type == TextValue::kBase64 && !AppendFromBase64(value.text, made))
       return Misfit(column, value, "is not base64");
-    if (value.type > TextValue::kBase64) AppendAsText(value, made);
-    const Bytes bytes = value.type == TextValue::kText ? AsBytes(value.text) : made.bytes();
+    // A number keeps its digits, as they were written.
+    const Bytes bytes = value.type == TextValue::kBase64 ? made.bytes() : AsBytes(value.text);
     Copy(bytes, AddField(1, bytes.size(), packed_));
     return {};
   }

@@ -9,9 +9,12 @@ namespace tensorwire {
 
 [[gnu::cold]] RowWriter::RowWriter(const TextTable& table)
     : table_(table), ranks_(table.columns.size()) {
-  const std::vector<TextColumn>& columns = table.columns;
-  for (const TextColumn& column : columns) {
-    if (column.constant) constants_.push_back(names_.size());
+  const std::vector<ColumnPlan>& columns = table.columns;
+  for (const ColumnPlan& column : columns) {
+    for (const auto& [name, value] : table.constants) {
+      if (column.form == ColumnForm::kConstant && name == column.name)
+        constants_.emplace_back(names_.size(), Buffer::CopyOf(AsBytes(value)));
+    }
     names_.push_back(Buffer::CopyOf(AsBytes(column.name)));
   }
   uint32_t rank = 0;
@@ -28,7 +31,7 @@ namespace tensorwire {
 }
 
 Status RowWriter::AddValue(uint32_t column, const TextValue& value) {
-  const TextColumn& type = table_.columns[column];
+  const ColumnPlan& type = table_.columns[column];
   uint8_t number[kMaxVarintSize + kPadding];
   PaddedBytes field;
   if (type.kind == Kind::kBytes && value.type == TextValue::kText) {
@@ -40,7 +43,7 @@ Status RowWriter::AddValue(uint32_t column, const TextValue& value) {
     Store(number, static_cast<float>(value.real));
     field = PaddedBytes::Trust(number, sizeof(float));
   }
-  if (field.empty()) return AddFeature(column, type.kind, {&value, 1});
+  if (field.empty()) return type.nan_is_null && IsNan(value) ? Status() : AddFeature(column, type.kind, {&value, 1});
   AppendSingleFieldEntry(names_[column].bytes(), type.kind, field, entries_);
   EndEntry(column, false);
   return {};
@@ -88,8 +91,8 @@ void RowWriter::AddFeatureList(uint32_t column) {
 }
 
 Result<Bytes> RowWriter::Finish(Message message) {
-  for (const uint32_t i : constants_) {
-    const TextValue value = {TextValue::kText, *table_.columns[i].constant};
+  for (const auto& [i, text] : constants_) {
+    const TextValue value = {TextValue::kText, AsText(text.bytes())};
     TW_TRY(AddFeature(i, table_.columns[i].kind, {&value, 1}));
   }
   const std::span<const uint64_t> keys = keys_.as<uint64_t>();

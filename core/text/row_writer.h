@@ -4,33 +4,15 @@
 
 #include "tensorwire/base/limits.h"
 #include "tensorwire/example/example_encoder.h"
+#include "tensorwire/table/plan.h"
 #include "tensorwire/text/text_value.h"
 
 namespace tensorwire {
 
-// How a column is read.
-enum class ColumnForm : uint8_t {
-  kSkipped,
-  kText,    // CSV cells, as they are.
-  kNumber,  // CSV cells.
-  kJson,    // Values and lists of them.
-  kObject,  // JSON objects, or lists of them, whose members are other columns.
-};
-
-struct TextColumn {
-  std::string name;
-  ColumnForm form = ColumnForm::kSkipped;
-  Kind kind = Kind::kNone;
-  bool is_feature_list = false;
-  // A float column that is to be cast: a feature of whole numbers is written as int64, exactly.
-  bool keeps_integers = false;
-  std::optional<uint32_t> parent;       // The column of objects that it is a member of.
-  std::optional<std::string> constant;  // Its value in every row, from outside the file.
-};
-
 struct TextTable {
-  std::vector<TextColumn> columns;
+  std::vector<ColumnPlan> columns;
   Message message = Message::kExample;
+  std::vector<std::pair<std::string, std::string>> constants;  // The values of the file's folders.
   bool fills_nulls = false;  // Otherwise a null among a list's values is an error.
   Limits limits;
 };
@@ -66,7 +48,7 @@ class RowWriter {
   const TextTable& table_;
   std::vector<Buffer> names_;
   std::vector<uint32_t> ranks_;  // Each column's place in the byte order of the names.
-  std::vector<uint32_t> constants_;
+  std::vector<std::pair<uint32_t, Buffer>> constants_;
   ByteBuffer packed_;
   ByteBuffer steps_;
   ByteBuffer entries_;

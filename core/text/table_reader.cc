@@ -8,7 +8,11 @@ TableReader::TableReader(TextTable table) : table_(std::move(table)), writer_(ta
 
 TableReader::~TableReader() = default;
 
-Result<BlockProgress> TableReader::Read(TextBlock& block, const EmitRecord& emit) {
+TableEvidence TableReader::TakeEvidence() {
+  return evidence_.Take([&](uint32_t column, ColumnEvidence& found) { Describe(column, found); });
+}
+
+BlockProgress TableReader::Read(TextBlock& block, const EmitRecord& emit) {
   auto* const end = reinterpret_cast<char*>(block.text.Reserve(0));
   std::memset(end, 0, kPadding);
   char* const begin = end - block.text.size();
@@ -17,12 +21,12 @@ Result<BlockProgress> TableReader::Read(TextBlock& block, const EmitRecord& emit
   writer_.Discard();
 
   const auto read_rows = [&]() -> Status {
-    while (block.end == 0 || progress.rows < block.end) {
+    for (;; ++progress.rows) {
       TW_ASSIGN(char* const row_end, NextRow(at, end, block.is_last, progress.state));
       if (row_end == nullptr) break;
       evidence_.BeginRow(at - begin);
       if (block.observes) TW_TRY(Observe());
-      if (progress.rows++ >= block.skip && block.end > 0) {
+      if (block.encodes) {
         TW_ASSIGN(const Bytes record, Encode());
         TW_TRY(emit(record));
       }
@@ -30,12 +34,9 @@ Result<BlockProgress> TableReader::Read(TextBlock& block, const EmitRecord& emit
     }
     return {};
   };
-  const Status status = read_rows();
+  progress.fault = read_rows();
   progress.used = at - begin;
-  if (status.ok()) return progress;
-  Error error = status.error();
-  error.offset = progress.used;
-  return Status(std::move(error));
+  return progress;
 }
 
 }  // namespace tensorwire

@@ -3,7 +3,6 @@
 
 #pragma once
 
-#include "tensorwire/text/evidence.h"
 #include "tensorwire/text/row_writer.h"
 
 namespace tensorwire {
@@ -14,16 +13,14 @@ struct TextBlock {
   bool is_last = true;
   uint32_t state = 0;  // From the last block.
   bool observes = false;
-  // Rows from `skip` up to `end` are encoded, and none is read after those. With 0, none is encoded
-  // and all are read.
-  uint64_t skip = 0;
-  uint64_t end = 0;
+  bool encodes = false;
 };
 
 struct BlockProgress {
   size_t used = 0;  // The rest is part of a row, and must be given again with more.
   size_t rows = 0;
   uint32_t state = 0;
+  Status fault;  // Of the row at `used`.
 };
 
 class TableReader {
@@ -33,15 +30,15 @@ class TableReader {
   TableReader& operator=(const TableReader&) = delete;
   virtual ~TableReader();
 
-  // A failure's offset is in the block.
-  Result<BlockProgress> Read(TextBlock& block, const EmitRecord& emit);
-
-  Evidence& evidence() { return evidence_; }
-  // The name of a column in the evidence, and that of the objects that it was first found in.
-  virtual std::string_view NameOf(uint32_t column) const { return table_.columns[column].name; }
-  virtual std::optional<uint32_t> ParentOf(uint32_t /*column*/) const { return std::nullopt; }
+  BlockProgress Read(TextBlock& block, const EmitRecord& emit);
+  // Since the last call. Its positions are offsets in the block.
+  TableEvidence TakeEvidence();
 
  protected:
+  // Gives a column of the evidence its name.
+  virtual void Describe(uint32_t column, ColumnEvidence& evidence) const {
+    evidence.name = table_.columns[column].name;
+  }
   // Finds the next row from `at`, which it moves to the row's start, and returns the row's end.
   // Null if the text has no further whole row; `at` is then where the unused text begins.
   virtual Result<char*> NextRow(char*& at, char* end, bool is_last, uint32_t& state) = 0;
@@ -50,7 +47,7 @@ class TableReader {
   virtual Result<Bytes> Encode() = 0;
 
   TextTable table_;
-  Evidence evidence_;
+  Observer evidence_;
   RowWriter writer_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "tensorwire/base/text.h"
 #include "tensorwire/query/number.h"
+#include "tensorwire/table/rounding.h"
 
 namespace tensorwire {
 namespace {
@@ -61,6 +62,13 @@ bool IsSpace(std::string_view bytes) {
          point == 0xFEFF;
 }
 
+Signs RoundingOfReal(const TextValue& value) {
+  if (std::isnan(value.real)) return 0;
+  // Its double says all, unless it has too many digits or too large an exponent.
+  const bool is_plain = value.text.size() <= kMostExactDigits && std::isnormal(value.real);
+  return is_plain || value.text == "0.0" ? RoundingOf(value.real, true) : RoundingOfDigits(value.text, true);
+}
+
 }  // namespace
 
 TextValue ReadNumber(std::string_view text) {
@@ -90,18 +98,26 @@ TextValue ReadNumber(std::string_view text) {
   return {TextValue::kReal, text, 0, negative ? -real : real};
 }
 
-bool IsLostAsFloat(const TextValue& number) {
-  const auto stored = static_cast<float>(number.real);
-  const double size = std::abs(number.real);
-  if (size <= 0x1p24 || !std::isfinite(size)) return stored == 0 && size != 0;
-  if (std::isinf(stored) || number.type == TextValue::kHugeInteger) return stored != number.real;
-  if (number.type == TextValue::kInteger)
-    return stored >= 0x1p63F || static_cast<int64_t>(stored) != number.integer;
-  if (size >= 0x1p63 || std::abs(stored - number.real) < 1) return false;
-  // The shortest text of a float, as an export writes it, loses nothing by becoming that float.
-  ByteBuffer shortest;
-  AppendFloat(stored, shortest);
-  return ParseDouble(AsText(shortest.bytes())) != number.real;
+void ObserveValue(uint32_t column, const TextValue& value, Observer& observer) {
+  const std::string_view text = value.text;
+  const Signs seen = observer.seen(column);
+  if (value.type == TextValue::kInteger || value.type == TextValue::kBoolean)
+    return observer.NoteAll(column, SignsOf(Sign::kInteger) | RoundingOf(value.integer), text);
+  if (value.type == TextValue::kReal) {
+    if ((seen & SignsOf(Sign::kReal)) != 0 && IsOrdinary(value.real, seen)) return;
+    const bool is_code = (seen & SignsOf(Sign::kReal)) == 0 && IsDigit(text[0]) &&
+                         text.find_first_of(".+-") == text.npos;
+    return observer.NoteAll(
+        column, SignsOf(is_code ? Sign::kExponentCode : Sign::kReal, Sign::kWide) | RoundingOfReal(value), text);
+  }
+  if (value.type == TextValue::kHugeInteger)
+    return observer.NoteAll(column, SignsOf(Sign::kInteger, Sign::kFraction, Sign::kLost), text);
+  if (value.type == TextValue::kBase64) return observer.Note(column, Sign::kBinary);
+  if (value.type == TextValue::kNull || (seen & SignsOf(Sign::kText)) != 0) return;
+  const bool is_infinite = text == "Infinity" || text == "-Infinity";
+  observer.NoteAll(column, is_infinite    ? SignsOf(Sign::kNotFiniteText, Sign::kFraction)
+                           : text == "NaN" ? SignsOf(Sign::kNotFiniteText)
+                                           : SignsOf(Sign::kText), text);
 }
 
 bool EqualsIgnoringCase(std::string_view text, std::string_view word) {
@@ -121,11 +137,5 @@ bool EqualsIgnoringCase(std::string_view text, std::string_view word) {
   return text;
 }
 
-[[gnu::cold]] std::string Excerpt(std::string_view text) {
-  size_t size = 60;
-  if (text.size() <= size) return std::string(text);
-  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
-  return StrCat(text.substr(0, size), "…");
-}
 
 }  // namespace tensorwire

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "tensorwire/base/bytes.h"
+#include "tensorwire/table/evidence.h"
 
 namespace tensorwire {
 
@@ -30,9 +30,13 @@ struct TextValue {
 // marks a code, which is text. The text must be followed by kPadding readable bytes.
 TextValue ReadNumber(std::string_view text);
 
-// Whether 32-bit floats would change it by more than the rounding of a fraction: into another
-// integer, into infinity or into zero.
-bool IsLostAsFloat(const TextValue& number);
+// Notes what sort of value it is, and what a 32-bit float would make of a number.
+void ObserveValue(uint32_t column, const TextValue& value, Observer& observer);
+
+// The number, or JSON's string for it.
+inline bool IsNan(const TextValue& value) {
+  return value.real != value.real || (value.type == TextValue::kText && value.text == "NaN");
+}
 
 // `word` is in lower case.
 bool EqualsIgnoringCase(std::string_view text, std::string_view word);
@@ -48,8 +52,6 @@ inline std::string_view Trim(std::string_view text) {
   return is_trim ? text : internal::Trim(text);
 }
 
-// The start of some UTF-8, for a message.
-std::string Excerpt(std::string_view text);
 
 inline bool IsDigit(char byte) { return static_cast<uint8_t>(byte - '0') < 10; }
 

@@ -2,7 +2,9 @@
 // expressions.
 
 #include "support.h"
+#include "tensorwire/pipeline/edit_stage.h"
 #include "tensorwire/pipeline/frame_collector.h"
+#include "tensorwire/text/json_lines.h"
 #include "tensorwire/pipeline/payload_sinks.h"
 #include "tensorwire/pipeline/pipeline.h"
 
@@ -232,13 +234,13 @@ TEST(Edits, CastsKeepEveryValueOrFail) {
             Frames({Example({}) + FeatureLists({{"a", Steps({FloatsFeature({1}), ""})}})}));
 }
 
-TEST(Edits, AValueThatAFloatChangesIsReportedOnce) {
-  PipelineTo<FrameCollector> pipeline({},
-                                      FrameOptions{.edits = Edits{.cast = {{"a", Kind::kFloat}}}});
-  ASSERT_OK(Feed(pipeline, Strings(2, Example({{"a", IntsFeature({16777216, 16777217})}}))));
-  const std::vector<ChangedValue> changes = pipeline->Finish().changes;
-  ASSERT_EQ(changes.size(), 1);
-  EXPECT_EQ(changes[0].value, "16777217");
+TEST(Edits, AStageMakesThemBeforeAnotherSink) {
+  auto printer = std::make_unique<JsonLinesPrinter>();
+  JsonLinesPrinter& lines = *printer;
+  Pipeline pipeline({}, std::make_unique<EditStage>(Edits{.drop = {"b"}, .cast = {{"a", Kind::kFloat}}},
+                                                    ParseOptions{}, std::move(printer)));
+  ASSERT_OK(Feed(pipeline, {Example({{"a", IntsFeature({16777217})}, {"b", IntsFeature({1})}})}));
+  EXPECT_EQ(TextOf(lines.Finish()), "{\"a\":[16777216.0]}\n");
 }
 
 TEST(Edits, WhatCannotBeEditedIsRefused) {

@@ -1,9 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "tensorwire/example/example_parser.h"
-#include "tensorwire/pipeline/record_framer.h"
+#include "importing.h"
+#include "tensorwire/table/record_block.h"
 #include "tensorwire/text/csv_reader.h"
-#include "tensorwire/text/json_lines.h"
 #include "tensorwire/text/json_reader.h"
 
 namespace tensorwire {
@@ -12,24 +11,25 @@ namespace {
 using enum ColumnForm;
 
 // The records as `cat` prints them, and then any fault with its offset.
-std::string Read(TableReader& reader, std::string_view text, bool encodes = true) {
-  ExampleParser parser;
-  JsonLinesPrinter printer;
-  printer.Attach(parser);
-  TextBlock block = {ByteBuffer(AsBytes(text)), true, 0, true, 0, encodes ? UINT64_MAX : 0};
-  const Result<BlockProgress> progress = reader.Read(block, [&](Bytes record) {
-    const Buffer copy = Buffer::CopyOf(record);
-    TW_TRY(parser.Parse(copy.bytes()));
-    return printer.Add({copy.bytes(), {}}, Payload::kExample);
+std::string Read(TableReader& reader, std::string_view text) {
+  std::string lines;
+  TextBlock block = {.text = ByteBuffer(AsBytes(text)), .observes = true, .encodes = true};
+  const BlockProgress progress = reader.Read(block, [&](Bytes record) {
+    lines += testing::LineOf(record);
+    return Status();
   });
-  std::string lines(AsText(printer.Finish().bytes()));
-  if (progress.ok()) return lines;
-  return StrCat(lines, progress.error().offset.value_or(0), ": ", progress.error().message);
+  if (progress.fault.ok()) return lines;
+  const Error& error = progress.fault.error();
+  return StrCat(lines, progress.used + error.offset.value_or(0), ": ", error.message);
 }
 
-std::string Csv(std::vector<TextColumn> columns, std::string_view text,
+std::string Csv(std::vector<ColumnPlan> columns, std::string_view text,
                 const CsvDialect& dialect = {}, bool decimal_comma = false) {
-  CsvReader reader({std::move(columns)}, dialect, decimal_comma);
+  std::vector<std::string> header;
+  for (const ColumnPlan& column : columns) {
+    if (column.form != kConstant) header.push_back(column.name);
+  }
+  CsvReader reader({.columns = std::move(columns), .constants = {{"k", "7"}}}, header, {}, dialect, decimal_comma);
   return Read(reader, text);
 }
 
@@ -66,7 +66,7 @@ TEST(CsvCell, HasTheFormThatItsTextSuggests) {
 }
 
 TEST(CsvReader, ReadsQuotesLineEndsAndBlankRows) {
-  const std::vector<TextColumn> columns = {{"t", kText, Kind::kBytes},
+  const std::vector<ColumnPlan> columns = {{"t", kText, Kind::kBytes},
                                            {"n", kNumber, Kind::kFloat}};
   EXPECT_EQ(
       Csv(columns, "\"a\"\"\n,\",1\r\n ,\r\"\",NA,\n'=5\", true "),
@@ -79,30 +79,17 @@ TEST(CsvReader, ReadsQuotesLineEndsAndBlankRows) {
 }
 
 TEST(CsvReader, ReadsListsAndAddsConstants) {
-  EXPECT_EQ(Csv({{"l", kJson, Kind::kInt64}, {.name = "k", .kind = Kind::kInt64, .constant = "7"}},
+  EXPECT_EQ(Csv({{"l", kValues, Kind::kInt64}, {"k", kConstant, Kind::kInt64}},
                 "\"[1,true]\"\n007"),
             "{\"k\":[7],\"l\":[1,1]}\n{\"k\":[7],\"l\":[7]}\n");
-  EXPECT_EQ(Csv({{"l", kJson, Kind::kBytes}}, "x"), R"(0: "x" in "l" is not a JSON list)");
+  EXPECT_EQ(Csv({{"l", kValues, Kind::kBytes}}, "x"), R"(0: "x" in "l" is not a JSON list)");
 }
 
-TEST(CsvReader, ReportsTheFirstOfEachSortOfValue) {
-  CsvReader reader({{{"a", kText}, {"b", kText}}}, {}, false);
-  ASSERT_EQ(Read(reader, "1,x\n16777217.0,2\n3,y\n4,\"z\n5,w\"\n", false), "");
-  const Evidence::Reports reports = reader.evidence().Take();
-  const auto word = [](Sign sign) { return static_cast<uint32_t>(sign); };
-  const std::span<const uint32_t> words = reports.words.values.as<uint32_t>();
-  EXPECT_EQ(
-      std::vector(words.begin(), words.end()),
-      (std::vector<uint32_t>{0, word(Sign::kNumberCell), 0, 0, word(Sign::kInteger), 0, 1,
-                             word(Sign::kTextCell), 0, 0, word(Sign::kFloat), 4, 0,
-                             word(Sign::kLostAsFloat), 4, 0, word(Sign::kSwallowedRows), 21}));
-  EXPECT_EQ(reader.TakeNumberLeads(), (std::vector<int32_t>{4, -2}));
-}
 
 TEST(JsonReader, AppliesEachColumnsKind) {
-  const TextTable table = {{{"s", kJson, Kind::kBytes},
-                            {"i", kJson, Kind::kInt64},
-                            {"w", kJson, Kind::kFloat, false, true}}};
+  const TextTable table = {{{"s", kValues, Kind::kBytes},
+                            {"i", kValues, Kind::kInt64},
+                            {"w", kValues, Kind::kFloat, false, false, true}}};
   EXPECT_EQ(
       FromJson(
           table,
@@ -117,13 +104,13 @@ TEST(JsonReader, AppliesEachColumnsKind) {
 
 TEST(JsonReader, MakesParallelListsOfObjects) {
   TextTable table = {{{"o", kObject},
-                      {.name = "o/a", .form = kJson, .kind = Kind::kFloat, .parent = 0},
-                      {.name = "o/p", .form = kObject, .parent = 0},
+                      {.name = "o/a", .form = kValues, .kind = Kind::kFloat, .has_parent = true, .parent = 0},
+                      {.name = "o/p", .form = kObject, .has_parent = true, .parent = 0},
                       {.name = "o/p/b",
-                       .form = kJson,
+                       .form = kValues,
                        .kind = Kind::kInt64,
                        .is_feature_list = true,
-                       .parent = 2}},
+                       .has_parent = true, .parent = 2}},
                      Message::kSequenceExample};
   constexpr std::string_view kRow = R"({"o":[{"a":1,"p":[{"b":2},{}]},{}]})";
   EXPECT_TRUE(FromJson(table, kRow).starts_with(R"(0: "o/a" has a null)"));
@@ -136,7 +123,7 @@ TEST(JsonReader, MakesParallelListsOfObjects) {
 }
 
 TEST(JsonReader, ReadsBothOfOurOwnForms) {
-  const TextTable table = {{{"a", kJson, Kind::kInt64}, {"b", kJson}}};
+  const TextTable table = {{{"a", kValues, Kind::kInt64}, {"b", kValues}}};
   const std::string line = R"({"context":{"a":[1]},"featureLists":{"a":[[2],null]}})";
   EXPECT_EQ(FromJson(table, line), line + "\n");
   EXPECT_EQ(FromJson(table, R"({"context":{"feature":{"a":{"int64_list":{"value":["1"]}}}},
@@ -150,10 +137,10 @@ TEST(JsonReader, ReadsBothOfOurOwnForms) {
             R"(0: 1e39 in "b" is too large for a float)");
 }
 
-TEST(RecordFramer, HoldsRecordsToTheSchemaAndTheLimit) {
-  RecordFramer framer({{.name = "a", .nullable = false}}, {.max_record_bytes = 4});
-  EXPECT_EQ(framer.Add({}).error().message, "Field a does not allow null values");
-  EXPECT_EQ(framer.Add(AsBytes(std::string(5, 'x'))).error().code, Code::kLimit);
+TEST(RecordBlock, HoldsRecordsToTheSchemaAndTheLimit) {
+  RecordBlock block({{.name = "a", .nullable = false}}, {.max_record_bytes = 4});
+  EXPECT_EQ(block.Add({}).error().message, "Field a does not allow null values");
+  EXPECT_EQ(block.Add(AsBytes(std::string(5, 'x'))).error().code, Code::kLimit);
 }
 
 }  // namespace

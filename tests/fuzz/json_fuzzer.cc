@@ -13,14 +13,14 @@ void Fuzz(std::string_view input) {
   const auto read = [&](size_t size) {
     TextTable table = {
         {ColumnOf("o", ColumnForm::kObject, 0), ColumnOf("o/o", ColumnForm::kObject, 0),
-         ColumnOf("o/a", ColumnForm::kJson, choices[1]),
-         ColumnOf("o/o/a", ColumnForm::kJson, choices[2]),
-         ColumnOf("a", ColumnForm::kJson, choices[1]),
-         ColumnOf("b", ColumnForm::kJson, choices[2])},
-        Message::kSequenceExample,
+         ColumnOf("o/a", ColumnForm::kValues, choices[1]),
+         ColumnOf("o/o/a", ColumnForm::kValues, choices[2]),
+         ColumnOf("a", ColumnForm::kValues, choices[1]),
+         ColumnOf("b", ColumnForm::kValues, choices[2])},
+        Message::kSequenceExample, {},
         (choices[0] & 1) != 0,
         kLimits};
-    table.columns[1].parent = table.columns[2].parent = 0;
+    for (const size_t member : {1, 2, 3}) table.columns[member].has_parent = true;
     table.columns[3].parent = 1;
     JsonReadOptions options;
     if ((choices[0] & 2) != 0) options.form = JsonForm::kProto;

@@ -124,6 +124,14 @@ const SEEDS = {
   ].flatMap((text) =>
     [0, 3, 4].flatMap((options) => [0, 0x11].map((type) => bytes([options, type, 0x12], text))),
   ),
+  // Options, and then a shape and a type for each node; each node has three buffers.
+  arrow: [
+    ...Array.from({ length: 21 }, (_, i) =>
+      joined([0, 2, 6 + i], [1], new Uint8Array(32).map((_, at) => at % 4 === 0 ? at / 4 : 0), "abcdefgh"),
+    ),
+    ...[0, 2, 3].map((list) => joined([8, 1, list, 2, 4, 2, 8, 2, 8], "", [0, 0, 0, 0, 2, 0, 0, 0], "", "", "", "", "", "ab", "", [1], "cd")),
+    joined([0, 0xc2, 8, 2, 15], "", [1, 0], "", "", [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0], "ab"),
+  ],
   schema: [
     joined(
       "day BIGINT NOT NULL, `sky` STRING, temperature VECTOR, rain_mm DECIMAL(9,2)",

@@ -26,24 +26,23 @@ inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_vi
     TextBlock block = {ByteBuffer(AsBytes(text.substr(begin, end - begin))),
                        end == text.size(),
                        state,
-                       true,
-                       0,
-                       UINT64_MAX};
-    const Result<BlockProgress> progress = reader.Read(block, emit);
-    if (!progress.ok()) {
-      results.push_back(StrCat(begin + *progress.error().offset, ": ", progress.error().message));
+                       true, true};
+    const BlockProgress progress = reader.Read(block, emit);
+    begin += progress.used;
+    state = progress.state;
+    if (!progress.fault.ok()) {
+      const Error& error = progress.fault.error();
+      results.push_back(StrCat(begin + error.offset.value_or(0), ": ", error.message));
       break;
     }
-    begin += progress->used;
-    state = progress->state;
   }
   return results;
 }
 
 // A column whose type one byte chooses.
-inline TextColumn ColumnOf(std::string name, ColumnForm form, uint8_t choice) {
+inline ColumnPlan ColumnOf(std::string name, ColumnForm form, uint8_t choice) {
   return {std::move(name), form, form == ColumnForm::kText ? Kind::kBytes : kKinds[choice % 3],
-          form == ColumnForm::kJson && (choice & 0x10) != 0, (choice & 0x20) != 0};
+          form == ColumnForm::kValues && (choice & 0x10) != 0, (choice & 0x08) != 0, (choice & 0x20) != 0};
 }
 
 }  // namespace tensorwire::fuzz

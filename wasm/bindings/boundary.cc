@@ -86,6 +86,10 @@ void AppendFrom(const val& view, ByteBuffer& bytes) {
   Host().call<void>("write", view, Address(bytes.Extend(size)));
 }
 
+bool CopyFrom(const val& bytes, uint64_t begin, size_t size, uint8_t* to) {
+  return Host().call<bool>("copy", bytes, static_cast<double>(begin), size, Address(to));
+}
+
 Buffer BufferFrom(const val& view) {
   ByteBuffer bytes;
   AppendFrom(view, bytes);
@@ -94,6 +98,14 @@ Buffer BufferFrom(const val& view) {
 
 std::vector<std::string> NamesFrom(const val& list) {
   return VectorFrom(list, [](const val& name) { return name.as<std::string>(); });
+}
+
+std::vector<std::pair<std::string, std::string>> PairsFrom(const val& list) {
+  return VectorFrom(list, [](const val& pair) { return std::pair(TextAt(pair, "0"), TextAt(pair, "1")); });
+}
+
+std::optional<std::string> OptionalTextAt(const val& object, const char* name) {
+  return object[name].isUndefined() ? std::nullopt : std::optional(TextAt(object, name));
 }
 
 std::optional<std::vector<std::string>> NamesAt(const val& object, const char* name) {

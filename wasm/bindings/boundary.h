@@ -70,12 +70,17 @@ auto VectorFrom(const val& list, Convert convert) {
 }
 
 Limits LimitsFrom(const val& limits);
+// Copies part of a Uint8Array, if it is that long.
+bool CopyFrom(const val& bytes, uint64_t begin, size_t size, uint8_t* to);
 // The bytes of any typed array.
 Buffer BufferFrom(const val& view);
 void AppendFrom(const val& view, ByteBuffer& bytes);
 // A binary array from an array of Uint8Arrays.
 Array StringsFrom(const val& list);
 std::vector<std::string> NamesFrom(const val& list);
+// From a list of two strings each.
+std::vector<std::pair<std::string, std::string>> PairsFrom(const val& list);
+std::optional<std::string> OptionalTextAt(const val& object, const char* name);
 // Nothing for undefined.
 std::optional<std::vector<std::string>> NamesAt(const val& object, const char* name);
 // From what `arrayIn` in wasm/src/engine/array.ts makes.

@@ -4,7 +4,6 @@
 #include "tensorwire/pipeline/frame_collector.h"
 
 namespace tensorwire::js {
-namespace {
 
 Edits EditsFrom(const val& edits) {
   const auto rename = [](const val& one) {
@@ -17,9 +16,7 @@ Edits EditsFrom(const val& edits) {
           VectorFrom(edits["cast"], cast)};
 }
 
-val ChangeToJs(const ChangedValue& change) {
-  return Object({{"feature", Text(change.feature)}, {"value", Text(change.value)}});
-}
+namespace {
 
 std::unique_ptr<SinkHandle> FrameSink(const val& options) {
   FrameOptions frames = {.frames = FlagAt(options, "frames"),
@@ -29,8 +26,7 @@ std::unique_ptr<SinkHandle> FrameSink(const val& options) {
   if (!options["edits"].isUndefined()) frames.edits = EditsFrom(options["edits"]);
   const auto take = [](FrameCollector& collector) {
     const Frames out = collector.Finish();
-    return Object({{"arrays", Arrays({out.frames, Array::Primitive(DType::kUint32, out.keys)})},
-                   {"changes", List(out.changes, ChangeToJs)}});
+    return Arrays({out.frames, Array::Primitive(DType::kUint32, out.keys)});
   };
   return MakeSink<FrameCollector>(options, take, frames, BatchSizeFrom(options));
 }

@@ -1,59 +1,90 @@
-// Tables on their way to frames: text in blocks, batches, and records that are encoded already.
+// Tables on their way to records: the plan of their columns, and the readers of text. Evidence and
+// plans cross as the bytes of an Archive, since they also go between threads.
 
-#include "boundary.h"
-#include "tensorwire/columns/batch_encoder.h"
-#include "tensorwire/pipeline/record_framer.h"
+#include "sink.h"
+#include "tensorwire/table/record_block.h"
+#include "tensorwire/text/csv_header.h"
 #include "tensorwire/text/csv_reader.h"
 #include "tensorwire/text/json_reader.h"
 
 namespace tensorwire::js {
 namespace {
 
-std::optional<std::string> OptionalTextAt(const val& object, const char* name) {
-  return object[name].isUndefined() ? std::nullopt : std::optional(TextAt(object, name));
+ColumnSelection SelectionFrom(const val& rules) {
+  return {NamesAt(rules, "keep"), NamesFrom(rules["drop"]), NamesFrom(rules["tested"])};
 }
 
-// The schema is empty, or one that parseRowSchema has accepted.
-RecordFramer FramerFor(const val& options) {
-  const std::string ddl = TextAt(options, "ddl");
-  return {ddl.empty() ? RowSchema() : std::move(*ParseRowSchema(ddl)),
-          LimitsFrom(options["limits"])};
+ImportRules RulesFrom(const val& rules) {
+  const auto cast = [](const val& one) { return std::pair(TextAt(one, "name"), *EnumAt<Kind>(one, "kind")); };
+  return {.selection = SelectionFrom(rules),
+          .schema = SchemaAt(rules),
+          .casts = VectorFrom(rules["cast"], cast),
+          .filtered = NamesFrom(rules["filtered"]),
+          .keys = NamesFrom(rules["keys"]),
+          .split_keys = NamesFrom(rules["splitKeys"]),
+          .is_exact = FlagAt(rules, "isExact"),
+          .has_decimal_comma = FlagAt(rules, "decimalComma"),
+          .is_quoting_given = FlagAt(rules, "isQuotingGiven"),
+          .limits = LimitsFrom(rules["limits"])};
 }
 
-TextColumn ColumnFrom(const val& column) {
-  return {.name = TextAt(column, "name"),
-          .form = *EnumAt<ColumnForm>(column, "form"),
-          .kind = *EnumAt<Kind>(column, "kind"),
-          .is_feature_list = FlagAt(column, "isFeatureList"),
-          .keeps_integers = FlagAt(column, "keepsIntegers"),
-          .parent = EnumAt<uint32_t>(column, "parent"),
-          .constant = OptionalTextAt(column, "constant")};
+val PlaceToJs(const std::optional<Sighting>& place) {
+  if (!place) return val::undefined();
+  const bool is_whole_file = place->position == Sighting::kWholeFile;
+  return Object({{"file", Number(place->file)},
+                 {"position", is_whole_file ? val::undefined() : Number(place->position)}});
 }
 
-CsvDialect DialectFrom(const val& dialect) {
-  return {TextAt(dialect, "delimiter"), FlagAt(dialect, "quoting"), FlagAt(dialect, "skipsSpaces")};
+val RemarkToJs(const Remark& remark) {
+  return Object({{"level", Number(remark.level)},
+                 {"feature", Text(remark.feature)},
+                 {"place", PlaceToJs(remark.place)},
+                 {"text", Text(remark.text)},
+                 {"other", PlaceToJs(remark.other)},
+                 {"advice", Text(remark.advice)}});
 }
+
+val ColumnToJs(const ColumnPlan& column) {
+  return Object({{"name", Text(column.name)}, {"kind", Number(column.kind)}});
+}
+
+class Planner {
+ public:
+  explicit Planner(const val& rules) : planner_(RulesFrom(rules)) {}
+
+  val Add(const val& evidence, uint32_t file, double position) {
+    return Added(Archive::Read<TableEvidence>(BufferFrom(evidence).bytes()), file, position);
+  }
+  val AddCsvHeader(const val& names, uint32_t file) { return Added(EvidenceOfCsvHeader(NamesFrom(names)), file, 0); }
+  val AddFolders(const val& values, uint32_t file) { return Added(EvidenceOfFolders(PairsFrom(values)), file, 0); }
+
+  val Decide() {
+    return ToJs(planner_.Decide(), [&](Decision& decision) {
+      val names = val::array();
+      for (NameId i = 0; i < planner_.names().size(); ++i) names.set(i, Text(planner_.names()[i]));
+      const bool is_settled = decision.undecided.columns.empty();
+      return Object({{"plan", ToJs(Archive::Write(decision.plan))},
+                     {"undecided", is_settled ? val::undefined() : ToJs(Archive::Write(decision.undecided))},
+                     {"message", Number(decision.plan.message)},
+                     {"columns", List(decision.plan.columns, ColumnToJs)},
+                     {"names", names},
+                     {"remarks", List(decision.remarks, RemarkToJs)},
+                     {"texts", List(decision.texts, Text)},
+                     {"doubles", List(decision.doubles, Text)}});
+    });
+  }
+
+ private:
+  val Added(const TableEvidence& evidence, uint32_t file, double position) {
+    return ToJs(planner_.Add(evidence, file, static_cast<uint64_t>(position)), [](bool is_new) { return val(is_new); });
+  }
+
+  TablePlanner planner_;
+};
 
 class TextReader {
  public:
-  explicit TextReader(const val& options) : framer_(FramerFor(options)) {
-    TextTable table = {VectorFrom(options["columns"], ColumnFrom),
-                       *EnumAt<Message>(options, "message"), FlagAt(options, "fillNull"),
-                       LimitsFrom(options["limits"])};
-    if (const val csv = options["csv"]; !csv.isUndefined()) {
-      reader_.reset(
-          csv_ = new CsvReader(std::move(table), DialectFrom(csv), FlagAt(csv, "decimalComma")));
-      return;
-    }
-    const val json = options["json"];
-    const auto choice = [](const val& one) {
-      return std::pair(TextAt(one, "name"), *EnumAt<Choice>(one, "choice"));
-    };
-    reader_ = std::make_unique<JsonReader>(
-        std::move(table),
-        JsonReadOptions{EnumAt<JsonForm>(json, "form"), OptionalTextAt(json, "member"),
-                        *EnumAt<Choice>(json, "choice"), VectorFrom(json["choices"], choice)});
-  }
+  explicit TextReader(const val& settings) : TextReader(settings, settings["rules"]) {}
 
   val Read(const val& block) {
     block_.text.Clear();
@@ -61,100 +92,63 @@ class TextReader {
     block_.is_last = FlagAt(block, "isLast");
     block_.state = CountAt(block, "state");
     block_.observes = FlagAt(block, "observes");
-    block_.skip = CountAt(block, "skip");
-    block_.end = CountAt(block, "end");
-    Result<BlockProgress> progress =
-        reader_->Read(block_, [&](Bytes record) { return framer_.Add(record); });
-
-    const Evidence::Reports reports = reader_->evidence().Take();
-    const std::vector<int32_t> leads =
-        csv_ != nullptr ? csv_->TakeNumberLeads() : std::vector<int32_t>();
-    const Array frames = framer_.Finish();
-    if (!progress.ok()) return ToJs(std::move(progress).status());
-
-    // Another thread's reader numbers the columns differently, so they cross by name.
-    ValuesBuilder names;
-    ByteBuffer parent_sizes;
-    for (size_t i = 0; i < reports.texts.length; ++i) {
-      const uint32_t column = reports.words.values.as<uint32_t>()[i * Evidence::kWordsOfAReport];
-      const std::optional<uint32_t> parent = reader_->ParentOf(column);
-      names.AddString(AsBytes(reader_->NameOf(column)));
-      parent_sizes.Push<int32_t>(parent ? static_cast<int32_t>(reader_->NameOf(*parent).size())
-                                        : -1);
-    }
-    return Object(
-        {{"used", Number(progress->used)},
-         {"rows", Number(progress->rows)},
-         {"state", Number(progress->state)},
-         {"arrays", Arrays({frames, reports.words, reports.texts, names.Finish(DType::kString),
-                            Array::Primitive(DType::kInt32, parent_sizes.Finish()),
-                            Array::Primitive(DType::kInt32, Buffer::CopyOf(AsBytes(leads)))})}});
+    const BlockProgress progress = reader_->Read(block_, [&](Bytes record) { return records_.Add(record); });
+    TableEvidence evidence = reader_->TakeEvidence();
+    return Object({{"used", Number(progress.used)},
+                   {"state", Number(progress.state)},
+                   {"fault", ToJs(progress.fault)},
+                   {"records", ToJs(records_.Finish())},
+                   {"evidence", ToJs(Archive::Write(evidence))}});
   }
 
  private:
-  RecordFramer framer_;
+  TextReader(const val& settings, const val& rules) : records_(SchemaAt(rules), LimitsFrom(rules["limits"])) {
+    block_.encodes = !settings["plan"].isUndefined();
+    TablePlan plan;
+    if (block_.encodes) plan = Archive::Read<TablePlan>(BufferFrom(settings["plan"]).bytes());
+    TextTable table = {std::move(plan.columns), plan.message, PairsFrom(settings["folders"]),
+                       FlagAt(rules, "fillNull"), LimitsFrom(rules["limits"])};
+    if (const val csv = settings["csv"]; !csv.isUndefined()) {
+      const CsvDialect dialect = {TextAt(csv, "delimiter"), FlagAt(csv, "quoting"), FlagAt(csv, "skipsSpaces")};
+      reader_ = std::make_unique<CsvReader>(std::move(table), NamesFrom(csv["names"]), SelectionFrom(rules), dialect,
+                                            FlagAt(rules, "decimalComma"));
+    } else {
+      const val json = settings["json"];
+      reader_ = std::make_unique<JsonReader>(
+          std::move(table),
+          JsonReadOptions{EnumAt<JsonForm>(json, "form"), OptionalTextAt(json, "member"), SelectionFrom(rules)});
+    }
+  }
+
+  RecordBlock records_;
   std::unique_ptr<TableReader> reader_;
-  CsvReader* csv_ = nullptr;  // The same, if it is one.
   TextBlock block_;
 };
 
-// The first rows that are not blank, each with its cells, where it begins and ends, and any fault.
-val FirstCsvRows(const val& bytes, bool is_last, const val& options, size_t count) {
-  ByteBuffer text;
-  AppendFrom(bytes, text);
-  auto* const end = reinterpret_cast<char*>(text.Reserve(0));
-  char* const begin = end - text.size();
-  const CsvDialect dialect = DialectFrom(options);
-  val rows = val::array();
-  CsvRow row;
-  for (char *at = begin, *next = nullptr; at != end && LengthOf(rows) < count; at = next) {
-    next = ScanCsvRow(at, end, is_last, dialect, row);
-    if (next == nullptr) break;
-    ValuesBuilder cells;
-    ByteBuffer quoted;
-    bool is_blank = true;
-    for (const CsvCell& cell : row.cells) {
-      cells.AddString(AsBytes(cell.text));
-      quoted.Push(cell.is_quoted);
-      is_blank &= !cell.is_quoted && Trim(cell.text).empty();
-    }
-    if (is_blank) continue;
-    rows.call<void>("push", Object({{"cells", ToJs(cells.Finish(DType::kString))},
-                                    {"quoted", ToJs(quoted.Finish())},
-                                    {"begin", Number(at - begin)},
-                                    {"end", Number(next - begin)},
-                                    {"fault", Text(row.fault != nullptr ? row.fault : "")}}));
-  }
-  return rows;
-}
-
-val FrameBatch(const val& features, const val& lists, const val& options) {
-  RecordFramer framer = FramerFor(options);
-  const Status status =
-      EncodeBatch({ArrayFrom(features), ArrayFrom(lists)}, *EnumAt<Message>(options, "message"),
-                  [&](Bytes record) { return framer.Add(record); });
-  return status.ok() ? ToJs(framer.Finish()) : ToJs(status);
-}
-
-val FrameRecords(const val& array, const val& options) {
-  RecordFramer framer = FramerFor(options);
-  const Array records = ArrayFrom(array);
-  for (size_t i = 0; i < records.length; ++i) {
-    if (Status status = framer.Add(records.BytesAt(i)); !status.ok())
-      return ToJs(std::move(status).WithRecord(i));
-  }
-  return ToJs(framer.Finish());
+val CsvHeaderOf(const val& text, bool is_last, const val& options) {
+  const CsvHeaderOptions said = {OptionalTextAt(options, "delimiter"), FlagAt(options, "quoting"),
+                                 FlagAt(options, "isConfirmed"), NamesAt(options, "columns")};
+  return ToJs(ReadCsvHeader(AsText(BufferFrom(text).bytes()), is_last, said), [](const std::optional<CsvHeader>& header) {
+    if (!header) return val::undefined();
+    return Object({{"delimiter", Text(header->dialect.delimiter)},
+                   {"quoting", val(header->dialect.quoting)},
+                   {"skipsSpaces", val(header->dialect.skips_spaces)},
+                   {"names", List(header->names, Text)},
+                   {"size", Number(header->size)}});
+  });
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(import) {
-  emscripten::class_<TextReader>("TextReader")
+  emscripten::class_<Planner>("Planner")
       .constructor<const val&>()
-      .function("read", &TextReader::Read);
-  emscripten::function("firstCsvRows", &FirstCsvRows);
-  emscripten::function("frameBatch", &FrameBatch);
-  emscripten::function("frameRecords", &FrameRecords);
+      .function("add", &Planner::Add)
+      .function("addCsvHeader", &Planner::AddCsvHeader)
+      .function("addFolders", &Planner::AddFolders)
+      .function("decide", &Planner::Decide);
+  emscripten::class_<TextReader>("TextReader").constructor<const val&>().function("read", &TextReader::Read);
+  emscripten::function("csvHeaderOf", &CsvHeaderOf);
 }
 
 }  // namespace tensorwire::js

@@ -1,6 +1,7 @@
 // What every pipeline has, whatever its sink; and expressions.
 
 #include "sink.h"
+#include "tensorwire/pipeline/edit_stage.h"
 
 namespace tensorwire::js {
 namespace {
@@ -15,6 +16,14 @@ PipelineOptions PipelineOptionsFrom(const val& options) {
           .where = WhereFrom(options),
           .limits = LimitsFrom(options["limits"]),
           .ranking_lists = FlagAt(options, "rankingLists")};
+}
+
+// Gives the sink a stage before it, if there are edits to make.
+std::unique_ptr<Sink> WithEdits(const val& options, Sink* sink) {
+  std::unique_ptr<Sink> last(sink);
+  if (options["sourceEdits"].isUndefined()) return last;
+  ParseOptions parse = {.features = NamesAt(options, "features"), .limits = LimitsFrom(options["limits"])};
+  return std::make_unique<EditStage>(EditsFrom(options["sourceEdits"]), std::move(parse), std::move(last));
 }
 
 val NamesInExpression(const val& options) {
@@ -32,7 +41,7 @@ val CheckKinds(const val& options, const val& kinds) {
   return ToJs(CheckKindsSeen(*ExpressionFrom(options), {seen.data(), seen.data() + seen.size()}));
 }
 
-val Take(SinkHandle& handle) { return handle.take(handle.pipeline.sink()); }
+val Take(SinkHandle& handle) { return handle.take(*handle.sink); }
 
 // Gives a sink records that are already in memory. A failure has the record's position.
 val AddRecords(SinkHandle& handle, const val& list) {
@@ -63,7 +72,7 @@ val KindsSeenBy(SinkHandle& handle) {
 }  // namespace
 
 SinkHandle::SinkHandle(const val& options, Sink* sink, Take take)
-    : pipeline(PipelineOptionsFrom(options), std::unique_ptr<Sink>(sink)), take(take) {}
+    : pipeline(PipelineOptionsFrom(options), WithEdits(options, sink)), sink(sink), take(take) {}
 
 std::optional<Expression> WhereFrom(const val& options) {
   if (options["where"].isUndefined()) return std::nullopt;

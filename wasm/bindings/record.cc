@@ -2,6 +2,7 @@
 
 #include "sink.h"
 #include "tensorwire/pipeline/payload_sinks.h"
+#include "tensorwire/record/frame.h"
 #include "tensorwire/record/record_index.h"
 #include "tensorwire/record/record_pump.h"
 
@@ -25,8 +26,9 @@ class Pump {
     if (is_last) pump_.MarkLastFile();
   }
 
-  void BeginFile(double record, double offset) {
+  void BeginFile(double record, double offset, bool is_pushed) {
     pump_.BeginFile({static_cast<uint64_t>(record), static_cast<uint64_t>(offset)});
+    if (is_pushed) pump_.queue();
   }
   void RestartAt(const val& point) {
     pump_.reader().RestartAt(
@@ -43,6 +45,13 @@ class Pump {
     return reinterpret_cast<uintptr_t>(pump_.reader().Reserve(size));
   }
   void Commit(size_t size) { size > 0 ? pump_.reader().Commit(size) : pump_.reader().Close(); }
+  // In place of Reserve and Commit. Undefined ends the file.
+  void Push(const val& block) {
+    if (block.isUndefined()) return pump_.queue().Close();
+    const bool is_framed = FlagAt(block, "isFramed");
+    pump_.queue().Push(BufferFrom(block["values"]), BufferFrom(block["offsets"]),
+                       is_framed ? std::pair(kHeaderSize, kFrameOverhead - kHeaderSize) : std::pair<size_t, size_t>());
+  }
   val Run() { return ToJs(pump_.Run(), Number<PumpEvent>); }
   double Delivered() { return static_cast<double>(pump_.delivered()); }
   double NextRecord() { return static_cast<double>(pump_.next_record()); }
@@ -107,6 +116,7 @@ EMSCRIPTEN_BINDINGS(record) {
       .function("takeRestartPoints", &Pump::TakeRestartPoints)
       .function("reserve", &Pump::Reserve)
       .function("commit", &Pump::Commit)
+      .function("push", &Pump::Push)
       .function("run", &Pump::Run)
       .function("delivered", &Pump::Delivered)
       .function("nextRecord", &Pump::NextRecord)

@@ -34,6 +34,11 @@ std::unique_ptr<SinkHandle> RowSink(const std::string& ddl, const val& options) 
 
 }  // namespace
 
+RowSchema SchemaAt(const val& options) {
+  const std::string ddl = TextAt(options, "ddl");
+  return ddl.empty() ? RowSchema() : std::move(*ParseRowSchema(ddl));
+}
+
 EMSCRIPTEN_BINDINGS(row) {
   emscripten::function("parseRowSchema", &ParseSchema);
   emscripten::function("encodeRows", &Encode);

@@ -7,6 +7,8 @@
 #include "boundary.h"
 #include "tensorwire/columns/column_builder.h"
 #include "tensorwire/pipeline/pipeline.h"
+#include "tensorwire/query/editor.h"
+#include "tensorwire/row/row_schema.h"
 #include "tensorwire/structured/key.h"
 
 namespace tensorwire::js {
@@ -18,6 +20,7 @@ struct SinkHandle {
   SinkHandle(const val& options, Sink* sink, Take take);
 
   Pipeline pipeline;
+  Sink* sink;  // The pipeline owns it.
   Take take;
 };
 
@@ -31,6 +34,9 @@ std::unique_ptr<SinkHandle> MakeSink(const val& options, TakeFrom /*take*/,
 
 val TakeBatch(ColumnBuilder& builder);
 std::vector<KeyPart> KeyFrom(const val& key);
+Edits EditsFrom(const val& edits);
+// No fields for empty DDL. Any other is one that parseRowSchema has accepted.
+RowSchema SchemaAt(const val& options);
 // The expression has passed NamesInExpression.
 std::optional<Expression> WhereFrom(const val& options);
 BatchSize BatchSizeFrom(const val& options);

@@ -35,7 +35,8 @@ const program = new Command("tensorwire")
     `
 An input is a file, a folder, a glob, a shard set (train@4) or a TFDS split (mnist:train),
 on the disk or in a bucket (s3://, gs://); an http(s) URL; a line that split printed; or - for
-standard input. Compression and payload are found from the content.
+standard input. Compression and payload are found from the content. CSV, JSON Lines, Arrow and
+Parquet are known by their names, and read as convert would import them.
 
 Exit status: 0 if all is well, 1 for bad data, a finding or a difference, 2 for a wrong call.`,
   );

@@ -31,6 +31,9 @@ export type {
 export { readScalars, type ScalarPoint } from "./read/event-logs.js";
 export type { TfdsFeature } from "./types/tfds.js";
 export type { FeedOptions, ShardOptions, ShuffleOptions } from "./pipeline/feeding.js";
+export type { TableOptions } from "./pipeline/table-options.js";
+/** @internal */
+export * as _arrow from "./table/index.js";
 export type { FileReport } from "./pipeline/pump.js";
 export { type OpenOptions, openRecords, type RecordFile } from "./read/random-access.js";
 export { countRecords, countRecordsByFile, readRecords } from "./read/records.js";

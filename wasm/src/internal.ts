@@ -18,20 +18,12 @@ export { coreLimits } from "./base/limits.js";
 export { platform } from "./base/platform.js";
 export { countWhere } from "./base/search.js";
 export { decodeText, fromBase64, toBase64, tryDecodeText } from "./base/text.js";
-export { batchIn, fromColumn, type NamedColumn } from "./batch/columns.js";
-export {
-  arrayIn,
-  type CoreArray,
-  isValid,
-  leafArray,
-  makeArray,
-  stringsOf,
-} from "./engine/array.js";
-export * from "./engine/import-bindings.js";
-export { call, callOn, currentCore } from "./engine/runtime.js";
+export { type CoreArray, isValid, makeArray, stringsOf } from "./engine/array.js";
+export { FrameDecoder } from "./engine/frame-decoder.js";
+export { call, callOn, currentCore, toError } from "./engine/runtime.js";
+export * from "./engine/table-bindings.js";
 export {
   COMPRESSIONS,
-  type CoreEdits,
   type CoreMessageType,
   type FrameOptions,
   type Frames,
@@ -42,6 +34,7 @@ export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
 export { bytesInput, chunkStream, streamInput } from "./io/chunks.js";
 export { chunksOf, type Patience } from "./io/input.js";
+export * from "./io/formats.js";
 export { headersOf } from "./io/request.js";
 export { parseShard } from "./io/shards.js";
 export { toOutput } from "./io/output.js";
@@ -50,8 +43,10 @@ export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
 export { messagesDefinedIn, messageTypes } from "./messages/types.js";
 export { blocksOf } from "./pipeline/blocks.js";
 export { searchNames } from "./pipeline/name-check.js";
-export { checkForUse, lacksHeader, openSource, sift } from "./pipeline/open.js";
+export { checkForUse, findSource, lacksHeader, openFound, openSource, refuseTableOptions, sift } from "./pipeline/open.js";
 export { checkOptionNames, SOURCE_OPTIONS } from "./pipeline/option-names.js";
+export { recordsInput } from "./pipeline/record-feed.js";
+export { TABLE_OPTIONS } from "./pipeline/table-options.js";
 export { reading } from "./pipeline/reading.js";
 export {
   accessOf,
@@ -65,6 +60,8 @@ export { csvLine, readCsvLines } from "./read/csv-lines.js";
 export { isEventLogName, openEventLogs, scalarBatches } from "./read/event-logs.js";
 export { readFrames } from "./read/frames.js";
 export { IndexedFiles, seekableInputs } from "./read/random-access.js";
+export { rowSchemaOf } from "./read/rows.js";
+export { readTables } from "./read/tables.js";
 export { parseSchema } from "./row/schema.js";
 export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./sort/chunk.js";
 export { foldIdentities, Sorter } from "./sort/sorter.js";
@@ -76,9 +73,11 @@ export { runChecks } from "./stats/check.js";
 export { faultsOfRecord } from "./stats/record.js";
 export { readIfJson, referenceFrom } from "./stats/saved.js";
 export type { CoreReference } from "./engine/stats-bindings.js";
+export { ArrowEncoder, describeTable } from "./table/arrow-encoder.js";
+export { errorAmong, giveRemarks, plainRules, Planner } from "./table/planner.js";
 export { tfdsFeaturesOf } from "./tfds/folders.js";
 export type { TfdsFeatures } from "./types/tfds.js";
 export { runInThreads } from "./threads/jobs.js";
-export type { FileVersion, Input, Listing, Output, OutputRules } from "./types/io.js";
+export type { CoreEdits, FileVersion, Input, Listing, Output, OutputRules, RecordBlock, RecordSource } from "./types/io.js";
 export { FrameSharder } from "./write/frame-sharder.js";
 export { checkTfRecordName, compressionOf } from "./write/writer.js";

@@ -3,10 +3,10 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { ioError, TensorwireError } from "./base/errors.js";
-import { platform } from "./base/platform.js";
+import { type Platform, platform } from "./base/platform.js";
 import { bucketInput, bucketInputs } from "./buckets/names.js";
 import { fetchCompressed } from "./files/compressed-response.js";
 import { identityOf } from "./files/identity.js";
@@ -64,6 +64,13 @@ const worker = join(folder, "worker.cjs");
 if (!IS_FOR_BUNDLERS && existsSync(worker)) {
   // The caller's flags may be for its own entry, as --input-type is.
   platform.startWorker = (workerData) => new Worker(worker, { workerData, execArgv: [] });
+}
+const tables = join(folder, "convert", "tables.js");
+if (!IS_FOR_BUNDLERS && existsSync(tables)) {
+  platform.openTables = async (...call) => {
+    const module = (await import(pathToFileURL(tables).href)) as Required<Platform>;
+    return module.openTables(...call);
+  };
 }
 // Zeroing the memory would take longer than the copy that fills it.
 platform.allocate = (size) => Buffer.allocUnsafeSlow(size).buffer;

@@ -14,6 +14,7 @@ import { JSON_LINES } from "./read/json-lines.js";
 import { RECORD_BATCHES } from "./read/records.js";
 import { SCAN } from "./read/scan.js";
 import { inferSchema, SUMMARY } from "./read/schema.js";
+import { TABLES } from "./read/tables.js";
 import { PROFILE } from "./stats/profile.js";
 import { moduleReader } from "./threads/module-reader.js";
 import type { Event, JobTask, Order, RangeTask, Reader, Setup, Task } from "./threads/protocol.js";
@@ -25,7 +26,7 @@ const MOST_UNUSED_BYTES = 2 ** 25;
 
 const port = parentPort!;
 const setup = workerData as Setup;
-const own = [BATCHES, CSV_LINES, FRAMES, JSON_LINES, RECORD_BATCHES, PROFILE, SCAN, SUMMARY].find(
+const own = [BATCHES, CSV_LINES, FRAMES, JSON_LINES, RECORD_BATCHES, PROFILE, SCAN, SUMMARY, TABLES].find(
   ({ name }) => name === setup.reader,
 );
 const reader: Reader<unknown> = own ?? moduleReader(setup.reader);

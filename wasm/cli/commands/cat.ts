@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type JsonLinesOptions, readJsonLines } from "tensorwire";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions,
+  addOptions, addTableOptions,
   choice,
   examples,
   needingFeatures,
@@ -60,7 +60,8 @@ export function addCat(program: Command): void {
     "maxFeatureNames",
     "maxImpliedElements",
     "maxDepth",
-  )
+  );
+  addTableOptions(command)
     .addHelpText(
       "after",
       examples(

@@ -4,7 +4,7 @@ import { checkData, type CheckOptions, type CheckReport, type Finding } from "te
 import { fileName, json, printable } from "../format.js";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions,
+  addOptions, addTableOptions,
   examples,
   names,
   type ReadFlags,
@@ -77,7 +77,8 @@ export function addCheck(program: Command): void {
     )
     .option("--unique", "find repeated records")
     .option("--unique-by <names>", "find records that repeat these features' values", names);
-  addOptions(command, ...REPORT_OPTIONS, "skip")
+  addOptions(command, ...REPORT_OPTIONS, "skip");
+  addTableOptions(command)
     .addHelpText(
       "after",
       examples(

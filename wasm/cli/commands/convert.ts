@@ -9,16 +9,15 @@ import {
   count,
   examples,
   names,
+  pairs,
   type ReadFlags,
+  TABLE_FLAGS,
   withReporting,
 } from "../options.js";
 import { note, wrongCall } from "../terminal.js";
 
 const FORMATS = ["tfrecord", "jsonl", "csv", "arrow", "parquet", "files"];
 
-/** For a flag that takes pairs with commas between, and may be repeated. */
-const pairs = (text: string, earlier?: string): string =>
-  earlier === undefined ? text : `${earlier},${text}`;
 
 function describe({ records, files }: ConvertReport): string {
   return `${plural(records, "record")} to ${files.length === 1 ? files[0] : plural(files.length, "shard")}`;
@@ -94,17 +93,8 @@ export function addConvert(program: Command): void {
       "--shard-bytes <count>",
       "or of at most so many bytes before compression, as in 100MB",
       byteSize,
-    )
-    .option(
-      "--schema <schema>",
-      "types in place of inference: Spark DDL or JSON, or a file of either",
-    )
-    .option("--delimiter <character>", "of CSV input, in place of detection")
-    .option("--header-line <number>", "of CSV input that has a title above its header", count)
-    .option("--decimal-comma", "read 1,5 in CSV input as one and a half")
-    .option("--encoding <name>", "of CSV or JSON input (default: utf-8)")
-    .option("--no-quoting", "take quotes in CSV input for ordinary characters")
-    .option("--fill-null", 'write 0, NaN or "" for a null inside a list')
+    );
+  addOptions(command, ...TABLE_FLAGS)
     .option(
       "--name <pattern>",
       "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number",

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { countRecordsByFile } from "tensorwire";
 import { fileName, json, table } from "../format.js";
 import { sourceNamed } from "../inputs.js";
-import { addOptions, examples, type ReadFlags, withReporting } from "../options.js";
+import { addOptions, addTableOptions, examples, type ReadFlags, withReporting } from "../options.js";
 import { printLines } from "../terminal.js";
 
 async function count(inputs: string[], flags: ReadFlags & { byFile?: boolean }): Promise<void> {
@@ -34,7 +34,8 @@ export function addCount(program: Command): void {
     "maxRetries",
     "maxFeatureNames",
     "maxDepth",
-  )
+  );
+  addTableOptions(command)
     .addHelpText(
       "after",
       examples(

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Difference, DiffOptions, DiffReport } from "tensorwire/convert";
 import { fileName, json, printable } from "../format.js";
 import { sourceNamed } from "../inputs.js";
-import { addOptions, count, examples, type ReadFlags, withReporting } from "../options.js";
+import { addOptions, addTableOptions, count, examples, type ReadFlags, withReporting } from "../options.js";
 import { EXIT_BAD_DATA, printLines } from "../terminal.js";
 
 function describeOrdered(report: DiffReport, left: string, right: string): string[] {
@@ -62,7 +62,8 @@ export function addDiff(program: Command): void {
     "header",
     "maxRetries",
     "maxFeatureNames",
-  )
+  );
+  addTableOptions(command)
     .addHelpText(
       "after",
       examples("diff before.tfrecord.gz after@4", "diff data/ shuffled.tfrecord --unordered"),

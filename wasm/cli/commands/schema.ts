@@ -24,7 +24,7 @@ import {
 } from "../format.js";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions,
+  addOptions, addTableOptions,
   choice,
   examples,
   needingFeatures,
@@ -147,7 +147,8 @@ export function addSchema(program: Command): void {
       ]).conflicts(["json", "spark"]),
     )
     .option("--spark", "print a Spark schema that reads these records, as JSON");
-  addOptions(command, ...REPORT_OPTIONS)
+  addOptions(command, ...REPORT_OPTIONS);
+  addTableOptions(command)
     .addHelpText("after", examples("schema train.tfrecord", "schema data/ --limit 10000 --json"))
     .action(run);
 }

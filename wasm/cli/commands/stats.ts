@@ -3,7 +3,7 @@ import { computeStats, type StatsOptions } from "tensorwire";
 import { json } from "../format.js";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions,
+  addOptions, addTableOptions,
   count,
   examples,
   type ReadFlags,
@@ -29,7 +29,8 @@ export function addStats(program: Command): void {
       "how many of the commonest values to give (default: 20, or what fits a line)",
       count,
     );
-  addOptions(command, ...REPORT_OPTIONS, "skip")
+  addOptions(command, ...REPORT_OPTIONS, "skip");
+  addTableOptions(command)
     .addHelpText(
       "after",
       examples("stats train.tfrecord --by label", "stats data/ --json > stats.json"),

@@ -36,6 +36,12 @@ export interface Platform {
   fetchCompressed?: Fetch;
   /** What to add to the message about a connection that failed. */
   connectionHint?: () => string;
+  /** Makes tables into inputs that give records. It loads `tensorwire/convert`. */
+  openTables?: (
+    found: readonly Input[],
+    format: string,
+    options: object,
+  ) => Promise<readonly Input[]>;
   startWorker?: <Order, Report>(setup: object) => WorkerHandle<Order, Report>;
   /** Memory that the caller will overwrite whole. */
   allocate: (size: number) => ArrayBuffer;

@@ -18,6 +18,7 @@ interface Found {
   root: string;
   split?: string;
   hidden?: Set<string>;
+  hasFolder?: (name: string) => boolean;
 }
 
 const isVisible = (path: string, listing: Listing): boolean =>
@@ -39,7 +40,9 @@ async function inFolder(bucket: Bucket, key: string, listing: Listing): Promise<
     if (withMetadata.has(folder) && isVisible(folder.slice(root.length), listing)) hidden.add(name);
     return hidden.has(name);
   });
-  return { names: names.sort((a, b) => (order(a) < order(b) ? -1 : 1)), root, hidden };
+  const folders = new Set(all.map((name) => folderAndFile(name)[0]));
+  const hasFolder = (name: string): boolean => folders.has(`${name}/`);
+  return { names: names.sort((a, b) => (order(a) < order(b) ? -1 : 1)), root, hidden, hasFolder };
 }
 
 async function inShardSet(bucket: Bucket, address: string): Promise<Found> {

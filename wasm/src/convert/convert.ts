@@ -1,14 +1,17 @@
-// A conversion is a source, a list of steps and a sink. What passes between them is TFRecord.
+// A conversion is a list of stages. What passes between those after the second is TFRecord.
+//
+//   import, unless it is TFRecord ─▶ where, keys, edits ─▶ unique, shuffle, window, sample ─▶ split ─▶ write or export
 
-import { checkForUse, type Input, ioError, searchNames, Staging } from "#internal";
-import type { Damage, Destination, Source } from "tensorwire";
+import { checkForUse, formatOf, type Input, ioError, searchNames, Staging } from "#internal";
+import { type Damage, type Destination, rowFields, type Source } from "tensorwire";
 import { namesInEdits } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import { exportScalars } from "./export/scalars.js";
-import { WrongGuess } from "./import/common.js";
+import { type File, WrongGuess } from "./import/common.js";
+import { filesOf, importFrom, inputsOf } from "./import/import.js";
+import { rulesOf } from "./import/rules.js";
 import { openInputs } from "./inputs.js";
 import { Job } from "./job.js";
-import { formatOf } from "./names.js";
 import { checkConvertOptions, type Plan, planOf } from "./plan.js";
 import { exportRecords, needsSteps, writeRecords } from "./sinks.js";
 import { canReread, reorders, sourceFlow } from "./source.js";
@@ -40,6 +43,21 @@ async function selectsExactly({ inputs, edits, options }: Plan): Promise<boolean
   return edits.keep.every((name) => seen.has(name));
 }
 
+/** With `canRestart`, it or its records may throw a WrongGuess. */
+async function imported(files: File[], plan: Plan, job: Job, canRestart: boolean): Promise<Input[]> {
+  const { options, from, to, identity, group, edits } = plan;
+  const keys = identity?.length === 0 ? "all" : (identity ?? []);
+  const rules = rulesOf(options, { keys, splitKeys: group, isExact: to !== "tfrecord" });
+  // A guess is checked against every row, so all must be read, and no step may have acted on its values.
+  const readsAll = (options.limit ?? Infinity) === Infinity && plan.sample === undefined;
+  const needed = [...namesInEdits(edits), ...(options.schema ? rowFields(options.schema) : [])];
+  const mayGuess =
+    canRestart && readsAll && identity === undefined && rules.tested.length === 0
+      ? (names: readonly string[]) => needed.every(({ name }) => names.includes(name))
+      : undefined;
+  return inputsOf(files, from, await importFrom(files, from, { job, options, rules, mayGuess }));
+}
+
 /** Returns how many records each target got. */
 async function run(
   inputs: readonly Input[],
@@ -47,7 +65,6 @@ async function run(
   plan: Plan,
   job: Job,
   onRepeats: (count: number) => void,
-  mayGuess: boolean,
 ): Promise<number[]> {
   if (plan.from === "events") return [await exportScalars(inputs, targets[0]!, plan, job)];
   const isExport = plan.to !== "tfrecord";
@@ -65,7 +82,7 @@ async function run(
       job,
     );
 
-  let flow = sourceFlow(inputs, plan, job, mayGuess && targets.every(({ isStaged }) => isStaged));
+  let flow = sourceFlow(inputs, plan, job);
   for (const step of stepsOf(plan, job, onRepeats)) flow = await step(flow);
   const parts = await divide(flow, plan, job);
   return isExport
@@ -111,9 +128,16 @@ export async function convert(
   const plan = planOf(opened, nameOfDestination(output), [from, to], settings);
   let staging = new Staging();
   let targets: Target[] = [];
-  const attempt = async (mayGuess: boolean): Promise<number[]> => {
+  let tables: File[] | undefined;
+  const attempt = async (isFirst: boolean): Promise<number[]> => {
     targets = await openTargets(output, plan, job, staging);
-    return run(opened, targets, plan, job, (count) => (duplicates += count), mayGuess);
+    let records = opened;
+    if (from !== "tfrecord" && from !== "events") {
+      tables ??= await filesOf(opened, from, plan.options, job);
+      const canRestart = isFirst && targets.every(({ isStaged }) => isStaged);
+      records = await imported(tables, plan, job, canRestart);
+    }
+    return run(records, targets, plan, job, (count) => (duplicates += count));
   };
   const discard = async (reason: unknown): Promise<void> => {
     for (const target of targets) await target.output.discard(reason).catch(() => undefined);

@@ -5,6 +5,7 @@ import { basename, dirname, extname, join } from "node:path";
 import {
   entriesOf,
   fileInput,
+  formatOf,
   identityOf,
   invalid,
   isHidden,
@@ -13,7 +14,6 @@ import {
 } from "#internal";
 import { MANIFEST } from "./folder-layout.js";
 import type { Job } from "./job.js";
-import { formatOf } from "./names.js";
 import type { Plan } from "./plan.js";
 
 /** With the output left off a command line, the last input would be taken for it. */

@@ -3,7 +3,13 @@
 import {
   accessOf,
   asSource,
+  folderAndFile,
+  formatOf,
+  formatsOf,
   isCompanionName,
+  isMetadata,
+  mayBeCompanion,
+  type TableFormat,
   type Input,
   invalid,
   isEventLogName,
@@ -15,25 +21,15 @@ import {
 import { inferSchema, type Source, TensorwireError } from "tensorwire";
 import { mediaTypeOf } from "./folder-layout.js";
 import type { Job } from "./job.js";
-import { formatOf } from "./names.js";
 import type { ConvertOptions, Format } from "./types.js";
 
 const NAMES = { jsonl: "JSON", csv: "CSV", arrow: "Arrow", parquet: "Parquet" };
 
-/** Of hidden files, TFDS's metadata can list only its shards. */
-const mayBeCompanion = ({ listed, name = "" }: Input): boolean =>
-  listed !== undefined &&
-  (isCompanionName(name) || (listed.hidden?.has(name) === true && !name.includes(".tfrecord")));
+/** Folders in which a log, and not the listing, says which files are part of the table. */
+const LOGS = { _delta_log: "a Delta Lake", ".hoodie": "an Apache Hudi" };
 
-/** By their names. What may be a companion counts only if there is nothing else, and a README last of all. */
 function commonFormat(inputs: readonly Input[]): Format {
-  const formatsOf = (some: readonly Input[]): Format[] => [
-    ...new Set(some.map(({ name }) => formatOf(name ?? ""))),
-  ];
-  const formats = [
-    formatsOf(inputs.filter((input) => !mayBeCompanion(input))),
-    formatsOf(inputs).filter((format) => format !== "tfrecord"),
-  ].find((found) => found.length > 0) ?? ["tfrecord"];
+  const formats = formatsOf(inputs);
   if (formats.length > 1)
     throw invalid(`the inputs must have one format, not ${formats.join(" and ")}`);
   return formats[0]!;
@@ -62,6 +58,43 @@ async function areEventLogs(
     if (error instanceof TensorwireError) return false; // The conversion itself will say why.
     throw error;
   }
+}
+
+function refuseLoggedTables(inputs: readonly Input[]): void {
+  const seen = new Set<string>();
+  for (const { listed, name } of inputs) {
+    for (let [folder] = folderAndFile(name ?? ""); listed && !seen.has(folder);) {
+      seen.add(folder);
+      for (const [log, kind] of Object.entries(LOGS))
+        if (listed.hasFolder?.(folder + log))
+          throw new TensorwireError(
+            "MISMATCH",
+            `it is ${kind} table, whose log is not read, and its files may hold rows that were deleted or replaced; export the table to plain Parquet first`,
+            { file: folder || "." },
+          );
+      // A partition may have been named, so the log may be above that too.
+      if (folder.length > listed.root.length + 1 || /=[^/\\]*.$/.test(folder))
+        [folder] = folderAndFile(folder.slice(0, -1));
+    }
+  }
+}
+
+/** Without the files that only lie beside the tables. */
+export function siftTables(
+  found: readonly Input[],
+  from: TableFormat,
+  options: ConvertOptions,
+  job: Job,
+): Promise<readonly Input[]> {
+  refuseLoggedTables(found);
+  // With --from, text may be in a file of any ending that text has.
+  const mayHoldText = options.from === "csv" || options.from === "jsonl";
+  const isOther = (input: Input, name = input.name ?? ""): boolean =>
+    isMetadata(input) ||
+    (isCompanionName(name) &&
+      formatOf(name) !== from &&
+      !(mayHoldText && /\.(txt|csv|json)$/i.test(name)));
+  return sift(found, options, job.warn, NAMES[from], isOther);
 }
 
 export async function openInputs(
@@ -98,14 +131,5 @@ export async function openInputs(
       isBrokenLink === true && !mediaTypeOf(name!);
     return { from, inputs: await sift(found, options, job.warn, "there", isStray) };
   }
-  // With --from, text may be in a file of any ending that text has.
-  const mayHoldText = options.from === "csv" || options.from === "jsonl";
-  const isOther = ({ name = "" }: Input): boolean =>
-    isCompanionName(name) &&
-    formatOf(name) !== from &&
-    !(mayHoldText && /\.(txt|csv|json)$/i.test(name));
-  return {
-    from,
-    inputs: await sift(found, options, job.warn, NAMES[from as keyof typeof NAMES], isOther),
-  };
+  return { from, inputs: await siftTables(found, from as TableFormat, options, job) };
 }

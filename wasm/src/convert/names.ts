@@ -1,6 +1,6 @@
-// What a file's name says of its format.
+// What the name of an input or an output says, beyond its format.
 
-import { invalid } from "#internal";
+import { endingOf, invalid } from "#internal";
 import type { Format } from "./types.js";
 
 export const FORMATS: readonly Format[] = [
@@ -14,18 +14,13 @@ export const FORMATS: readonly Format[] = [
   "events",
 ];
 
-const endingOf = (name: string): string => /\.(\w+?)(\.gz)?$/.exec(name.toLowerCase())?.[1] ?? "";
 
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);
 
+export const isZstdName = (name: string): boolean => /\.zstd?$/i.test(name);
+
 export const delimiterFor = (name: string): string => (endingOf(name) === "tsv" ? "\t" : ",");
 
-export function formatOf(name: string): Format {
-  const ending = endingOf(name);
-  if (["jsonl", "ndjson", "json"].includes(ending)) return "jsonl";
-  if (["arrow", "arrows", "ipc", "feather"].includes(ending)) return "arrow";
-  return ["csv", "tsv"].includes(ending) ? "csv" : ending === "parquet" ? "parquet" : "tfrecord";
-}
 
 /** Refuses a name that no file should be written under. */
 export function checkOutputName(name: string, format: Format): void {
@@ -39,6 +34,7 @@ export function checkOutputName(name: string, format: Format): void {
       "it names a folder; add a file's name, or for a folder of images or sounds give --to files",
       { file: name },
     );
+  if (isZstdName(name)) throw invalid("zstd is only read; write .gz, or compress the file afterwards", { file: name });
   if (isGzipName(name) && (format === "parquet" || format === "arrow"))
     throw invalid(
       `no reader opens ${format === "arrow" ? "Arrow" : "Parquet"} inside gzip; leave out the .gz`,

@@ -1,6 +1,6 @@
 // What a call of convert asks for, checked before anything is read or written.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import {
   checkChoice,
   checkCount,
@@ -9,23 +9,23 @@ import {
   identityOf,
   type Input,
   invalid,
-  ioError,
   mustBe,
   namesBuiltIn,
   namesIn,
-  namesInExpression,
   pairsIn,
   parseSize,
   pumpOptions,
   SOURCE_OPTIONS,
+  TABLE_OPTIONS,
 } from "#internal";
 import { editsOf } from "./edits.js";
+import { checkTableOptions, schemaOf } from "./import/rules.js";
 import { FORMATS } from "./names.js";
-import type { ConvertOptions, Format } from "./types.js";
+import type { ConvertOptions, Format, Settings } from "./types.js";
 
 export interface Plan {
   /** With the text of a schema in place of its path. */
-  options: ConvertOptions;
+  options: Settings;
   from: Format;
   to: Format;
   inputs: readonly Input[];
@@ -38,19 +38,16 @@ export interface Plan {
   parts: { name: string; share: number }[];
   group: string[];
   edits: CoreEdits;
-  /** The names that the steps before the edits look at. */
-  tested: string[];
   shardSize: { records?: number; bytes?: number } | undefined;
   seed: number;
 }
 
 const OPTIONS = [
   ...SOURCE_OPTIONS,
+  ...TABLE_OPTIONS,
   ...`from to payload message proto skipDamage where unique uniqueBy shuffle skip limit sample split
-    splitBy features drop rename cast seed overwrite compress shards shardRecords shardBytes format
-    schema delimiter headerLine decimalComma encoding quoting fillNull name classes images`.split(
-    /\s+/,
-  ),
+    splitBy features rename seed overwrite compress shards shardRecords shardBytes format schema
+    name classes images`.split(/\s+/),
 ];
 const MOST_PARTS = 1000;
 const NOT_FOR_SCALARS = [
@@ -71,16 +68,9 @@ const NOT_FOR_SCALARS = [
 
 export function checkConvertOptions(options: ConvertOptions): void {
   checkOptionNames(options, OPTIONS);
-  pumpOptions({ ...options });
-  for (const name of [
-    "unique",
-    "shuffle",
-    "skipDamage",
-    "decimalComma",
-    "quoting",
-    "fillNull",
-    "overwrite",
-  ] as const)
+  pumpOptions({ ...options, from: undefined });
+  checkTableOptions(options);
+  for (const name of ["unique", "shuffle", "skipDamage", "overwrite"] as const)
     checkChoice(options[name] ?? false, name, [true, false]);
   checkChoice(options.from ?? "tfrecord", "from", FORMATS);
   checkChoice(
@@ -88,13 +78,10 @@ export function checkConvertOptions(options: ConvertOptions): void {
     "to",
     FORMATS.filter((format) => format !== "coco" && format !== "events"),
   );
-  for (const name of ["delimiter", "encoding", "name", "images", "message"] as const)
+  for (const name of ["name", "images", "message"] as const)
     if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
-  if (/["\r\n]/.test(options.delimiter ?? ""))
-    throw invalid("the delimiter cannot have a quote or a line end");
   checkCount(options.threads ?? 1, "threads", 1, 1024);
   checkChoice(options.compress ?? "none", "compress", ["none", "gzip", "zlib"]);
-  checkCount(options.headerLine ?? 1, "headerLine");
 }
 
 function sampleOf({ sample }: ConvertOptions): number | undefined {
@@ -162,6 +149,7 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
   if (options.images !== undefined && from !== "coco") throw invalid("--images is for --from coco");
   if (options.classes !== undefined && from !== "files")
     throw invalid("--classes is for --from files");
+  if (options.columns !== undefined && from !== "csv") throw invalid("--columns is for CSV input");
   if (from === "coco" && schema !== undefined) throw invalid("COCO takes no --schema");
   if (to !== "tfrecord" && (shards ?? shardRecords ?? shardBytes ?? compress) !== undefined)
     throw invalid("shards and --compress are for TFRecord output");
@@ -203,21 +191,12 @@ export function planOf(
   if (parts.length > 0 && !output.includes("{split}"))
     throw invalid("with --split the output's name must hold {split}, as in 'out/{split}.tfrecord'");
 
-  let { schema } = options;
   const protectedFiles: Plan["protectedFiles"] = [...inputs];
-  for (const name of [options.proto, options.classes].flat())
+  for (const name of [options.proto, options.classes, options.schema].flat())
     if (typeof name === "string" && existsSync(name))
       protectedFiles.push({ name, identity: identityOf(name) });
-  if (typeof schema === "string" && existsSync(schema)) {
-    protectedFiles.push({ name: schema, identity: identityOf(schema) });
-    try {
-      schema = new TextDecoder().decode(readFileSync(schema));
-    } catch (cause) {
-      throw ioError(cause, options.schema as string);
-    }
-  }
   return {
-    options: { ...options, schema },
+    options: { ...options, schema: schemaOf(options) },
     from,
     to,
     inputs,
@@ -227,7 +206,6 @@ export function planOf(
     parts,
     group,
     edits: editsOf(options),
-    tested: [...namesInExpression(options), ...(identity ?? []), ...group],
     shardSize: shardSizeOf(options),
     seed: checkCount(options.seed ?? 0, "seed"),
   };

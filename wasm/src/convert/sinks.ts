@@ -1,8 +1,14 @@
 // The end of a conversion: each part's records into its target. Each returns how many each part got.
 
-import { FrameSharder, type Input, namesBuiltIn, streamInput } from "#internal";
-import type { Damage } from "tensorwire";
-import { COPY, nameOfAll, placedInInputs } from "./copies.js";
+import {
+  type Chunk,
+  FrameSharder,
+  type Input,
+  namesBuiltIn,
+  recordsInput,
+  type RecordSource,
+  Spill,
+} from "#internal";
 import { changesFeatures } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import type { Job } from "./job.js";
@@ -44,38 +50,58 @@ export const needsSteps = (plan: Plan): boolean =>
   plan.parts.length > 0 ||
   changesFeatures(plan.edits);
 
-/** Through a copy as TFRecord: a stream if one pass will do, or else a temporary file for each part. */
+/** What an import knows of its features, under the names that they have after the edits. */
+function afterEdits(
+  source: RecordSource | undefined,
+  { edits: { rename, cast } }: Plan,
+): Pick<RecordSource, "payload" | "texts" | "doubles"> {
+  const renamed = new Map(rename.map(({ from, to }) => [from, to]));
+  const edited = (names: readonly string[] = []): string[] =>
+    names.map((name) => renamed.get(name) ?? name);
+  const isCast = (name: string): boolean => cast.some((one) => one.name === name);
+  return {
+    payload: source?.payload,
+    texts: edited(source?.texts),
+    doubles: edited(source?.doubles?.filter((name) => !isCast(name))),
+  };
+}
+
+/** The parts become the inputs of an export: as they come if one pass will do, or else from a temporary file. */
 export async function exportRecords(
   { pieces }: Divided,
   inputs: readonly Input[],
   targets: Target[],
-  given: Plan,
+  plan: Plan,
   job: Job,
 ): Promise<number[]> {
-  // From another format, the schema and the payload were about the input.
-  const ofInput = { schema: undefined, payload: undefined };
-  const plan =
-    given.from === "tfrecord" ? given : { ...given, options: { ...given.options, ...ofInput } };
-  let copies: Input[];
+  const { where, skip, onDamage } = plan.options;
+  const keepsNumbers = !reorders(plan) && plan.sample === undefined && plan.parts.length === 0;
+  const isAll = keepsNumbers && inputs.length === 1 && where === undefined && !skip && !onDamage;
+  const name = isAll ? inputs[0]!.name : "the records that were kept";
+  const inputOf = (chunks: () => AsyncIterable<Chunk>, once: boolean): Input =>
+    recordsInput(
+      { name, size: undefined, once },
+      {
+        ...afterEdits(inputs[0]?.records?.source, plan),
+        names: [],
+        hasOtherNames: true,
+        async *blocks() {
+          for await (const { frames, offsets } of chunks())
+            yield { file: 0, values: frames, offsets, isFramed: true };
+        },
+      },
+    );
+  let parts: Input[];
   if (targets.length === 1 && takesOnePass(plan)) {
-    const frames = async function* (): AsyncGenerator<Uint8Array> {
-      for await (const [, chunk] of pieces) yield chunk.frames;
+    const chunks = async function* (): AsyncGenerator<Chunk> {
+      for await (const [, chunk] of pieces) yield chunk;
     };
-    copies = [streamInput(frames(), COPY)];
+    parts = [inputOf(chunks, true)];
   } else {
-    const files = targets.map(() => job.scratchFile());
-    for await (const [part, chunk] of pieces) files[part]!.append(chunk.frames);
-    copies = files.map((file) => file.asInput(COPY));
+    const spill = new Spill(job);
+    for await (const [part, chunk] of pieces) spill.add(chunk, part);
+    parts = targets.map((_, part) => inputOf(() => spill.read(part), false));
   }
-  const { where, skip, onDamage: report } = plan.options;
-  const onDamage =
-    report &&
-    ((damage: Damage): void =>
-      report({
-        ...damage,
-        file: nameOfAll(inputs),
-        reason: `${damage.reason} (counted among the records that were kept)`,
-      }));
   const done = {
     where: undefined,
     skip: 0,
@@ -83,22 +109,14 @@ export async function exportRecords(
     features: undefined,
     // Ranking lists have become SequenceExamples.
     ...(namesBuiltIn(plan.options, "ExampleListWithContext") && { message: undefined }),
+    ...(plan.from !== "tfrecord" && { payload: undefined }), // That was about the table.
     onProgress: undefined,
   };
-  const options = { ...plan.options, ...done, compression: "none", onDamage } as const;
-  try {
-    return await exportAll(
-      copies.map((copy) => [copy]),
-      targets,
-      { ...plan, options },
-      job,
-    );
-  } catch (error) {
-    const isWhole = !needsSteps(plan) && where === undefined && !skip && !report;
-    throw placedInInputs(
-      error,
-      inputs,
-      !isWhole ? "kept" : plan.edits.keep || plan.from !== "tfrecord" ? "rows" : "bytes",
-    );
-  }
+  const rest = { ...plan, options: { ...plan.options, ...done } };
+  return exportAll(
+    parts.map((part) => [part]),
+    targets,
+    rest,
+    job,
+  );
 }

@@ -4,11 +4,11 @@
 import type {
   Compression,
   Damage,
-  Kind,
   PayloadOptions,
   RowSchema,
   Source,
   SourceOptions,
+  TableOptions,
   ThreadOptions,
   Warning,
 } from "tensorwire";
@@ -16,8 +16,8 @@ import type {
 export type Format =
   "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "files" | "coco" | "events";
 
-/** The steps run in the order in which they are listed here, from `where` to `cast`. */
-export interface ConvertOptions extends SourceOptions, ThreadOptions {
+/** The steps run in the order in which they are listed here, from `where` to `rename`; `drop` goes with `features`, and `cast` comes last. */
+export interface ConvertOptions extends SourceOptions, ThreadOptions, Omit<TableOptions, "from"> {
   /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" and "events", the scalars of event logs, are only read. */
   from?: Format | undefined;
   to?: Format | undefined;
@@ -43,10 +43,8 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions {
   /** Records that have the same values under these names go to the same part. */
   splitBy?: string | readonly string[] | undefined;
   features?: string | readonly string[] | undefined;
-  drop?: string | readonly string[] | undefined;
   /** From old names to new ones. */
   rename?: Readonly<Record<string, string>> | string | undefined;
-  cast?: Readonly<Record<string, Kind>> | string | undefined;
   /** Of `shuffle`, `sample` and `split`. Default 0. */
   seed?: number | undefined;
 
@@ -65,14 +63,6 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions {
   format?: "json" | "proto-json" | undefined;
   /** Types in place of inference, or the path of a file that has them. */
   schema?: RowSchema | undefined;
-  delimiter?: string | undefined;
-  headerLine?: number | undefined;
-  decimalComma?: boolean | undefined;
-  encoding?: string | undefined;
-  /** False if quotes in CSV input are ordinary characters. */
-  quoting?: boolean | undefined;
-  /** Writes 0, NaN or "" for a null inside a list, which is otherwise an error. */
-  fillNull?: boolean | undefined;
   /** With `to: "files"`, a pattern for their paths, as in "{label}/{id}". {#} is the record's number. */
   name?: string | undefined;
   /** With `from: "files"`, the class folders in the order of their numbers, or a file with one on each line. */
@@ -80,6 +70,9 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions {
   /** With `from: "coco"`, the folder of the images. By default, that of the COCO file. */
   images?: string | undefined;
 }
+
+/** @internal The options once the inputs' format is known. */
+export type Settings = Omit<ConvertOptions, "from">;
 
 export interface ConvertReport {
   records: number;

@@ -2,13 +2,13 @@
 
 import type { CoreLimits } from "../base/limits.js";
 import type { Kind } from "../types/batch.js";
-import type { RestartPoint } from "../types/io.js";
+import type { CoreEdits, RecordBlock, RestartPoint } from "../types/io.js";
 import type { CoreArray } from "./array.js";
 import type { Host } from "./host.js";
-import type { ImportBindings } from "./import-bindings.js";
 import type { Packed } from "./packed.js";
 import type { BatchSize, Handle, Result, Sink } from "./results.js";
 import type { StatsBindings } from "./stats-bindings.js";
+import type { TableBindings } from "./table-bindings.js";
 import type { CoreTensorPlace, SpecBindings, TensorBindings } from "./tensor-bindings.js";
 
 export const CODES = [
@@ -21,7 +21,7 @@ export const CODES = [
   "LIMIT",
 ] as const;
 export const WRITTEN_COMPRESSIONS = ["none", "gzip", "zlib"] as const;
-export const COMPRESSIONS = [...WRITTEN_COMPRESSIONS, "snappy"] as const;
+export const COMPRESSIONS = [...WRITTEN_COMPRESSIONS, "snappy", "zstd"] as const;
 export const KNOWN_MESSAGES = [
   undefined,
   "Event",
@@ -52,7 +52,8 @@ export interface PumpOptions {
 }
 
 export interface Pump extends Handle {
-  beginFile(record: number, offset: number): void;
+  /** With `isPushed`, the file's records come through `push`, and not as bytes. */
+  beginFile(record: number, offset: number, isPushed: boolean): void;
   /** Takes the current file's records whose numbers leave this remainder. */
   feed(remainder: number, divisor: number, isLastFile: boolean): void;
   restartAt(point: RestartPoint): void;
@@ -61,6 +62,8 @@ export interface Pump extends Handle {
   reserve(size: number): number;
   /** How many were written; 0 ends the file. */
   commit(size: number): void;
+  /** Undefined ends the file. */
+  push(block: RecordBlock | undefined): void;
   run(): Result<number>;
   delivered(): number;
   nextRecord(): number;
@@ -83,6 +86,8 @@ export interface PipelineOptions {
   features?: readonly string[] | undefined;
   where?: string | undefined;
   rankingLists?: boolean | undefined;
+  /** Made after `where`, and before the sink sees a record. */
+  sourceEdits?: CoreEdits | undefined;
   limits: CoreLimits;
 }
 
@@ -120,13 +125,6 @@ export interface KnownKind {
   kind: number;
 }
 
-/** They go by the names that the input has. */
-export interface CoreEdits {
-  keep: readonly string[] | undefined;
-  drop: readonly string[];
-  rename: { from: string; to: string }[];
-  cast: { name: string; kind: number }[];
-}
 
 export interface FrameOptions {
   frames: boolean;
@@ -137,11 +135,8 @@ export interface FrameOptions {
   seed: number;
 }
 
-export interface Frames {
-  /** Each record has six words of keys: four of its identity, and two of its group. */
-  arrays: [frames: CoreArray, keys: CoreArray];
-  changes: { feature: string; value: string }[];
-}
+/** Each record has six words of keys: four of its identity, and two of its group. */
+export type Frames = [frames: CoreArray, keys: CoreArray];
 
 /** For each field, `forms` has a bit for each of CELL_FORMS that an import would find. */
 export type CsvLines = [text: CoreArray, forms: CoreArray];
@@ -234,7 +229,7 @@ export interface Core
     SpecBindings,
     RowBindings,
     WriteBindings,
-    ImportBindings,
+    TableBindings,
     StatsBindings<PipelineOptions> {
   HEAPU8: Uint8Array;
   host: Host;
@@ -245,6 +240,10 @@ export interface Core
   /** Five numbers a block: file, offset, size, number of the first record, records. */
   indexSink(options: PipelineOptions): Sink<Float64Array>;
   frameSink(options: PipelineOptions & BatchSize & FrameOptions): Sink<Frames>;
+  /** A struct with a child for each field. */
+  tableSink(
+    options: PipelineOptions & BatchSize & { ddl: string; doubles: readonly string[] },
+  ): Sink<Packed>;
   csvSink(ddl: string, options: PipelineOptions & { delimiter: string }): Sink<CsvLines>;
   csvLine(texts: readonly string[], delimiter: string): Uint8Array;
   /** Four 64-bit words a point: step, wall time, value and the number of its tag. */
@@ -273,6 +272,8 @@ export interface Core
       declared: readonly CoreDeclared[];
       /** The first is that of each record. */
       types: readonly CoreMessageType[];
+      /** Features that are text, even if they have control characters. */
+      texts: readonly string[];
     },
   ): Sink<Uint8Array>;
   getItem(structure: object, key: CoreKeyPart[]): Result<CoreArray>;

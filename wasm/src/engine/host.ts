@@ -34,6 +34,13 @@ export class Host {
     this.heap().set(bytesOf(view), address);
   }
 
+  /** False if `bytes` is too short. */
+  copy(bytes: Uint8Array, begin: number, size: number, address: number): boolean {
+    if (begin + size > bytes.length) return false;
+    this.heap().set(bytes.subarray(begin, begin + size), address);
+    return true;
+  }
+
   /** Writes the offsets of the strings, and returns their total size. */
   measure(strings: Uint8Array[], address: number): number {
     const offsets = new Int32Array(this.heap().buffer, address, strings.length + 1);

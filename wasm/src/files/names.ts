@@ -84,7 +84,8 @@ export async function inputsNamed(name: string | URL, listing: Listing): Promise
   try {
     const hidden = new Set<string>();
     const { files, ...found } = await filesNamed((given = pathOf(name)), listing, hidden);
-    const listed = { ...found, name: given, hidden, lacks: (file: string) => !existsSync(file) };
+    const lacks = (file: string): boolean => !existsSync(file);
+    const listed = { ...found, name: given, hidden, lacks, hasFolder: existsSync };
     return files.map((file) =>
       file === given
         ? Object.assign(fileInput(file), { source: name })

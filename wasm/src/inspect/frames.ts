@@ -1,7 +1,7 @@
 // Records in memory, as the files that readers take.
 
-import { chunkStream, type Input } from "#internal";
-import { createWriter } from "tensorwire";
+import { asSource, bytesInput, chunkStream, type Input } from "#internal";
+import { createWriter, type Source } from "tensorwire";
 
 const PIECE_BYTES = 2 ** 18;
 
@@ -10,6 +10,9 @@ export async function framed(records: readonly Uint8Array[]): Promise<Uint8Array
   for (const record of records) await writer.write(record);
   return (await writer.close()).data as Uint8Array<ArrayBuffer>;
 }
+
+export const sourceOf = async (records: readonly Uint8Array[]): Promise<Source> =>
+  asSource([bytesInput(await framed(records))]);
 
 export async function* framedPieces(
   records: AsyncIterable<Uint8Array>,

@@ -9,7 +9,7 @@ import {
   scalarBatches,
 } from "#internal";
 import { type JsonLinesOptions, readJsonLines } from "tensorwire";
-import { framed } from "./frames.js";
+import { sourceOf } from "./frames.js";
 import { type MessageValue, parseLine } from "./messages.js";
 import { type RowIndex, SKIPPING } from "./row-index.js";
 import type { Watch } from "./subset.js";
@@ -118,7 +118,7 @@ export async function mediaAt(
   { tag, type }: Pick<LoggedMedia, "tag" | "type">,
 ): Promise<(Uint8Array | string)[]> {
   const found: MessageValue[] = [];
-  for await (const line of eventsIn(await framed([record]), {})) {
+  for await (const line of eventsIn(await sourceOf([record]), {})) {
     for (const { image, tensor } of parseEvent(line).summary?.value?.filter(
       (one) => tagOf(one) === tag,
     ) ?? []) {

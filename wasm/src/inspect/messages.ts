@@ -11,7 +11,7 @@ import {
   messageTypes,
 } from "#internal";
 import { type JsonLinesOptions, readJsonLines, readRecords } from "tensorwire";
-import { framed } from "./frames.js";
+import { sourceOf } from "./frames.js";
 import { type RowIndex, SKIPPING } from "./row-index.js";
 
 export type MessageValue =
@@ -51,7 +51,7 @@ export function parseLine(line: string): MessageValue {
 
 async function lastValue(records: Uint8Array[], options: JsonLinesOptions): Promise<MessageValue> {
   let text = "";
-  for await (const chunk of readJsonLines(await framed(records), {
+  for await (const chunk of readJsonLines(await sourceOf(records), {
     ...options,
     skip: records.length - 1,
   }))

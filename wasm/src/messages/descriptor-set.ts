@@ -88,7 +88,7 @@ export async function parseDescriptorSet(
     abbreviate: false,
     tensors: false,
     select: [],
-    declared: [],
+    declared: [], texts: [],
     types,
   };
   const sink = call((core) => core.jsonSink(settings));

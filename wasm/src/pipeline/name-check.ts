@@ -76,7 +76,9 @@ export async function searchNames(
 export class NameCheck {
   private readonly needed;
   private readonly selected = new Set<string>();
-  private readonly seen = new Set<string>();
+  private readonly seen;
+  /** A table's columns are known before its records. */
+  private readonly knowsAll;
   private readonly kinds: number[] = [];
   private hasRecords = false;
   private isSearched = false;
@@ -86,6 +88,9 @@ export class NameCheck {
     private readonly options: ReadOptions,
   ) {
     this.needed = [...namesNeededBy(options), ...(options.needs ?? [])];
+    const source = inputs[0]?.records?.source;
+    this.seen = new Set(source?.names);
+    this.knowsAll = source !== undefined && !source.hasOtherNames;
   }
 
   readonly onNames = ({ selected, seen, kinds }: NameReport): void => {
@@ -96,6 +101,7 @@ export class NameCheck {
   };
 
   async start(): Promise<void> {
+    if (this.knowsAll) return this.refuse(this.seen.size > 0 ? this.fatal() : [], "");
     const isLocal = this.inputs.every(({ once, probe }) => !once && !probe);
     if (isLocal && (await this.search())) this.refuse(this.fatal(), "");
   }
@@ -104,7 +110,8 @@ export class NameCheck {
     const { inputs, options } = this;
     if (!this.hasRecords) return;
     const { skip, limit = Infinity } = options;
-    let isWhole = !skip && limit === Infinity && !feedingOf(options)?.shard;
+    const isPart = skip || limit < Infinity || options.hasEnough?.() || feedingOf(options)?.shard;
+    let isWhole = this.knowsAll || !isPart;
     if (!isWhole && !this.isSearched && inputs.every(({ once }) => !once))
       isWhole = await this.search();
     const scope = isWhole ? "" : ", of those that were read";

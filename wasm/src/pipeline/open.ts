@@ -1,9 +1,11 @@
 // From a source to the files that are to be read: without their companions, and checked to be a whole data set.
 
-import { checkOptions } from "../base/check.js";
-import { TensorwireError } from "../base/errors.js";
+import { checkChoice, checkOptions } from "../base/check.js";
+import { invalid, TensorwireError } from "../base/errors.js";
+import { platform } from "../base/platform.js";
 import { allows, warningListener } from "../base/warnings.js";
 import { plural } from "../base/words.js";
+import { endingOf, formatOf, formatsOf, TABLE_FORMATS, type TableFormat } from "../io/formats.js";
 import { folderAndFile, isCompanionName } from "../io/names.js";
 import { shardWarnings } from "../io/shards.js";
 import { isInternal, listInputs, openedInputs, splitInput } from "../io/source.js";
@@ -16,6 +18,7 @@ import { checkOptionNames } from "./option-names.js";
 import { accessOf, type SourceOptions } from "./options.js";
 import { partOf } from "./part.js";
 import { type Job, pumpAll } from "./pump.js";
+import { TABLE_OPTIONS, type TableOptions } from "./table-options.js";
 
 const HEADER_BYTES = 12;
 const NAMES_IN_NOTE = 3;
@@ -138,18 +141,69 @@ export async function sift(
   return kept;
 }
 
+/**
+ * Whether a source may be tables. "compared" is for a side of a comparison, where the options for
+ * tables may be meant for the other side. A "reference" may also be statistics that were saved as JSON.
+ */
+export type Tables = "never" | "allowed" | "compared" | "reference";
+
+/** A file that has a TFRecord header is that, whatever its name. */
+async function tableFormatOf(
+  found: readonly Input[],
+  options: SourceOptions & TableOptions,
+  tables: Tables,
+): Promise<TableFormat | undefined> {
+  const { from } = options;
+  checkChoice(from ?? "tfrecord", "from", ["tfrecord", ...TABLE_FORMATS]);
+  const [format, ...others] = from ? [from] : formatsOf(found);
+  const isJson = found.length === 1 && endingOf(found[0]!.name ?? "") === "json";
+  if (format === "tfrecord" || others.length > 0 || (tables === "reference" && isJson))
+    return undefined;
+  const first = found.find(({ name }) => formatOf(name ?? "") === format) ?? found[0];
+  const isCertain = (from && tables === "allowed") || first?.once || first?.probe;
+  return first && (isCertain || (await lacksHeader(first, options))) ? format : undefined;
+}
+
+export function refuseTableOptions(options: TableOptions): void {
+  const flag = TABLE_OPTIONS.find((name) => options[name] !== undefined)?.replace(/[A-Z]/, "-$&");
+  if (flag) throw invalid(`--${flag.toLowerCase()} is for tables, and the input is read as TFRecord`);
+}
+
+export interface Found {
+  inputs: readonly Input[];
+  /** Present if they are tables. */
+  format?: TableFormat | undefined;
+}
+
+export async function findSource(
+  source: Source,
+  options: SourceOptions & TableOptions,
+  tables: Tables,
+): Promise<Found> {
+  if (!partOf(checkOptions(options)) && !isInternal(source)) checkOptionNames(options);
+  const inputs = await listInputs(source, accessOf(options));
+  const mayBeTables = platform.openTables !== undefined && tables !== "never";
+  const format = mayBeTables ? await tableFormatOf(inputs, options, tables) : undefined;
+  if (!format && (tables === "never" || tables === "allowed")) refuseTableOptions(options);
+  return { inputs, format };
+}
+
 /** A part of a larger read leaves the checks to the whole. */
+export function openFound(
+  { inputs, format }: Found,
+  options: SourceOptions,
+): Promise<readonly Input[]> {
+  if (format) return platform.openTables!(inputs, format, options);
+  return sift(inputs, options, partOf(options) ? (): void => undefined : warningListener(options));
+}
+
 export async function openSource(
   source: Source,
   options: SourceOptions,
+  tables: Tables = "allowed",
 ): Promise<readonly Input[]> {
-  const onWarning = warningListener(checkOptions(options));
-  const opened = openedInputs(source);
-  if (opened) return opened;
-  const isPart = partOf(options) !== undefined;
-  if (!isPart && !isInternal(source)) checkOptionNames(options);
-  const found = await listInputs(source, accessOf(options));
-  return sift(found, options, isPart ? (): void => undefined : onWarning);
+  warningListener(checkOptions(options));
+  return openedInputs(source) ?? openFound(await findSource(source, options, tables), options);
 }
 
 /** What a job that converts the data or feeds a model needs, and looking at it does not. */
@@ -166,8 +220,9 @@ export async function checkForUse(inputs: readonly Input[], options: SourceOptio
 export async function openForUse(
   source: Source,
   options: SourceOptions,
+  tables?: Tables,
 ): Promise<readonly Input[]> {
-  const inputs = await openSource(source, options);
+  const inputs = await openSource(source, options, tables);
   if (!openedInputs(source)) await checkForUse(inputs, options);
   return inputs;
 }

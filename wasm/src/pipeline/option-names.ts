@@ -3,6 +3,7 @@
 import { checkOptions } from "../base/check.js";
 import { invalid } from "../base/errors.js";
 import { nearestName } from "../engine/nearest.js";
+import { TABLE_OPTIONS } from "./table-options.js";
 
 /** Those of every function that reads a source. */
 export const SOURCE_OPTIONS = `allow compression fetch headers maxDepth maxFeatureNames
@@ -12,7 +13,8 @@ export const SOURCE_OPTIONS = `allow compression fetch headers maxDepth maxFeatu
 /** One object may serve several readers, so each of them accepts all of these. */
 const READER_OPTIONS = [
   ...SOURCE_OPTIONS,
-  ...`abbreviate against background batchSize by dropRemainder features format ignore limit
+  ...TABLE_OPTIONS,
+  ...`abbreviate against background batchSize by dropRemainder features format from ignore limit
     maxBatchBytes maxDrift message payload proto raw require reuseBuffers schema select shard show
     shuffle skip tensors top unique uniqueBy unordered where`.split(/\s+/),
 ];

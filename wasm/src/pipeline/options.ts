@@ -13,9 +13,10 @@ import { call } from "../engine/runtime.js";
 import { DEFAULT_RETRIES, headersOf } from "../io/request.js";
 import type { Access } from "../types/io.js";
 import { partOf } from "./part.js";
+import type { TableOptions } from "./table-options.js";
 
-/** Snappy is only read. */
-export type Compression = "none" | "gzip" | "zlib" | "snappy";
+/** Snappy and zstd are only read. */
+export type Compression = "none" | "gzip" | "zlib" | "snappy" | "zstd";
 
 /** The messages that are recognised, and can be read by name without a `.proto`. */
 export type KnownMessage = "Event" | "PredictionLog" | "ExampleListWithContext";
@@ -70,7 +71,9 @@ export interface NeededName {
   isKey?: boolean;
 }
 
-export interface ReadOptions extends SourceOptions {
+export interface ReadOptions extends SourceOptions, TableOptions {
+  /** @internal Asked after each batch. The read then ends as at a limit, with its checks, which leaving the loop would skip. */
+  hasEnough?: (() => boolean) | undefined;
   /** @internal */
   needs?: readonly NeededName[] | undefined;
   /** Keeps only the records for which this expression holds, such as `fare > 40 and tip is null`. */

@@ -8,6 +8,7 @@ import {
   COMPRESSIONS,
   type Core,
   KNOWN_MESSAGES,
+  PAYLOADS,
   type PipelineOptions,
   PUMP_EVENTS,
 } from "../engine/bindings.js";
@@ -29,6 +30,7 @@ import {
 } from "./options.js";
 import { feedingOf, filesToFeed } from "./feeding.js";
 import { partOf } from "./part.js";
+import { RecordFeed } from "./record-feed.js";
 
 /** How one file turned out. */
 export interface FileReport {
@@ -49,8 +51,6 @@ export interface Job<T> {
   memory?: ReusedMemory | undefined;
   /** Takes only one record in so many. */
   step?: number;
-  /** Asked after each batch. The read then ends as at a limit, with its checks, which leaving the loop would skip. */
-  hasEnough?: (() => boolean) | undefined;
   /** Gives one more output, after the last record. */
   finish?: (core: Core, sink: Sink<T>) => Result<T>;
   /** Before any is read: the names that the numbers of files stand for, which shuffling reorders. */
@@ -77,6 +77,7 @@ class Run<T> {
   private readonly sink;
   private readonly pump;
   private readonly selected;
+  private readonly records;
   private bytes = 0;
   private taken = 0;
   private lastPause = Date.now();
@@ -97,7 +98,13 @@ class Run<T> {
       step: job.step ?? 1,
       restartSpacing: job.onRestartPoint ? RESTART_SPACING : 0,
     };
-    const pipeline = pipelineOptions(options, job.payloads);
+    const source = inputs[0]?.records?.source;
+    const pipeline = { ...pipelineOptions(options, job.payloads), sourceEdits: source?.edits };
+    // A reader that would detect the payload is told it.
+    if (source?.payload && job.payloads?.includes("bytes"))
+      pipeline.payload ??= PAYLOADS.indexOf(source.payload);
+    this.records = new RecordFeed(this.inputs);
+    resources.add(() => this.records.close());
     this.selected = pipeline.features ?? [];
     this.names = this.inputs.map((input) => input.name);
     job.onFileNames?.(this.names);
@@ -156,7 +163,8 @@ class Run<T> {
     let isDamaged = false;
     const close = this.resources.add(() => stream?.close());
     const open = (): ByteStream => (stream ??= input.open(undefined, maxRetriesOf(options)));
-    this.call(() => pump.beginFile(input.start?.record ?? 0, input.start?.begin ?? 0));
+    const { record = 0, begin = 0 } = input.start ?? {};
+    this.call(() => pump.beginFile(record, begin, input.records !== undefined));
     const share = this.shares?.[number];
     if (share) pump.feed(share.remainder, share.divisor, number === this.inputs.length - 1);
     const restart = input.start?.restart;
@@ -173,9 +181,10 @@ class Run<T> {
         for (const point of this.call(() => pump.takeRestartPoints()))
           job.onRestartPoint(number, point);
       if (event === "full" || (job.eager && this.pending())) yield this.take();
-      if (job.hasEnough?.()) event = "limitReached";
+      if (options.hasEnough?.()) event = "limitReached";
       if (event === "needInput") {
-        await this.feed(input, open);
+        await (input.records ? this.push(number) : this.feed(input, open));
+        if (Date.now() - this.lastPause >= MILLISECONDS_BETWEEN_PAUSES) await this.pause(input);
       } else if (event === "damage") {
         const { file, ...damage } = pump.damage();
         isDamaged ||= CODES[damage.code] !== "MALFORMED";
@@ -215,11 +224,18 @@ class Run<T> {
     }
     this.pump.commit(size);
     this.bytes += size;
-    if (Date.now() - this.lastPause >= MILLISECONDS_BETWEEN_PAUSES) {
-      this.reportProgress(input);
-      await platform.pause();
-      this.lastPause = Date.now();
     }
+
+  private async push(number: number): Promise<void> {
+    const block = await abortable(this.records.next(number), this.options.signal);
+    this.call(() => this.pump.push(block));
+    this.bytes += block?.bytesRead ?? block?.values.length ?? 0;
+  }
+
+  private async pause(input: Input): Promise<void> {
+    this.reportProgress(input);
+    await platform.pause();
+    this.lastPause = Date.now();
   }
 
   private reportProgress(input: Input): void {

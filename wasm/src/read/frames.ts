@@ -7,8 +7,7 @@ import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
 import type { Source } from "../types/source.js";
 
-type Options = PayloadOptions &
-  ThreadOptions & { collect: FrameOptions; hasEnough?: () => boolean };
+type Options = PayloadOptions & ThreadOptions & { collect: FrameOptions };
 
 const BATCH = { rows: 2 ** 14, bytes: 2 ** 20 };
 
@@ -22,7 +21,6 @@ export const FRAMES: Reader<Frames, Options> = {
   read: (inputs, options) =>
     pumpBatches(inputs, options, {
       payloads: PAYLOADS,
-      hasEnough: options.hasEnough,
       sink: (core, settings) => core.frameSink({ ...settings, ...BATCH, ...options.collect }),
     }),
 };

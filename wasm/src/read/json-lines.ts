@@ -110,6 +110,7 @@ export const JSON_LINES: Reader<
           select: options.key ?? [],
           declared: options.declared ?? [],
           types: options.types ?? [],
+          texts: inputs[0]?.records?.source.texts ?? [],
         }),
     }),
 };

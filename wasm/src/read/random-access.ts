@@ -219,7 +219,7 @@ export async function openRecords(source: Source, options: OpenOptions = {}): Pr
   pumpOptions(options);
   refuseIgnored(options, "openRecords", ["where", "shard"]);
   const records = new IndexedFiles(
-    await seekableInputs(await openSource(source, options), options),
+    await seekableInputs(await openSource(source, options, "never"), options),
     options,
   );
   if (!options.background) await records.indexed;

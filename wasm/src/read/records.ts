@@ -44,7 +44,9 @@ export async function countRecordsByFile(
   source: Source,
   options: ReadOptions & ThreadOptions = {},
 ): Promise<FileReport[]> {
-  return gather(SCAN, source, { ...checkObject(options, "options"), payload: undefined });
+  // No column of a table is needed, but for those that `where` tests.
+  const settings = { ...checkObject(options, "options"), payload: undefined, features: [] };
+  return gather(SCAN, source, settings);
 }
 
 /** How many records there are. Every CRC is checked. */

@@ -13,7 +13,7 @@ import { parseSchema, type RowSchema, type SparkType, type StructType } from "..
 import type { ThreadOptions } from "../threads/spread.js";
 import type { Source } from "../types/source.js";
 import { SMALL_BATCH } from "./records.js";
-import { type FeatureSchema, inferSchema } from "./schema.js";
+import { type FeatureSchema, inferSchema, type Schema } from "./schema.js";
 
 export function readRows(
   source: Source,
@@ -70,7 +70,11 @@ export async function inferRowSchema(
   source: Source,
   options: ExampleOptions & ThreadOptions = {},
 ): Promise<StructType> {
-  const { payload, message, features, featureLists, files } = await inferSchema(source, options);
+  return rowSchemaOf(await inferSchema(source, options));
+}
+
+export function rowSchemaOf(schema: Schema): StructType {
+  const { payload, message, features, featureLists, files } = schema;
   if (payload && !payload.endsWith("Example") && message !== "ExampleListWithContext") {
     const reason = message
       ? `the records are ${message} messages, not Examples; --message ${message} reads them`

@@ -42,7 +42,7 @@ export async function verify(source: Source, options: VerifyOptions = {}): Promi
     options.onDamage?.(found);
   };
   const reader = options.payload ? { ...SCAN, cost: 6 } : SCAN;
-  const inputs = await openSource(source, settings);
+  const inputs = await openSource(source, settings, "never");
   const files = await gather(reader, asSource(inputs), { ...settings, where: undefined, onDamage });
   return {
     ok: damage.length === 0 && shards.length === 0,

@@ -15,7 +15,7 @@ export interface Chunk {
   keys: Uint32Array;
 }
 
-export function toChunk({ arrays: [{ length, values, offsets }, keys] }: Frames): Chunk {
+export function toChunk([{ length, values, offsets }, keys]: Frames): Chunk {
   return { length, frames: values as Uint8Array, offsets, keys: keys.values as Uint32Array };
 }
 

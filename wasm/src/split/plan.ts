@@ -66,7 +66,7 @@ export async function planSplits(source: Source, options: SplitOptions = {}): Pr
   pumpOptions(options);
   const splitBytes = checkCount(options.splitBytes ?? 2 ** 27, "splitBytes", 1);
   const splits: Split[] = [];
-  for (const input of await openForUse(source, options)) {
+  for (const input of await openForUse(source, options, "never")) {
     if (input.whole) {
       splits.push(input.source as Split);
       continue;

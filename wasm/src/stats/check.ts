@@ -82,8 +82,8 @@ async function readReference(
   if (against === undefined) return {};
   if (isObject(against) && ("version" in against || "features" in against))
     return { features: referenceFrom(against) };
-  let inputs = await openSource(against as Source, options);
-  if (inputs.length === 1) {
+  let inputs = await openSource(against as Source, options, "reference");
+  if (inputs.length === 1 && !inputs[0]!.records) {
     const found = await readIfJson(inputs[0]!, { maxRetries: maxRetriesOf(options), signal });
     if ("json" in found) return { features: referenceFrom(found.json, inputs[0]!.name) };
     inputs = [found.data];

@@ -74,7 +74,46 @@ export interface Input {
   readonly start?: { begin: number; record: number; restart?: RestartPoint };
   /** For a URL: asks the server for a range, after which `seekable` is known. */
   readonly probe?: (maxRetries: number, signal: AbortSignal | undefined) => Promise<void>;
+  /** Present if its records are made, as from the rows of a table. It then has no bytes to open. */
+  readonly records?: { source: RecordSource; file: number };
   open(range?: ByteRange, maxRetries?: number): ByteStream;
+}
+
+/** They go by the names that the input has (core/query/editor.h). */
+export interface CoreEdits {
+  keep: readonly string[] | undefined;
+  drop: readonly string[];
+  rename: { from: string; to: string }[];
+  cast: { name: string; kind: number }[];
+}
+
+/** Some records of one of a source's files. */
+export interface RecordBlock {
+  file: number;
+  values: Uint8Array;
+  /** Where each begins in `values`, and where the last ends. */
+  offsets: Int32Array;
+  /** Whether each has the header and the CRC of a TFRecord frame around it. */
+  isFramed?: boolean;
+  /** How much of the stored file they stand for, if not their own size. */
+  bytesRead?: number;
+}
+
+/** Makes the records of some files whose columns were decided together. */
+export interface RecordSource {
+  /** Of its columns, even those that are left out of the records. */
+  readonly names: readonly string[];
+  /** Whether records may have other names too. */
+  readonly hasOtherNames?: boolean;
+  /** What the records are, if that is known. */
+  readonly payload?: "Example" | "SequenceExample" | undefined;
+  /** The features that came as text, and the floats that came with more than 32 bits. */
+  readonly texts?: readonly string[] | undefined;
+  readonly doubles?: readonly string[] | undefined;
+  /** Still to be made, after any filter. */
+  readonly edits?: CoreEdits | undefined;
+  /** Of these files, in this order. */
+  blocks(files: readonly number[]): AsyncGenerator<RecordBlock>;
 }
 
 /** What one name stood for. Its inputs share this object. */
@@ -88,6 +127,8 @@ export interface Search {
   hidden?: ReadonlySet<string>;
   /** Whether it is known that no file has this name. */
   lacks(name: string): boolean;
+  /** Whether it is known that this folder is there, even if its name is hidden. */
+  hasFolder?(name: string): boolean;
 }
 
 /** What a folder is searched for. Among media and logs, a name such as _DSC0001.jpg is not hidden. */

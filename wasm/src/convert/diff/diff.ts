@@ -1,4 +1,4 @@
-import { checkChoice, checkCount, openSource, pumpOptions } from "#internal";
+import { checkChoice, checkCount, findSource, type Input, openFound, pumpOptions, refuseTableOptions } from "#internal";
 import type { Source } from "tensorwire";
 import { Job } from "../job.js";
 import type { DiffOptions, DiffReport } from "../types.js";
@@ -6,8 +6,19 @@ import { compareInOrder } from "./ordered.js";
 import { Side } from "./side.js";
 import { compareUnordered } from "./unordered.js";
 
+/** A table is compared with TFRecord as it would be converted. Between two tables, rounding could hide a difference. */
+async function openSides(sources: Source[], options: DiffOptions): Promise<(readonly Input[])[]> {
+  const sides = [];
+  for (const source of sources) sides.push(await findSource(source, options, "compared"));
+  if (sides.every(({ format }) => !format)) refuseTableOptions(options);
+  const isExact = sides.every(({ format }) => format !== undefined);
+  const opened = [];
+  for (const side of sides) opened.push(await openFound(side, { ...options, ...{ isExact } }));
+  return opened;
+}
+
 /**
- * Compares the content of two TFRecord sources, whatever their compression, sharding, order of names
+ * Compares the content of two sources, whatever their compression, sharding, order of names
  * and unknown fields. Records count as equal if their 128-bit hashes are.
  */
 export async function diff(
@@ -22,11 +33,9 @@ export async function diff(
   const job = new Job(options);
   // Each worker holds about 100 MB, and the sort promises to stay within 512 MB.
   const reading = options.unordered ? { ...options, threads: 1 } : options;
-  const a = new Side(await openSource(left, { ...options, onWarning: job.warn }), reading);
-  const b = new Side(await openSource(right, { ...options, onWarning: job.warn }), {
-    ...reading,
-    onProgress: undefined,
-  });
+  const [first, second] = await openSides([left, right], { ...options, onWarning: job.warn });
+  const a = new Side(first!, reading);
+  const b = new Side(second!, { ...reading, onProgress: undefined });
   try {
     const found = await (options.unordered
       ? compareUnordered([a, b], show, job)

@@ -1,9 +1,12 @@
+import { parseSchema, readTables } from "#internal";
 import * as arrow from "apache-arrow";
-import { readBatches, readRecords, type RowSchema, type Source } from "tensorwire";
-import { toArrow } from "../../arrow/to-arrow.js";
+import { readRecords, type RowSchema, type Source } from "tensorwire";
+import { RecordBatches } from "../../arrow/record-batches.js";
 import type { Exporter, ExportOptions } from "./common.js";
 
 const BATCH_BYTES = 2 ** 23;
+/** Nulls take room too, which the size of the records does not show. */
+const MOST_BATCH_CELLS = 2 ** 23;
 const RAW_SCHEMA = new arrow.Schema([new arrow.Field("record", new arrow.Binary(), false)]);
 
 async function* rawBatches(
@@ -22,24 +25,22 @@ async function* rawBatches(
   for await (const record of readRecords(source, options)) {
     if (builder.append(record).byteLength >= BATCH_BYTES) yield take();
   }
-  if (builder.length > 0) yield take();
+  yield take();
 }
 
+/** There is at least one, if only with no rows. `item` names the items of lists. */
 export async function* columnBatches(
   source: Source,
   schema: RowSchema,
   options: ExportOptions,
-  maxBatchBytes = BATCH_BYTES,
+  { bytes = BATCH_BYTES, item = "item" } = {},
 ): AsyncGenerator<arrow.RecordBatch> {
-  const settings = {
-    ...options,
-    schema,
-    payload: undefined,
-    features: undefined,
-    batchSize: 65_536,
-    maxBatchBytes,
-  };
-  for await (const batch of readBatches(source, settings)) yield toArrow(batch, schema).batches[0]!;
+  const { ddl, fields } = parseSchema(schema);
+  const rows = Math.min(Math.ceil(MOST_BATCH_CELLS / fields.length), 65_536);
+  const table = { ddl, doubles: options.doubles ?? [], rows, bytes };
+  const settings = { ...options,  payload: undefined, features: undefined, table };
+  const batches = new RecordBatches(fields, item);
+  for await (const columns of readTables(source, settings)) yield batches.of(columns);
 }
 
 /** Gathers what a writer writes, which is a piece for each buffer of each column. */
@@ -55,18 +56,18 @@ class Pieces extends arrow.AsyncByteQueue {
   }
 }
 
-/** The output's name chooses between the file and the stream format. */
+/** The output's name chooses between the file and the stream format. There must be a batch, if only an empty one. */
 export async function* arrowFile(
   batches: AsyncIterable<arrow.RecordBatch>,
-  schema: arrow.Schema,
   output: string,
 ): AsyncGenerator<Uint8Array> {
   const isStream = output === "-" || /\.arrows$/i.test(output);
   const writer = isStream ? new arrow.RecordBatchStreamWriter() : new arrow.RecordBatchFileWriter();
   const written = new Pieces();
-  writer.reset(written, schema);
+  let schema;
   for await (const batch of batches) {
-    writer.write(batch);
+    if (!schema) writer.reset(written, (schema = batch.schema));
+    if (batch.numRows > 0) writer.write(batch);
     yield written.take();
   }
   writer.finish();
@@ -74,6 +75,7 @@ export async function* arrowFile(
 }
 
 export const exportArrow: Exporter = (source, schema, options, output) =>
-  options.payload === "bytes"
-    ? arrowFile(rawBatches(source, options), RAW_SCHEMA, output)
-    : arrowFile(columnBatches(source, schema, options), toArrow([], schema).schema, output);
+  arrowFile(
+    options.payload === "bytes" ? rawBatches(source, options) : columnBatches(source, schema, options),
+    output,
+  );

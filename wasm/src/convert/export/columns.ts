@@ -1,17 +1,74 @@
-import { asSource, type Input } from "#internal";
-import { type ExampleOptions, inferRowSchema, type StructType, TensorwireError } from "tensorwire";
+// The columns of an export, from a pass of its own.
+
+import { asSource, coreLimits, grouped, type Input, rowSchemaOf } from "#internal";
+import {
+  type ExampleOptions,
+  inferSchema,
+  rowFields,
+  type Schema,
+  type SparkType,
+  type StructType,
+  TensorwireError,
+} from "tensorwire";
 import { ForeignWatch } from "../foreign.js";
+import type { Plan } from "../plan.js";
 import type { ExportOptions } from "./common.js";
 
-/** The columns of an export, from a pass of its own. */
+const MOST_COLUMNS_OF_ANY_TABLE = 4096;
+
+/** Arrow and Parquet keep a place for every cell, so a table that is nearly all nulls is far larger than its records. */
+function refuseMostlyEmpty({ records, features, featureLists }: Schema, options: ExportOptions): void {
+  const all = [...features, ...featureLists];
+  const [cells, { maxImpliedElements }] = [records * all.length, coreLimits(options)];
+  const filled = all.reduce((sum, { present }) => sum + present, 0);
+  if (all.length > MOST_COLUMNS_OF_ANY_TABLE && cells > maxImpliedElements && filled < cells / 100)
+    throw new TensorwireError(
+      "LIMIT",
+      `a table of ${grouped(all.length)} columns would have ${grouped(cells - filled)} nulls for ${grouped(filled)} values, over the limit maxImpliedElements; choose --features, or use JSON Lines`,
+    );
+}
+
+const around = (type: SparkType, scalar: SparkType): SparkType =>
+  typeof type === "string" ? scalar : { ...type, elementType: around(type.elementType!, scalar) };
+
+const scalarOf = (type: SparkType): string =>
+  typeof type === "string" ? type : scalarOf(type.elementType!);
+
+/** From another table, a column keeps what was given for it, and stays text or doubles if it came as that. */
+export function asImported({ fields }: StructType, inputs: readonly Input[], plan: Plan): StructType {
+  const { texts, doubles } = inputs[0]?.records?.source ?? {};
+  const [isText, isDouble] = [new Set(texts), new Set(doubles)];
+  const { rename, cast } = plan.edits;
+  const renamed = new Map(rename.map(({ from, to }) => [from, to]));
+  const given = new Map(
+    (plan.from === "tfrecord" || !plan.options.schema ? [] : rowFields(plan.options.schema))
+      .filter(({ name }) => cast.every((one) => one.name !== name))
+      .map((field) => [renamed.get(field.name) ?? field.name, field]),
+  );
+  const typeOf = (name: string, inferred: SparkType): SparkType => {
+    const field = given.get(name);
+    if (field) {
+      let type: SparkType = field.type;
+      for (let i = 0; i < field.depth; i++) type = { type: "array", elementType: type };
+      return type;
+    }
+    const scalar = scalarOf(inferred);
+    if (scalar === "binary" && isText.has(name)) return around(inferred, "string");
+    return scalar === "float" && isDouble.has(name) ? around(inferred, "double") : inferred;
+  };
+  return { type: "struct", fields: fields.map((one) => ({ ...one, type: typeOf(one.name, one.type) })) };
+}
+
 export async function inferColumns(
   inputs: readonly Input[],
   options: ExportOptions,
+  storesNulls = false,
 ): Promise<StructType> {
   // The export reports the damage.
   const watch = new ForeignWatch({ onDamage: options.onDamage && ((): void => undefined) });
   const settings = { ...options, onDamage: watch.onDamage } as ExampleOptions;
-  const schema = await inferRowSchema(asSource(inputs), settings);
+  const found = await inferSchema(asSource(inputs), settings);
+  const schema = rowSchemaOf(found);
   watch.check(schema.fields.length);
   const names = schema.fields.map(({ name }) => name);
   const refuse = (reason: string): Error =>
@@ -23,5 +80,6 @@ export async function inferColumns(
       "a name is empty, or is both a feature and a feature list, so it cannot be a column; choose --features, or use JSON",
     );
   }
+  if (storesNulls) refuseMostlyEmpty(found, options);
   return schema;
 }

@@ -2,12 +2,14 @@
 
 import type { NeededName } from "#internal";
 import type { RowSchema, Source } from "tensorwire";
-import type { ConvertOptions } from "../types.js";
+import type { Settings } from "../types.js";
 
-export interface ExportOptions extends ConvertOptions {
+export interface ExportOptions extends Settings {
   features: readonly string[] | undefined;
+  /** The floats that came from a table with more than 32 bits. Each is exported as the double that it prints as. */
+  doubles?: readonly string[] | undefined;
   needs?: readonly NeededName[] | undefined;
-  onWarning: NonNullable<ConvertOptions["onWarning"]>;
+  onWarning: NonNullable<Settings["onWarning"]>;
 }
 
 /** Gives the bytes of the file. The output's name may choose a dialect. */

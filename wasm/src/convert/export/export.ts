@@ -7,7 +7,7 @@ import type { Job } from "../job.js";
 import { writeFile } from "../pieces.js";
 import type { Plan } from "../plan.js";
 import type { Target } from "../targets.js";
-import { inferColumns } from "./columns.js";
+import { asImported, inferColumns } from "./columns.js";
 import type { Exporter, ExportOptions } from "./common.js";
 
 const EXPORTERS: Record<"jsonl" | "csv" | "arrow" | "parquet", () => Promise<Exporter>> = {
@@ -18,10 +18,10 @@ const EXPORTERS: Record<"jsonl" | "csv" | "arrow" | "parquet", () => Promise<Exp
 };
 
 /** Otherwise a first pass finds the columns. */
-export const takesOnePass = ({ to, options: { schema, payload } }: Plan): boolean =>
+export const takesOnePass = ({ from, to, options: { schema, payload } }: Plan): boolean =>
   to === "jsonl" ||
-  (schema !== undefined && to !== "files") ||
-  (to === "arrow" && payload === "bytes");
+  (from === "tfrecord" && to !== "files" && schema !== undefined) ||
+  (from === "tfrecord" && to === "arrow" && payload === "bytes");
 
 const namesToExport = ({ options: { schema, features } }: Plan): NeededName[] =>
   [
@@ -37,7 +37,11 @@ async function writerFor(
   options: ExportOptions,
   job: Job,
 ): Promise<Write> {
-  const schema = options.schema ?? (takesOnePass(plan) ? "" : await inferColumns(inputs, options));
+  const given = plan.from === "tfrecord" ? options.schema : undefined;
+  const storesNulls = plan.to === "arrow" || plan.to === "parquet";
+  const schema = takesOnePass(plan)
+    ? (given ?? "")
+    : (given ?? asImported(await inferColumns(inputs, options, storesNulls), inputs, plan));
   if (plan.to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
     return (source, own, target) =>
@@ -62,6 +66,7 @@ export async function exportAll(
     ...plan.options,
     features: plan.options.features as readonly string[] | undefined,
     onWarning: job.warn,
+    doubles: parts[0]![0]?.records?.source.doubles ?? [],
     needs: plan.from === "tfrecord" ? namesToExport(plan) : [],
     shuffle: undefined, // That step has been taken, and the readers have a shuffle of their own.
   };

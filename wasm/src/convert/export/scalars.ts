@@ -80,7 +80,7 @@ async function* asColumns(
     if (isEmpty) yield toBatch([]);
   }
   if (format === "arrow")
-    yield* (await import("./arrow.js")).arrowFile(all(), toBatch([]).schema, output);
+    yield* (await import("./arrow.js")).arrowFile(all(), output);
   else yield* (await import("./parquet.js")).parquetFile(all(), 1, undefined);
 }
 

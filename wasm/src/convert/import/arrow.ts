@@ -1,117 +1,116 @@
 // Arrow IPC, as a file or as one or more streams.
 
-import { chunksOf } from "#internal";
-import { type RecordBatch, RecordBatchReader } from "apache-arrow";
+import { type ArrowType, chunksOf } from "#internal";
+import type { Data, Message, Schema } from "apache-arrow";
 import { TensorwireError } from "tensorwire";
-import { boundCounts } from "../../arrow/bounded-counts.js";
-import { registerCodecs } from "../../arrow/codecs.js";
-import { leavesOf } from "../../arrow/leaves.js";
-import { WideSchema } from "../../arrow/wide-schema.js";
-import { importRows } from "./arrow-rows.js";
+import { typeOfSchema, valuesOf } from "../../arrow/c-data.js";
+import { BatchDecoder, type Block, MessageReader, readFooter } from "./arrow-messages.js";
 import { bytesAt, type Importer } from "./common.js";
-import type { OpenTable } from "./table-parts.js";
+import type { OpenTable, TableBatch, TableFile } from "./table-parts.js";
 import { importTables } from "./tables.js";
 
 type Source = Parameters<OpenTable>[0];
 
-registerCodecs();
-boundCounts();
+const MAGIC = "ARROW1";
 
-function explained(error: unknown): unknown {
-  if (error instanceof TensorwireError || !(error instanceof Error)) return error;
+function explained(error: unknown): never {
+  if (error instanceof TensorwireError || !(error instanceof Error)) throw error;
   const type = /^Unrecognized type: "(?!undefined)(\w+)"/.exec(error.message)?.[1];
-  if (type)
-    return new Error(
-      `a column is stored as ${type}, which cannot be read; save the table without it, or as Parquet`,
-    );
-  return error instanceof TypeError || error instanceof RangeError
-    ? new Error("it is truncated or damaged, or not an Arrow IPC file")
-    : error;
+  throw new Error(
+    type
+      ? `a column is stored as ${type}, which cannot be read; save the table without it, or as Parquet`
+      : "it is truncated or damaged, or not an Arrow IPC file",
+  );
 }
 
-/** The file format is read by position, through as much of Node's FileHandle as Arrow uses. */
-async function fileReaderOf(file: Source): Promise<RecordBatchReader | undefined> {
-  if (!file.input.seekable || Buffer.from(await bytesAt(file, 0, 6)).toString() !== "ARROW1")
-    return undefined;
-  const handle = {
-    fd: 0,
-    stat: () => Promise.resolve({ size: file.input.size }),
-    async read(buffer: Uint8Array, offset: number, length: number, position: number) {
-      const bytes = await bytesAt(file, position, position + length);
-      buffer.set(bytes, offset);
-      return { buffer, bytesRead: bytes.length };
-    },
-    close: () => Promise.resolve(),
+function batchOf(type: ArrowType, data: Data): TableBatch {
+  const values = valuesOf(data);
+  return { type, rows: data.length, values: () => values };
+}
+
+/** The file format has a footer, which says where each batch is. */
+async function openFile(file: Source): Promise<TableFile> {
+  const size = file.input.size!;
+  const ending = Buffer.from(await bytesAt(file, Math.max(size - 10, 0), size));
+  const footerAt = size - 10 - ending.readInt32LE(0);
+  if (ending.toString("latin1", 4) !== MAGIC || footerAt < 8) throw new RangeError();
+  const { schema, dictionaries, batches } = readFooter(await bytesAt(file, footerAt, size - 10));
+  const type = typeOfSchema(schema);
+  const messageAt = async (begin: number, end: number): Promise<[Message, MessageReader]> => {
+    const reader = new MessageReader([await bytesAt(file, begin, end)] as never);
+    return [(await reader.readMessage())!, reader];
   };
-  return (await RecordBatchReader.from(handle as unknown as AsyncIterable<Uint8Array>)).open({
-    autoDestroy: false,
-  });
+  const decoder = new BatchDecoder(schema);
+  const read = async ({ begin, end }: Block) => decoder.read(...(await messageAt(begin, end)));
+  return {
+    type,
+    parts: batches.length,
+    async rowCounts() {
+      const counts: number[] = [];
+      for (const { begin, body } of batches) {
+        const [message] = await messageAt(begin, body).catch(explained);
+        counts.push(message?.isRecordBatch() ? message.header().length : explained(new Error()));
+      }
+      return counts;
+    },
+    async *read(begin, end) {
+      try {
+        for (const block of dictionaries.splice(0)) await read(block);
+        for (const block of batches.slice(begin, end))
+          yield batchOf(type, (await read(block))!);
+      } catch (error) {
+        explained(error);
+      }
+    },
+  };
 }
 
-async function* batchesOf(
-  file: Source,
-  reader: RecordBatchReader | undefined,
-  begin: number,
-  end: number,
-): AsyncGenerator<RecordBatch> {
+/** Each schema as a batch of no rows, and then its batches. */
+async function* streamsOf(file: Source): AsyncGenerator<TableBatch> {
   const chunks = chunksOf(file.input, file.patience);
+  const reader = new MessageReader(chunks);
   try {
-    if (reader) {
-      WideSchema.adopt(reader.schema);
-      for (let i = begin; i < Math.min(end, reader.numRecordBatches); i++) {
-        const batch = await reader.readRecordBatch(i);
-        if (!batch) throw new TypeError();
-        yield batch;
+    const isFile = await reader.skipMagic();
+    let first = await reader.readMessage();
+    do {
+      const schema = first!.header() as Schema;
+      const [type, decoder] = [typeOfSchema(schema), new BatchDecoder(schema)];
+      yield { type, rows: 0, values: () => ({ length: 0, offset: 0, buffers: [], children: [] }) };
+      for (let message; (message = await reader.readMessage());) {
+        const data = await decoder.read(message, reader);
+        if (data) yield batchOf(type, data);
       }
-      return;
-    }
-    let streams = 0;
-    for await (const stream of RecordBatchReader.readAll(chunks)) {
-      streams++;
-      WideSchema.adopt(stream.schema);
-      yield* stream;
-      if (stream.isFile()) break;
-    }
-    if (streams === 0) throw new Error("it is not an Arrow IPC file");
+    } while (!isFile && (first = await reader.readMessage()));
   } catch (error) {
-    throw explained(error);
+    explained(error);
   } finally {
     void chunks.return(undefined); // Not awaited, since it may be waiting for a pipe.
   }
 }
 
-const readerOf = (file: Source): Promise<RecordBatchReader | undefined> =>
-  fileReaderOf(file).catch((error: unknown) => Promise.reject(explained(error) as Error));
+async function openStreams(file: Source): Promise<TableFile> {
+  const batches = streamsOf(file);
+  const first = (await batches.next()).value as TableBatch;
+  return {
+    type: first.type,
+    parts: 1,
+    async rowCounts() {
+      let rows = 0;
+      for await (const batch of streamsOf(file)) rows += batch.rows;
+      return [rows];
+    },
+    async *read() {
+      yield first;
+      yield* batches;
+    },
+    close: () => void batches.return(undefined),
+  };
+}
 
 export const open: OpenTable = async (file) => {
-  const reader = await readerOf(file);
-  let schema = reader?.schema;
-  for await (const batch of schema ? [] : batchesOf(file, undefined, 0, 1)) {
-    ({ schema } = batch);
-    break;
-  }
-  const leaves = leavesOf(schema!.fields);
-  return {
-    leaves,
-    parts: reader?.numRecordBatches ?? 1,
-    async *read(begin, end) {
-      const names = new Set(leaves.map(({ name }) => name));
-      for await (const batch of batchesOf(file, reader, begin, end)) {
-        const own = reader ? leaves : leavesOf(batch.schema.fields);
-        const added = own.find(({ name }) => !names.has(name));
-        if (added)
-          throw new Error(
-            `a later stream in it has the column ${JSON.stringify(added.name)}, which the first lacks; save each as a file of its own`,
-          );
-        yield [batch, own];
-      }
-    },
-  };
+  const isFile = file.input.seekable && Buffer.from(await bytesAt(file, 0, 6)).toString() === MAGIC;
+  return isFile ? openFile(file).catch(explained) : openStreams(file);
 };
 
 export const importArrow: Importer = (files, context) =>
-  context.options.payload
-    ? importRows(files, context, async function* (file) {
-        yield* batchesOf(file, await readerOf(file), 0, Infinity);
-      })
-    : importTables(files, "arrow", open, context);
+  importTables(files, "arrow", open, context);

@@ -7,7 +7,7 @@ import { encodeExample } from "tensorwire";
 import { mediaOf, mediaTypeOf } from "../folder-layout.js";
 import { classify } from "./classes.js";
 import { badInput, type Context, type File } from "./common.js";
-import { type Make, noteSkipped, OUTSIDE_LINK, readMedia, realFolder } from "./media.js";
+import { noteSkipped, OUTSIDE_LINK, readMedia, realFolder } from "./media.js";
 
 const CLASSES_IN_NOTE = 20;
 const HEAD_BYTES = 4096;
@@ -32,7 +32,7 @@ function describeClasses(classes: string[]): string {
   return `the classes are numbered ${shown.join(", ")}${rest}`;
 }
 
-export function* inClassFolders(files: File[], context: Context): Generator<Make> {
+export function* inClassFolders(files: File[], context: Context): Generator<Uint8Array> {
   const { job, options } = context;
   const names = relativeNames(files.map(({ input }) => input));
   const all = files.map((file, i) => ({ file, type: typeOf(file), parts: names[i]! }));
@@ -57,22 +57,22 @@ export function* inClassFolders(files: File[], context: Context): Generator<Make
   }
   const inside = allows(options, "outside-links") ? "" : realFolder(root);
   for (const [i, { file, type, parts }] of media.entries()) {
-    yield (rules) => {
-      try {
-        const bytes = readMedia(file.name, rules);
-        // Class folders are often made of links. But a link named cat.png must not bring in a private key.
-        if (!realpathSync.native(file.name).startsWith(inside) && !mediaOf(bytes))
-          throw new Error(OUTSIDE_LINK);
-        const example = {
-          [type!]: bytes,
-          file_name: parts.join("/"),
-          label: numbers.get(labels[i]!),
-          "label/text": labels[i],
-        };
-        return encodeExample(example, rules.limits);
-      } catch (error) {
-        throw badInput(file.name, undefined, error);
-      }
-    };
+    let record;
+    try {
+      const bytes = readMedia(file.name, context);
+      // Class folders are often made of links. But a link named cat.png must not bring in a private key.
+      if (!realpathSync.native(file.name).startsWith(inside) && !mediaOf(bytes))
+        throw new Error(OUTSIDE_LINK);
+      const example = {
+        [type!]: bytes,
+        file_name: parts.join("/"),
+        label: numbers.get(labels[i]!),
+        "label/text": labels[i],
+      };
+      record = encodeExample(example, context.rules.limits);
+    } catch (error) {
+      throw badInput(file.name, undefined, error);
+    }
+    yield record;
   }
 }

@@ -2,13 +2,12 @@
 
 import { createHash } from "node:crypto";
 import { dirname } from "node:path";
-import { decodeText, invalid, plural } from "#internal";
+import { asSource, decodeText, invalid, KINDS, plainRules, plural, recordsInput } from "#internal";
 import { encodeExample, type ExampleInput, readExamples } from "tensorwire";
 import { mediaOf } from "../folder-layout.js";
 import { badInput, type Context, type File, type Importer } from "./common.js";
-import { importMember } from "./json.js";
-import { framesOf, type Make, MediaFolder } from "./media.js";
-import { Selection } from "./selection.js";
+import { importJson } from "./json.js";
+import { MediaFolder, sourceOfRecords } from "./media.js";
 
 interface Box {
   /** In pixels: left, top, width and height. */
@@ -40,20 +39,16 @@ async function forEachItem<Name extends string>(
   visit: (one: (name: Name) => string, all: (name: Name) => string[]) => void,
 ): Promise<void> {
   const options = { encoding: context.options.encoding, format: "json" } as const;
-  const own = {
-    ...context,
-    options,
-    selection: new Selection({ keep: undefined, drop: [] }, []),
-    given: new Map(),
-    casts: new Map(),
-  };
-  async function* frames(): AsyncGenerator<Uint8Array> {
-    for await (const { values } of importMember(file, member, names, own))
-      yield values as Uint8Array;
-  }
+  const cast = names.map((name) => ({ name, kind: KINDS.indexOf("bytes") }));
+  const rules = { ...plainRules(context.options), keep: names, cast };
+  const source = await importJson([{ ...file, folders: [] }], { ...context, options, rules, mayGuess: undefined }, member);
   let index = 0;
-  for await (const item of readExamples(frames(), { compression: "none" })) {
-    const all = (name: Name): string[] => ((item[name] ?? []) as Uint8Array[]).map(decodeText);
+  for await (const item of readExamples(asSource([recordsInput({ name: file.name, size: undefined }, source)]))) {
+    // Some tools write the id 7 as 7.0.
+    const all = (name: Name): string[] =>
+      ((item[name] ?? []) as Uint8Array[])
+        .map(decodeText)
+        .map((text) => (/id$|^iscrowd$/.test(name) ? text.replace(/^(-?\d+)\.0+$/, "$1") : text));
     const one = (name: Name): string => {
       const [value] = all(name);
       if (value === undefined) throw new Error(`it has no "${name}"`);
@@ -193,19 +188,17 @@ const FAULTS = {
   size: "images have been scaled since they were annotated, and their boxes are scaled with them",
 };
 
-async function* records(files: File[], context: Context): AsyncGenerator<Make> {
+async function* records(files: File[], context: Context): AsyncGenerator<Uint8Array> {
   for (const file of files) {
     const given = context.options.images ?? (file.input.path && dirname(file.input.path));
     if (!given) throw invalid("--images must name the folder of the images", { file: file.name });
     const folder = new MediaFolder(given, context);
     const faults: Faults = new Map();
-    const make =
-      (image: Image, index: number): Make =>
-      (rules) => {
+    const encode = (image: Image, index: number): Uint8Array => {
         try {
-          const example = toExample(image, folder.read(image.fileName, rules), faults);
+          const example = toExample(image, folder.read(image.fileName), faults);
           return encodeExample(example, {
-            ...rules.limits,
+            ...context.rules.limits,
             kinds: { "image/object/class/text": "bytes" },
           });
         } catch (error) {
@@ -219,7 +212,7 @@ async function* records(files: File[], context: Context): AsyncGenerator<Make> {
         }
       };
     try {
-      yield* (await readImages(file, context)).map(make);
+      for (const [index, image] of (await readImages(file, context)).entries()) yield encode(image, index);
     } finally {
       // Also where a limit ends the import early.
       for (const [fault, { count, fileName }] of faults) {
@@ -231,4 +224,4 @@ async function* records(files: File[], context: Context): AsyncGenerator<Make> {
 }
 
 export const importCoco: Importer = (files, context) =>
-  framesOf(records(files, context), files[0]!.name, context);
+  Promise.resolve(sourceOfRecords(() => records(files, context)));

@@ -2,51 +2,57 @@
 
 import {
   chunksOf,
-  coreLimits,
-  type FrameRules,
-  parseSchema,
-  SHORTER,
-  type CoreArray,
+  type Decision,
+  type ImportRules,
   type Input,
+  type Pairs,
   type Patience,
+  type RecordSource,
+  SHORTER,
 } from "#internal";
-import { type Kind, type RowField, TensorwireError } from "tensorwire";
+import { TensorwireError } from "tensorwire";
 import type { Job } from "../job.js";
-import type { ConvertOptions } from "../types.js";
-import type { Selection } from "./selection.js";
+import type { Settings } from "../types.js";
 
 /** An input to import. Unless its format takes only one pass, it can be read again and in ranges. */
 export interface File {
   name: string;
   input: Input;
   patience: Patience;
-  /** The features that its folders give it. */
-  partitions: { name: string; kind: Kind; value: string }[];
+  /** What its folders that are named key=value say. */
+  folders: Pairs;
 }
 
 export interface Context {
   job: Job;
-  options: ConvertOptions;
-  selection: Selection;
-  /** The fields of --schema. */
-  given: ReadonlyMap<string, RowField>;
-  /** What columns are to be cast to, where an import can do that without a loss. */
-  casts: ReadonlyMap<string, Kind>;
-  /** The rows to encode, counted through all the files. */
-  skip: number;
-  end: number;
-  /** Whether it may throw a WrongGuess. */
-  mayGuess: boolean;
+  options: Settings;
+  rules: ImportRules;
+  /** Whether the records may be encoded by what the first rows show, at the risk of a WrongGuess. */
+  mayGuess?: ((names: readonly string[]) => boolean) | undefined;
 }
 
-/** Says that the frames so far are wrong, and that the conversion must begin again without guessing. */
+/** Says that the records so far are wrong, and that the conversion must begin again without guessing. */
 export class WrongGuess extends Error {}
 
-/** A binary array, whose values together are a TFRecord file. */
-export type Frames = Pick<CoreArray, "length" | "values" | "offsets">;
-
 /** Types are settled over all the files, before any record. */
-export type Importer = (files: File[], context: Context) => AsyncIterable<Frames>;
+export type Importer = (files: File[], context: Context) => Promise<RecordSource>;
+
+/** `latest` gives the decision, which the pass that encodes may add to. */
+export function sourceOf(latest: () => Decision, blocks: RecordSource["blocks"]): RecordSource {
+  const { names, columns, message } = latest();
+  const features = new Set(columns.flatMap(({ name, kind }) => (kind > 0 ? name : [])));
+  const groups = new Set(names.map((name) => name.slice(0, Math.max(name.lastIndexOf("/"), 0))));
+  return {
+    // A column of objects is no feature, but its members are.
+    names: names.filter((name) => features.has(name) || !groups.has(name)),
+    payload: message === 0 ? "Example" : "SequenceExample",
+    get texts() {
+      return latest().texts;
+    },
+    doubles: latest().doubles,
+    blocks,
+  };
+}
 
 export async function bytesAt(
   { input, patience }: Pick<File, "input" | "patience">,
@@ -80,28 +86,4 @@ export function badInput(file: string, place: string | undefined, cause: unknown
     file,
     feature: known?.feature,
   });
-}
-
-export function checkNameCount(count: number, { options }: Context, file: string): void {
-  const { maxFeatureNames } = coreLimits(options);
-  if (count > maxFeatureNames)
-    throw new TensorwireError(
-      "LIMIT",
-      `more distinct feature names than the limit maxFeatureNames of ${maxFeatureNames}`,
-      { file },
-    );
-}
-
-export function frameRules({ options }: Context, isSequence: boolean): FrameRules {
-  const ddl = options.schema === undefined ? "" : parseSchema(options.schema).ddl;
-  return { ddl, message: Number(isSequence), limits: coreLimits(options) };
-}
-
-/** The warning for a column that floats of 32 bits cannot hold. `where` is the file and the place. */
-export function warnOfLoss({ job }: Context, feature: string, where: string, value: string): void {
-  const number = Number(value);
-  const kind =
-    Number.isInteger(number) && Math.abs(number) < 2 ** 63 && number !== 0 ? "int64" : "bytes";
-  const message = `${where}: ${value} does not fit the 32-bit floats of ${JSON.stringify(feature)}, and is changed; --cast ${feature}=${kind} keeps ${kind === "int64" ? "whole numbers exactly" : "it as text"}`;
-  job.warn({ code: "VALUES", message, files: [], feature });
 }

@@ -2,13 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { coreLimits, decodeText, invalid } from "#internal";
+import { asSource, decodeText, invalid, KINDS, parseSchema, recordsInput, type RecordSource } from "#internal";
 import {
   encodeExample,
   encodeSequenceExample,
   type Feature,
   readSequenceExamples,
-  rowFields,
   type SequenceExample,
 } from "tensorwire";
 import { MANIFEST, type Manifest, mediaTypeOf, PATH_COLUMN } from "../folder-layout.js";
@@ -17,8 +16,7 @@ import { badInput, type Context, type File, type Importer } from "./common.js";
 import { importCsv } from "./csv.js";
 import { importJson } from "./json.js";
 import { readManifest } from "./manifest.js";
-import { framesOf, type Make, MediaFolder, noteSkipped } from "./media.js";
-import { Selection } from "./selection.js";
+import { MediaFolder, noteSkipped, sourceOfRecords } from "./media.js";
 
 const METADATA = /^metadata\.(csv|jsonl|parquet)$/i;
 
@@ -78,11 +76,7 @@ function encode({ context, featureLists }: SequenceExample, limits: object): Uin
   return encodeSequenceExample({ context, featureLists }, { ...limits, kinds });
 }
 
-async function* besideMetadata(
-  tables: File[],
-  others: File[],
-  context: Context,
-): AsyncGenerator<Make> {
+async function besideMetadata(tables: File[], others: File[], context: Context): Promise<RecordSource> {
   const formats = new Set(
     tables.map(({ name }) => METADATA.exec(basename(name))![1]!.toLowerCase()),
   );
@@ -99,77 +93,51 @@ async function* besideMetadata(
   const manifest = existsSync(manifestPath) ? readManifest(manifestPath) : undefined;
   const schema = context.options.schema ?? (manifest?.schema || undefined);
 
-  // All the tables are imported together, for one type in each column, and each says which it is.
-  const SOURCE = "\0table";
-  const selection = new Selection(
-    {
-      keep: undefined,
-      drop: context.selection.droppedUnseen().filter((name) => !PATH_COLUMN.test(name)),
-    },
-    [],
+  // The edits come later, since they may name a feature that is made from a column.
+  const { drop, cast } = context.rules;
+  const rules = {
+    ...context.rules,
+    keep: undefined,
+    drop: drop.filter((name) => !PATH_COLUMN.test(name)),
+    ddl: schema === undefined ? "" : parseSchema(schema).ddl,
+    cast: [...cast, { name: "file_name", kind: KINDS.indexOf("bytes") }],
+    };
+  const options = { ...context.options, format: "json", onProgress: undefined, threads: 1 } as const;
+  // All the tables are imported together, for one type in each column.
+  const rows = await importer(
+    tables.map((table) => ({ ...table, folders: [] })),
+    { job: context.job, options, rules },
   );
-  const marked = tables.map((table, i) => ({
-    ...table,
-    partitions: [{ name: SOURCE, kind: "int64" as const, value: String(i) }],
-  }));
-  async function* frames(): AsyncGenerator<Uint8Array> {
-    const given = new Map(
-      (schema === undefined ? [] : rowFields(schema)).map((field) => [field.name, field]),
+  if (rows.names.length > 0 && !rows.names.some((name) => PATH_COLUMN.test(name)))
+    throw badInput(
+      tables[0]!.name,
+      undefined,
+      'it has no column "file_name", to say which file each row is about',
     );
-    const options = {
-      ...context.options,
-      schema,
-      format: "json",
-      onProgress: undefined,
-      threads: 1,
-    } as const;
-    const casts = new Map([...context.casts, ["file_name", "bytes"] as const]);
-    for await (const { values } of importer(marked, {
-      ...context,
-      options,
-      selection,
-      given,
-      casts,
-      skip: 0,
-      end: Infinity,
-      mayGuess: false,
-    }))
-      yield values as Uint8Array;
-  }
 
   const folders = tables.map(({ name }) => new MediaFolder(dirname(name), context));
-  const rows = tables.map(() => 0);
-  for await (const row of readSequenceExamples(frames(), {
-    payload: "SequenceExample",
-    compression: "none",
-    ...coreLimits(context.options),
-    maxFeatureNames: 2 ** 31,
-  })) {
-    const table = Number((row.context[SOURCE] as BigInt64Array)[0]);
-    const place = `row ${rows[table]!++}`;
-    delete row.context[SOURCE];
-    if (rows[table] === 1 && ![...selection.offered].some((name) => PATH_COLUMN.test(name)))
-      throw badInput(
-        tables[table]!.name,
-        undefined,
-        'it has no column "file_name", to say which file each row is about',
-      );
-    yield (rules) => {
-      try {
-        return encode(
-          withMedia(row, manifest, (name) => folders[table]!.read(name, rules)),
-          rules.limits,
-        );
-      } catch (error) {
-        throw badInput(tables[table]!.name, place, error);
+  async function* records(): AsyncGenerator<Uint8Array> {
+    const { limits } = rules;
+    const reading = { ...limits, payload: "SequenceExample" } as const;
+    for (const [i, { name }] of tables.entries()) {
+      const table = asSource([recordsInput({ name, size: undefined }, rows, i)]);
+      let number = 0;
+      for await (const row of readSequenceExamples(table, reading)) {
+        let record;
+        try {
+          record = encode(withMedia(row, manifest, (path) => folders[i]!.read(path)), limits);
+        } catch (error) {
+          throw badInput(name, `row ${number}`, error);
+        }
+        number++;
+        yield record;
       }
-    };
-  }
-  for (const name of selection.offered) context.selection.offered.add(name);
-  const isUnused = ({ name, input }: File): boolean =>
-    mediaTypeOf(name) !== undefined && folders.every(({ used }) => !used.has(input.identity));
-  if (context.skip === 0 && context.end === Infinity)
+    }
+    const isUnused = ({ name, input }: File): boolean =>
+      mediaTypeOf(name) !== undefined && folders.every(({ used }) => !used.has(input.identity));
     noteSkipped(others.filter(isUnused), "that the metadata does not name", context);
+  }
+  return { ...sourceOfRecords(records, rows.names), texts: rows.texts, doubles: rows.doubles };
 }
 
 export const importFiles: Importer = (files, context) => {
@@ -181,7 +149,6 @@ export const importFiles: Importer = (files, context) => {
     throw invalid("--classes is for class folders, and these files have metadata", {
       file: tables[0]!.name,
     });
-  const records =
-    tables.length > 0 ? besideMetadata(tables, files, context) : inClassFolders(files, context);
-  return framesOf(records, files[0]!.input.listed?.root ?? files[0]!.name, context);
+  if (tables.length > 0) return besideMetadata(tables, files, context);
+  return Promise.resolve(sourceOfRecords(() => inClassFolders(files, context)));
 };

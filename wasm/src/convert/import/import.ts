@@ -1,14 +1,13 @@
-// From another format to frames.
+// Tables and media, as inputs that give records.
 
-import { chunksOf, type Input, KINDS, unknownFeature } from "#internal";
-import { type Kind, rowFields } from "tensorwire";
+import { chunksOf, type Input, recordsInput, type RecordSource, unknownFeature } from "#internal";
+import { rowFields } from "tensorwire";
 import type { Job } from "../job.js";
-import type { Plan } from "../plan.js";
-import type { Context, File, Frames, Importer } from "./common.js";
-import { partitionsOf } from "./partitions.js";
-import { Selection } from "./selection.js";
+import type { Settings, Format } from "../types.js";
+import type { Context, File, Importer } from "./common.js";
+import { foldersOf } from "./partitions.js";
 
-const IMPORTERS = {
+const IMPORTERS: Partial<Record<Format, () => Promise<Importer>>> = {
   jsonl: async () => (await import("./json.js")).importJson,
   csv: async () => (await import("./csv.js")).importCsv,
   arrow: async () => (await import("./arrow.js")).importArrow,
@@ -17,80 +16,58 @@ const IMPORTERS = {
   coco: async () => (await import("./coco.js")).importCoco,
 };
 
+/** With a payload, Arrow's rows are encoded as they come. */
+const takesOnePass = (from: Format, { payload }: Settings): boolean =>
+  from === "arrow" && payload !== undefined;
+
 /** Importers take several passes, so a pipe or a download is first saved. */
-async function toFiles(inputs: readonly Input[], takesOnePass: boolean, job: Job): Promise<File[]> {
-  const partitions = partitionsOf(inputs);
+export async function filesOf(
+  inputs: readonly Input[],
+  from: Format,
+  options: Settings,
+  job: Job,
+): Promise<File[]> {
+  const folders = foldersOf(inputs);
   const files: File[] = [];
   for (const [i, original] of inputs.entries()) {
     const name = original.name ?? "the input";
     let input = original;
-    if (!takesOnePass && (!input.seekable || input.probe)) {
+    if (!takesOnePass(from, options) && (!input.seekable || input.probe)) {
       const copy = job.scratchFile();
       for await (const chunk of chunksOf(input, job)) copy.append(chunk);
       input = copy.asInput(name);
     }
-    files.push({ name, input, patience: job, partitions: partitions[i]! });
+    files.push({ name, input, patience: job, folders: folders[i]! });
   }
   return files;
 }
 
-/** Whether its records come whole, so that no column can be left out of them as they are made. */
-export const importsWholeRecords = ({ from, options }: Plan): boolean =>
-  from === "files" ||
-  from === "coco" ||
-  options.payload === "bytes" ||
-  options.format === "proto-json";
+/** A type that is given for no column is most likely misspelled. */
+function checkSchema({ names, hasOtherNames }: RecordSource, { options, job }: Context): void {
+  if (options.schema === undefined || names.length === 0 || hasOtherNames) return;
+  const known = new Set(names);
+  for (const { name } of rowFields(options.schema))
+    if (!known.has(name)) job.warn(unknownFeature(name, known));
+}
 
-export class Import {
-  readonly selection;
+export async function importFrom(
+  files: File[],
+  from: Format,
+  context: Context,
+): Promise<RecordSource> {
+  const source = await (await IMPORTERS[from]!())(files, context);
+  checkSchema(source, context);
+  return source;
+}
 
-  constructor(
-    private readonly inputs: readonly Input[],
-    private readonly plan: Plan,
-    private readonly job: Job,
-  ) {
-    this.selection = new Selection(plan.edits, plan.identity?.length === 0 ? "all" : plan.tested);
-  }
-
-  async *frames(skip: number, limit: number, mayGuess: boolean): AsyncGenerator<Frames> {
-    const { plan, job, selection } = this;
-    const { options, edits, from } = plan;
-    const fields = options.schema === undefined ? [] : rowFields(options.schema);
-    // With a payload, Arrow rows are encoded as they come.
-    const isEncoded = from === "arrow" && options.payload !== undefined;
-    // A step must see a column as it is, but numbers compare the same in either kind.
-    const casts = edits.cast
-      .map(({ name, kind }): [string, Kind] => [name, KINDS[kind]!])
-      .filter(([name, kind]) => kind === "int64" || !plan.tested.includes(name));
-    const context: Context = {
-      job,
-      options,
-      selection,
-      given: new Map(fields.map((field) => [field.name, field])),
-      casts: new Map(casts),
-      skip,
-      end: skip + limit,
-      mayGuess:
-        mayGuess && skip === 0 && limit === Infinity && from !== "parquet" && from !== "arrow",
-    };
-    const importer: Importer = await IMPORTERS[from as keyof typeof IMPORTERS]();
-    // An importer knows all the columns before its first records, unless it may guess.
-    let isChecked = isEncoded || from === "files" || from === "coco";
-    const check = (): void => {
-      const { keep = [], drop, rename } = edits;
-      const names = [...keep, ...drop, ...rename.map((one) => one.from), ...context.given.keys()];
-      const has = (name: string): boolean =>
-        selection.offered.has(name) ||
-        (importsWholeRecords(plan) && !context.given.has(name)) ||
-        [...selection.offered].some((other) => other.startsWith(`${name}/`));
-      for (const name of selection.offered.size > 0 ? names.filter((one) => !has(one)) : [])
-        job.warn(unknownFeature(name, selection.offered));
-      isChecked = true;
-    };
-    for await (const frames of importer(await toFiles(this.inputs, isEncoded, job), context)) {
-      if (!isChecked && !context.mayGuess) check();
-      yield frames;
-    }
-    if (!isChecked) check();
-  }
+/** One for each table, or one for a whole folder of media. */
+export function inputsOf(files: File[], from: Format, source: RecordSource): Input[] {
+  const { name, input } = files[0]!;
+  // Media are not worth reading twice, only to check a name.
+  if (from === "files" || from === "coco")
+    return [recordsInput({ name: input.listed?.root ?? name, size: undefined, once: true }, source)];
+  const isText = from === "csv" || from === "jsonl";
+  return files.map(({ name, input: { size, identity, once = false } }, i) =>
+    recordsInput({ name, size: isText ? size : undefined, identity, once }, source, i),
+  );
 }

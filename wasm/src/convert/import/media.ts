@@ -2,24 +2,13 @@
 
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import {
-  allows,
-  arrayIn,
-  call,
-  type FrameRules,
-  identityOf,
-  ioError,
-  leafArray,
-  plural,
-} from "#internal";
+import { allows, identityOf, ioError, plural, type RecordSource } from "#internal";
 import { TensorwireError } from "tensorwire";
 import { partsWithin } from "../folder-layout.js";
-import { type Context, type File, frameRules, type Frames } from "./common.js";
-
-const GATHERED_BYTES = 2 ** 21;
+import type { Context, File } from "./common.js";
 
 /** Is refused before it is read, if it could not be in a record. */
-export function readMedia(path: string, { limits }: FrameRules): Uint8Array {
+export function readMedia(path: string, { rules: { limits } }: Context): Uint8Array {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a file");
   if (stats.size > limits.maxRecordBytes)
@@ -53,7 +42,7 @@ export class MediaFolder {
     }
   }
 
-  read(name: string, rules: FrameRules): Uint8Array {
+  read(name: string): Uint8Array {
     const refuse = (problem: string): Error => new Error(`${JSON.stringify(name)} ${problem}`);
     const parts = partsWithin(name);
     if (!parts) throw refuse(`is not a path inside ${this.folder}`);
@@ -65,7 +54,7 @@ export class MediaFolder {
       if (this.context.job.outputs.has(identity!))
         throw new Error("it would be overwritten by the output");
       this.used.add(identity);
-      return readMedia(path, rules);
+      return readMedia(path, this.context);
     } catch (cause) {
       const { code, reason } = ioError(cause, undefined);
       throw new TensorwireError(
@@ -81,30 +70,17 @@ export function noteSkipped(files: File[], why: string, { job }: Context): void 
     job.note(`skipped ${plural(files.length, "file")} ${why}, such as ${files[0]!.name}`);
 }
 
-/** Makes a record. It is called only if that is among the rows to encode. */
-export type Make = (rules: FrameRules) => Uint8Array;
-
-export async function* framesOf(
-  records: AsyncIterable<Make> | Iterable<Make>,
-  name: string,
-  context: Context,
-): AsyncGenerator<Frames> {
-  const { job, options, skip, end } = context;
-  const rules = { ...frameRules(context, false), ddl: "" };
-  const gathered: Uint8Array[] = [];
-  let [rows, bytes, taken] = [0, 0, 0];
-  const take = (): Frames =>
-    call((core) => core.frameRecords(arrayIn(leafArray("string", gathered.splice(0))), rules));
-  for await (const make of records) {
-    if (rows >= end) break;
-    if (rows++ < skip) continue;
-    gathered.push(make(rules));
-    bytes += gathered.at(-1)!.length;
-    options.onProgress?.({ file: name, bytes, totalBytes: undefined, records: rows });
-    await job.pause();
-    if (bytes - taken < GATHERED_BYTES) continue;
-    taken = bytes;
-    yield take();
-  }
-  yield take();
+/** One record a block, so that a limit reads no more files than it needs. */
+export function sourceOfRecords(
+  records: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  names: readonly string[] = [],
+): RecordSource {
+  return {
+    names,
+    hasOtherNames: true,
+    async *blocks() {
+      for await (const values of records())
+        yield { file: 0, values, offsets: Int32Array.of(0, values.length) };
+    },
+  };
 }

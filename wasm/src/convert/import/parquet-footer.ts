@@ -1,118 +1,116 @@
-// Changes the schema in a Parquet file's footer before parquet-wasm sees it, since that has no option
-// for any of this:
+// A Parquet file's footer, which is a FileMetaData of parquet.thrift. It is changed before parquet-wasm
+// sees it, since that has no option for any of this:
 //
 // - Strings become plain bytes. A feature need not be UTF-8, and the library would refuse the file.
 // - INT96 timestamps become their twelve bytes. The library would make nanoseconds of them, which
-//   overflow without a word outside the years 1677 to 2262. They and UUIDs get a field id as a mark.
+//   overflow without a word outside the years 1677 to 2262.
+// - Those and UUIDs get a field id that says what they were.
 // - Other metadata goes, so that a stored Arrow schema cannot undo this.
-//
-// The footer is a FileMetaData of parquet.thrift, in Thrift's compact protocol.
+// - The number of rows becomes that of the row groups. Some writers leave it 0.
 
-export const FIELD_IDS = { int96: 1, uuid: 2 };
+import { call, type Pairs } from "#internal";
+import {
+  Cursor,
+  damaged,
+  encodeStruct,
+  type Fields,
+  I32,
+  I64,
+  listField,
+  numberField,
+  numberOf,
+  structOf,
+  structsOf,
+  textOf,
+} from "./thrift.js";
 
-const [BOOLEAN, BYTE, I32, I64, DOUBLE, BINARY, LIST, SET, MAP, STRUCT] = [
-  2, 3, 5, 6, 7, 8, 9, 10, 11, 12,
-];
-const [SCHEMA, KEY_VALUE_METADATA] = [2, 5];
-const [TYPE, TYPE_LENGTH, CONVERTED_TYPE, FIELD_ID, LOGICAL_TYPE] = [1, 2, 6, 9, 10];
+export const FIELD_IDS = { int96: 1, uuid: 2, text: 3 };
+
+const FILE = { schema: 2, rows: 3, rowGroups: 4, metadata: 5 };
+const ELEMENT = { type: 1, length: 2, convertedType: 6, id: 9, logicalType: 10 };
+const GROUP = { columns: 1, bytes: 2, rows: 3 };
+const CHUNK = { metadata: 3, bytes: 7, firstPage: 9, dictionaryPage: 11 };
+const PAGE = { bytes: 3, crc: 4 };
 const [INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY] = [3, 6, 7];
-/** The first is also the number of that converted type. */
-const [DECIMAL, UUID] = [5, 14];
-const MOST_DEPTH = 32;
-
-/** A struct's fields by id, with their values still encoded. */
-type Fields = Map<number, { type: number; value: Uint8Array }>;
-
-class Cursor {
-  at = 0;
-
-  constructor(readonly bytes: Uint8Array) {}
-
-  byte(): number {
-    if (this.at >= this.bytes.length) throw new Error("its footer is damaged");
-    return this.bytes[this.at++]!;
-  }
-
-  varint(): number {
-    for (let [value, scale] = [0, 1]; ; scale *= 128) {
-      const byte = this.byte();
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
-  }
-
-  listHeader(): { type: number; size: number } {
-    const header = this.byte();
-    return { type: header & 15, size: header >> 4 === 15 ? this.varint() : header >> 4 };
-  }
-
-  struct(depth = 0, fields: Fields | null = new Map()): Fields {
-    for (let id = 0, header; (header = this.byte()) !== 0;) {
-      id = header >> 4 ? id + (header >> 4) : this.varint() / 2;
-      const [type, begin] = [header & 15, this.at];
-      if (type > BOOLEAN) this.skip(type, depth + 1); // A field's boolean is in its header.
-      fields?.set(id, { type, value: this.bytes.subarray(begin, this.at) });
-    }
-    return fields!;
-  }
-
-  private skip(type: number, depth: number): void {
-    if (depth > MOST_DEPTH || type === MAP || type > STRUCT)
-      throw new Error("its footer is damaged");
-    if (type <= BYTE) this.byte();
-    else if (type <= I64) this.varint();
-    else if (type === STRUCT) this.struct(depth, null);
-    else if (type === LIST || type === SET) {
-      for (let { type: item, size } = this.listHeader(); size > 0; size--)
-        this.skip(item, depth + 1);
-    } else {
-      const size = type === BINARY ? this.varint() : type === DOUBLE ? 8 : 0;
-      this.at += size;
-      if (!(this.at <= this.bytes.length)) throw new Error("its footer is damaged");
-    }
-  }
-}
-
-/** Each field with its id spelled out. No field that a reader knows has an id that takes two bytes. */
-function encode(fields: Fields): Uint8Array[] {
-  const known = [...fields]
-    .filter(([id]) => Number.isInteger(id) && id < 64)
-    .sort(([a], [b]) => a - b);
-  return [
-    ...known.flatMap(([id, { type, value }]) => [Uint8Array.of(type, 2 * id), value]),
-    Uint8Array.of(0),
-  ];
-}
+/** The texts are strings, enums and JSON. */
+const LOGICAL = { decimal: 5, uuid: 14, texts: [1, 4, 12] };
+const CONVERTED = { decimal: 5, texts: [0, 4, 19] };
 
 function changeElement(element: Fields): Fields {
-  const numberAt = (id: number): number => (element.get(id)?.value[0] ?? NaN) / 2;
-  const setNumber = (id: number, number: number): unknown =>
-    element.set(id, { type: I32, value: Uint8Array.of(2 * number) });
-  const logical = element.get(LOGICAL_TYPE);
-  const [logicalType] = logical ? new Cursor(logical.value).struct().keys() : [];
-  const isDecimal = logicalType === DECIMAL || numberAt(CONVERTED_TYPE) === DECIMAL;
-  element.delete(FIELD_ID);
-  if (logicalType === UUID) setNumber(FIELD_ID, FIELD_IDS.uuid);
-  if (logicalType === UUID || (numberAt(TYPE) === BYTE_ARRAY && !isDecimal)) {
-    element.delete(CONVERTED_TYPE);
-    element.delete(LOGICAL_TYPE);
-  } else if (numberAt(TYPE) === INT96) {
-    setNumber(TYPE, FIXED_LEN_BYTE_ARRAY);
-    setNumber(TYPE_LENGTH, 12);
-    setNumber(FIELD_ID, FIELD_IDS.int96);
+  const setNumber = (id: number, value: number): unknown =>
+    element.set(id, numberField(I32, value));
+  const type = numberOf(element.get(ELEMENT.type));
+  const converted = numberOf(element.get(ELEMENT.convertedType));
+  const [logical = NaN] = structOf(element.get(ELEMENT.logicalType)).keys();
+  const isDecimal = logical === LOGICAL.decimal || converted === CONVERTED.decimal;
+  element.delete(ELEMENT.id);
+  if (logical === LOGICAL.uuid) setNumber(ELEMENT.id, FIELD_IDS.uuid);
+  if (LOGICAL.texts.includes(logical) || CONVERTED.texts.includes(converted))
+    setNumber(ELEMENT.id, FIELD_IDS.text);
+  if (logical === LOGICAL.uuid || (type === BYTE_ARRAY && !isDecimal)) {
+    element.delete(ELEMENT.convertedType);
+    element.delete(ELEMENT.logicalType);
+  } else if (type === INT96) {
+    setNumber(ELEMENT.type, FIXED_LEN_BYTE_ARRAY);
+    setNumber(ELEMENT.length, 12);
+    setNumber(ELEMENT.id, FIELD_IDS.int96);
   }
   return element;
 }
 
-export function changeFooter(footer: Uint8Array): Uint8Array {
+/** Where the pages of one column of a row group are. */
+export interface Chunk {
+  begin: number;
+  end: number;
+}
+
+export interface RowGroup {
+  rows: number;
+  /** Without compression. */
+  bytes: number;
+  chunks(): Chunk[];
+}
+
+function chunkOf(column: Fields): Chunk {
+  const about = structOf(column.get(CHUNK.metadata));
+  const begin = numberOf(about.get(CHUNK.dictionaryPage)) || numberOf(about.get(CHUNK.firstPage));
+  return { begin, end: begin + numberOf(about.get(CHUNK.bytes)) };
+}
+
+export function readFooter(footer: Uint8Array): {
+  changed: Uint8Array;
+  groups: RowGroup[];
+  metadata: Pairs;
+} {
   const fields = new Cursor(footer).struct();
-  const schema = fields.get(SCHEMA);
-  if (schema?.type !== LIST) throw new Error("its footer is damaged");
-  const cursor = new Cursor(schema.value);
-  const { size } = cursor.listHeader();
-  const pieces = [schema.value.subarray(0, cursor.at)];
-  for (let i = 0; i < size; i++) pieces.push(...encode(changeElement(cursor.struct())));
-  fields.set(SCHEMA, { type: LIST, value: Buffer.concat(pieces) });
-  fields.delete(KEY_VALUE_METADATA);
-  return Buffer.concat(encode(fields));
+  const groups = structsOf(fields.get(FILE.rowGroups)).map((group) => ({
+    rows: numberOf(group.get(GROUP.rows)),
+    bytes: numberOf(group.get(GROUP.bytes)),
+    chunks: () => structsOf(group.get(GROUP.columns)).map(chunkOf),
+  }));
+  const schema = structsOf(fields.get(FILE.schema));
+  if (schema.length === 0 || !groups.every(({ rows }) => rows >= 0 && rows < 2 ** 48))
+    throw damaged();
+  const metadata: Pairs = structsOf(fields.get(FILE.metadata)).map((pair) => [
+    textOf(pair.get(1)),
+    textOf(pair.get(2)),
+  ]);
+  const rows = groups.reduce((sum, group) => sum + group.rows, 0);
+  fields.set(FILE.schema, listField(schema.map(changeElement)));
+  fields.set(FILE.rows, numberField(I64, rows));
+  fields.delete(FILE.metadata);
+  return { changed: encodeStruct(fields), groups, metadata };
+}
+
+/** The library does not check the CRCs that a writer may give each page. `offset` is that of the chunk. */
+export function checkPages(chunk: Uint8Array, offset: number): void {
+  for (const cursor = new Cursor(chunk); cursor.at < chunk.length;) {
+    const at = offset + cursor.at;
+    const header = cursor.struct();
+    const [size, crc] = [numberOf(header.get(PAGE.bytes)), numberOf(header.get(PAGE.crc))];
+    if (!(size >= 0)) throw damaged();
+    const page = chunk.subarray(cursor.at, (cursor.at += size));
+    if (!Number.isNaN(crc) && call((core) => core.crc32(page)) !== crc >>> 0)
+      throw new Error(`it is damaged: the page at offset ${at} does not match its CRC`);
+  }
 }

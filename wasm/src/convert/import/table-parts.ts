@@ -1,134 +1,99 @@
-// Encodes a part of an Arrow or Parquet file: a record batch or a row group. Any thread can do it.
+// Encodes parts of an Arrow or Parquet file: record batches or row groups. Any thread can do it.
 
 import {
-  batchIn,
-  call,
+  ArrowEncoder,
+  type ArrowEncoding,
+  type ArrowType,
+  type ArrowValues,
+  describeTable,
+  type Evidence,
   fileInput,
   type FileVersion,
-  type FrameRules,
-  type NamedColumn,
+  type RecordBlock,
 } from "#internal";
-import { type Float, Precision, type RecordBatch, Type } from "apache-arrow";
-import { type Column, type Kind, TensorwireError } from "tensorwire";
-import { evenOffsets } from "../../arrow/buffers.js";
-import { LeafValues, slicesOf } from "../../arrow/columns.js";
-import type { Leaf } from "../../arrow/leaves.js";
-import type { File, Frames } from "./common.js";
+import { TensorwireError } from "tensorwire";
+import type { File } from "./common.js";
+
+export interface TableBatch {
+  /** The same object for as long as the columns are the same. */
+  type: ArrowType;
+  rows: number;
+  values: () => ArrowValues;
+  /** The buffers of its values are good only until the next `await`. */
+  isBorrowed?: boolean;
+}
 
 export interface TableFile {
-  /** Of all its columns. */
-  leaves: Leaf[];
+  /** A struct of all its columns. */
+  type: ArrowType;
   /** How many parts can be read on their own; 1 if it must be read in order. */
   parts: number;
-  /** The batches of some parts, which have at least the columns of those leaves. Each comes with its own leaves. */
-  read(
-    begin: number,
-    end: number,
-    wanted: (leaf: Leaf) => boolean,
-  ): AsyncIterable<[RecordBatch, Leaf[]]>;
+  /** How many rows each part has. */
+  rowCounts(): Promise<number[]>;
+  /** The batches of some parts, with at least the columns at those positions. */
+  read(begin: number, end: number, columns?: readonly number[]): AsyncIterable<TableBatch>;
   close?(): void;
 }
 
 export type OpenTable = (file: Pick<File, "name" | "input" | "patience">) => Promise<TableFile>;
 
-/** How a file's rows are encoded, as plain data. */
-export interface Encoding {
-  rules: FrameRules;
-  /** Of the columns that are wanted. "whole" and "text" are for floats that are to be cast to int64 and to bytes. */
-  kinds: Map<string, Kind | "whole" | "text">;
-  constants: File["partitions"];
-  fillNull: boolean;
+/** Which rows of a file are encoded, and how, as plain data. */
+export interface PartRange {
+  parts: [begin: number, end: number];
+  firstRow: number;
+  /** Of the whole file, where that is needed. */
+  rows: number | undefined;
+  columns: readonly number[] | undefined;
+  encoding: ArrowEncoding;
 }
 
-export interface Encoded {
-  /** How many rows it stands for, with any that were skipped. */
-  rows: number;
-  frames: Frames | undefined;
-  /** For a column, a value that floats of 32 bits change. Its row counts from the first of those. */
-  losses: { name: string; value: string; row: number }[];
-}
+export type Output = Partial<Pick<RecordBlock, "values" | "offsets">> & { evidence: Evidence };
 
-function constantColumn({ kind, value }: File["partitions"][number], length: number): Column {
-  const rows = { offsets: evenOffsets(length, 1), validity: null };
-  if (kind === "int64")
-    return { ...rows, kind, values: new BigInt64Array(length).fill(BigInt(value)) };
-  if (kind === "float")
-    return { ...rows, kind, values: new Float32Array(length).fill(Number(value)) };
-  const size = Buffer.byteLength(value);
-  return {
-    ...rows,
-    kind,
-    values: Buffer.from(value.repeat(length)),
-    valueOffsets: evenOffsets(length, size),
-  };
-}
-
-function encodeSlice(
-  batch: RecordBatch,
-  leaves: Leaf[],
-  begin: number,
-  end: number,
-  { rules, kinds, constants, fillNull }: Encoding,
-): Encoded {
-  const losses: Encoded["losses"] = [];
-  const columns = constants.map((one): NamedColumn => [one.name, constantColumn(one, end - begin)]);
-  for (const leaf of leaves) {
-    const { name } = leaf;
-    const kind = kinds.get(name);
-    if (!kind) continue;
-    const values = new LeafValues(leaf, batch, begin, end);
-    const onLoss = (value: number | bigint, row: number): unknown =>
-      losses.push({ name, value: String(value), row });
-    // The cast itself spells a float of 32 bits.
-    const isWide =
-      leaf.type.typeId !== Type.Null && (leaf.type as Float).precision !== Precision.SINGLE;
-    if (kind === "whole")
-      for (const column of values.toWholeAndOther({ fillNull })) columns.push([name, column]);
-    else if (kind === "text" && isWide) columns.push([name, values.toText({ fillNull })]);
-    else
-      columns.push([name, values.toColumn(kind === "text" ? "float" : kind, { fillNull, onLoss })]);
+/** Does all the work at once, and then gives the same outputs and any error. */
+function* eagerly<T>(outputs: Iterable<T>): Generator<T> {
+  const all: T[] = [];
+  try {
+    for (const output of outputs) all.push(output);
+  } finally {
+    yield* all;
   }
-  return {
-    rows: end - begin,
-    frames: call((core) => core.frameBatch(...batchIn(end - begin, columns), rules)),
-    losses,
-  };
 }
 
-/** Only the rows from `skip` up to `last` are encoded. A failure's record counts from the end of what was yielded. */
+/** A failure's `record` is a row of the file. */
 export async function* encodeParts(
   table: TableFile,
-  [first, end]: [number, number],
-  encoding: Encoding,
-  skip = 0,
-  last = Infinity,
-): AsyncGenerator<Encoded> {
-  let rows = 0;
-  for await (const [batch, leaves] of table.read(first, end, ({ name }) =>
-    encoding.kinds.has(name),
-  )) {
-    const skipped = Math.min(Math.max(skip - rows, 0), batch.numRows);
-    if (skipped > 0) yield { rows: skipped, frames: undefined, losses: [] };
-    for (const range of slicesOf(batch, skipped, Math.min(last - rows, batch.numRows)))
-      yield encodeSlice(batch, leaves, ...range, encoding);
-    if ((rows += batch.numRows) >= last) return;
+  { parts, firstRow, rows, columns, encoding }: PartRange,
+): AsyncGenerator<Output> {
+  let current: { type: ArrowType; encoder: ArrowEncoder } | undefined;
+  try {
+    for await (const { type, rows: count, values, isBorrowed } of table.read(...parts, columns)) {
+      if (current?.type !== type) {
+        const { evidence } = describeTable({ type, rows }, encoding.rules);
+        // A file may hold several streams, each with its own schema.
+        if (current) yield { evidence };
+        current?.encoder.delete();
+        current = { type, encoder: new ArrowEncoder({ type, rows }, encoding) };
+      }
+      const encoded = current.encoder.encode(values(), firstRow);
+      for (const { records, evidence } of isBorrowed ? eagerly(encoded) : encoded)
+        yield { values: records.values as Uint8Array, offsets: records.offsets, evidence };
+      firstRow += count;
+    }
+  } finally {
+    current?.encoder.delete();
   }
 }
 
-export interface PartJob {
+export interface PartJob extends PartRange {
   format: "arrow" | "parquet";
   path: string;
   version: FileVersion;
-  parts: [number, number];
-  encoding: Encoding;
 }
 
 let lastOpened: { path: string; table: TableFile } | undefined;
 
-export async function* doPartJob(
-  { path, version, parts, encoding }: PartJob,
-  open: OpenTable,
-): AsyncGenerator<Encoded> {
+export async function* doPartJob(job: PartJob, open: OpenTable): AsyncGenerator<Output> {
+  const { path, version } = job;
   try {
     if (lastOpened?.path !== path) {
       lastOpened?.table.close?.();
@@ -140,7 +105,7 @@ export async function* doPartJob(
       };
       lastOpened = { path, table: await open(file) };
     }
-    yield* encodeParts(lastOpened.table, parts, encoding);
+    yield* encodeParts(lastOpened.table, job);
   } catch (error) {
     throw error instanceof TensorwireError
       ? error

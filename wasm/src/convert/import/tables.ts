@@ -1,127 +1,168 @@
-// What Arrow and Parquet share: one kind for each column over all the files, and then their parts in order.
+// What Arrow and Parquet share. The types of all the files decide most columns; one of doubles is looked
+// at until it shows a fraction; then the parts are encoded in order.
 
-import { runInThreads } from "#internal";
-import { type Kind, TensorwireError } from "tensorwire";
-import { checkDistinct, kindOf, type Leaf, unitOf } from "../../arrow/leaves.js";
+import { isDeepStrictEqual } from "node:util";
+import {
+  type ArrowEncoding,
+  type ArrowLeaf,
+  type Decision,
+  describeTable,
+  ENCODER_MODES,
+  errorAmong,
+  giveRemarks,
+  invalid,
+  Planner,
+  type RecordBlock,
+  type RecordSource,
+  runInThreads,
+  type Sighting,
+} from "#internal";
+import { TensorwireError } from "tensorwire";
 import { threadsFor, WORKER } from "../threads.js";
+import { badInput, type Context, type File, sourceOf } from "./common.js";
 import {
-  badInput,
-  checkNameCount,
-  type Context,
-  type File,
-  frameRules,
-  type Frames,
-  warnOfLoss,
-} from "./common.js";
-import { constantsOf } from "./partitions.js";
-import {
-  type Encoded,
   encodeParts,
-  type Encoding,
   type OpenTable,
+  type Output,
   type PartJob,
+  type PartRange,
+  type TableFile,
 } from "./table-parts.js";
 
 const BYTES_WORTH_A_THREAD = 2 ** 24;
 const BYTES_WORTH_A_TASK = 2 ** 20;
 
-interface Survey {
-  kinds: Encoding["kinds"];
-  isSequence: boolean;
-  /** Of each file. */
-  parts: number[];
-  constants: File["partitions"][];
-}
+type Encoding = Omit<ArrowEncoding, "folders" | "rules">;
+type Outcome = [task: { file: number }, outcome: { output: Output } | { error: unknown }];
 
-function noteOddColumns(leaves: Leaf[], { job, options }: Context): void {
-  for (const leaf of leaves) {
-    const [name, unit] = [JSON.stringify(leaf.name), unitOf(leaf)];
-    if (unit) job.note(`${name} is stored as int64 ${unit}`);
-    if (
-      /^__index_level_\d+__$/.test(leaf.name) &&
-      options.features === undefined &&
-      !JSON.stringify(options.rename ?? "").includes(leaf.name)
-    )
-      job.note(
-        `${name} is the index that pandas saved with the table; --drop ${leaf.name} leaves it out`,
-      );
+const total = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
+
+class TableImport {
+  private readonly planner;
+  private readonly surveys: { leaves: ArrowLeaf[]; rows: number | undefined; parts: number }[] = [];
+  private decision!: Decision;
+
+  constructor(
+    private readonly files: File[],
+    private readonly format: PartJob["format"],
+    private readonly open: OpenTable,
+    private readonly context: Context,
+  ) {
+    this.planner = context.job.resources.hold(new Planner(context.rules));
   }
-}
 
-/** A column that is integers in one file and floats in another is float. */
-async function survey(files: File[], open: OpenTable, context: Context): Promise<Survey> {
-  const { selection, given, casts } = context;
-  const found = new Map<string, { kind: Kind | undefined; isList: boolean; file: string }>();
-  const parts: number[] = [];
-  for (const file of files) {
-    try {
-      const table = await open(file);
-      table.close?.();
-      const leaves = table.leaves.filter(({ name, within }) => selection.wants(name, within));
-      checkDistinct(leaves);
-      for (const leaf of leaves) {
-        const now = { kind: kindOf(leaf), isList: leaf.depth === 2, file: file.name };
-        const earlier = found.get(leaf.name);
-        if (earlier?.kind && now.kind && (earlier.kind === "bytes") !== (now.kind === "bytes"))
-          throw new Error(
-            `column ${JSON.stringify(leaf.name)} is ${now.kind}, but in ${earlier.file} it is ${earlier.kind}`,
-          );
-        if (!earlier?.kind || now.kind === "float")
-          found.set(leaf.name, { ...now, isList: now.isList || Boolean(earlier?.isList) });
-      }
-      checkNameCount(found.size, context, file.name);
-      noteOddColumns(leaves, context);
-      parts.push(table.parts);
-    } catch (error) {
-      context.job.signal?.throwIfAborted();
-      throw badInput(file.name, undefined, error);
+  /** Every column, by the rule on values. */
+  async asFeatures(): Promise<RecordSource> {
+    for (const file of this.files.keys()) await this.survey(file);
+    this.decide();
+    const { undecided } = this.decision;
+    const observing = { mode: ENCODER_MODES.indexOf("observe"), plan: undecided };
+    for await (const [{ file }, outcome] of undecided
+      ? this.alone([...this.files.keys()], observing)
+      : []) {
+      this.take(file, outcome);
+      if (!this.decision.undecided) break;
+      await this.context.job.pause();
     }
-  }
-  const kinds: Survey["kinds"] = new Map();
-  for (const [name, { kind: own }] of found) {
-    const kind = given.get(name)?.kind ?? own ?? "bytes";
-    const cast = kind === "float" && casts.get(name);
-    kinds.set(
-      name,
-      cast === "int64" ? "whole" : cast === "bytes" && !given.has(name) ? "text" : kind,
+    giveRemarks(this.decision, this.locate);
+    const encoding = { mode: ENCODER_MODES.indexOf("features"), plan: this.decision.plan };
+    return sourceOf(
+      () => this.decision,
+      (files) => this.blocks(files, encoding),
     );
   }
-  const constants = files.map((file) => constantsOf(file, found, context));
-  return { kinds, isSequence: [...found.values()].some(({ isList }) => isList), parts, constants };
-}
 
-type Outcome = [task: { file: number }, outcome: { output: Encoded } | { error: unknown }];
+  /** Whole records, or just the fields of a schema, in one pass. */
+  asPayloads(): RecordSource {
+    const { payload, schema } = this.context.options;
+    const isRows = payload === "Example" || payload === "SequenceExample";
+    if (isRows ? schema === undefined : payload !== "bytes")
+      throw invalid("--payload must be bytes, or with a --schema Example or SequenceExample");
+    this.decide();
+    const mode = ENCODER_MODES.indexOf(isRows ? "rows" : "payloads");
+    const encoding = { mode, message: Number(payload === "SequenceExample") };
+    return {
+      names: [],
+      hasOtherNames: true,
+      payload: isRows ? payload : undefined,
+      blocks: (files) => this.blocks(files, encoding),
+    };
+  }
 
-export async function* importTables(
-  files: File[],
-  format: PartJob["format"],
-  open: OpenTable,
-  context: Context,
-): AsyncGenerator<Frames> {
-  const { job, options, skip, end } = context;
-  const { kinds, isSequence, parts, constants } = await survey(files, open, context);
-  const common = {
-    kinds,
-    rules: frameRules(context, isSequence),
-    fillNull: options.fillNull ?? false,
-  };
-  const encodingOf = (file: number): Encoding => ({ ...common, constants: constants[file]! });
-  const inputs = files.map(({ input }) => input);
-  let total = 0;
+  private readonly locate = ({ file, position }: Sighting) => ({
+    file: this.files[file]!.name,
+    at: position === undefined ? undefined : `row ${position}`,
+  });
 
-  async function* alone(): AsyncGenerator<Outcome> {
-    for (let file = 0; file < files.length && total < end; file++) {
+  private fault(file: number, error: unknown): TensorwireError {
+    this.context.job.signal?.throwIfAborted();
+    const row = error instanceof TensorwireError ? error.record : undefined;
+    return badInput(this.files[file]!.name, row === undefined ? row : `row ${row}`, error);
+  }
+
+  private async withTable<T>(file: number, use: (table: TableFile) => Promise<T>): Promise<T> {
+    let table;
+    try {
+      return await use((table = await this.open(this.files[file]!)));
+    } catch (error) {
+      throw this.fault(file, error);
+    } finally {
+      table?.close?.();
+    }
+  }
+
+  private survey(file: number): Promise<void> {
+    return this.withTable(file, async (table) => {
+      const { type, parts } = table;
+      // pandas may have stored its index only as a range, which must fit the table.
+      const isFromPandas = type.metadata.some(([key]) => key === "pandas");
+      const rows = isFromPandas ? total(await table.rowCounts()) : undefined;
+      const { evidence, leaves } = describeTable({ type, rows }, this.context.rules);
+      this.planner.add(evidence, file);
+      this.planner.addFolders(this.files[file]!.folders, file);
+      this.surveys.push({ leaves, rows, parts });
+    });
+  }
+
+  private decide(): void {
+    try {
+      this.decision = this.planner.decide();
+    } catch (error) {
+      throw this.fault(0, error);
+    }
+  }
+
+  /** Adds an output's evidence. Returns whether any of it is new. */
+  private take(file: number, outcome: Outcome[1]): boolean {
+    if ("error" in outcome) throw this.fault(file, outcome.error);
+    const isNew = this.planner.add(outcome.output.evidence, file);
+    if (isNew) this.decide();
+    return isNew;
+  }
+
+  private rangeOf(file: number, encoding: Encoding): Omit<PartRange, "parts" | "firstRow"> {
+    const { leaves, rows } = this.surveys[file] ?? {};
+    const isObserving = ENCODER_MODES[encoding.mode] === "observe";
+    const wanted = new Set(
+      isObserving ? this.decision.doubles : this.decision.columns.map(({ name }) => name),
+    );
+    const used = leaves?.flatMap(({ name, column }) => (wanted.has(name) ? column : []));
+    const { rules } = this.context;
+    return {
+      rows,
+      columns: used && [...new Set(used)],
+      encoding: { ...encoding, rules, folders: this.files[file]!.folders },
+    };
+  }
+
+  private async *alone(files: readonly number[], encoding: Encoding): AsyncGenerator<Outcome> {
+    for (const file of files) {
       let table;
       try {
-        table = await open(files[file]!);
-        for await (const output of encodeParts(
-          table,
-          [0, parts[file]!],
-          encodingOf(file),
-          skip - total,
-          end - total,
-        ))
-          yield [{ file }, { output }];
+        table = await this.open(this.files[file]!);
+        const range = this.rangeOf(file, encoding);
+        const whole: PartRange = { ...range, parts: [0, table.parts], firstRow: 0 };
+        for await (const output of encodeParts(table, whole)) yield [{ file }, { output }];
       } catch (error) {
         yield [{ file }, { error }];
       } finally {
@@ -129,64 +170,69 @@ export async function* importTables(
       }
     }
   }
-  // eslint-disable-next-line @typescript-eslint/require-await
-  async function* tasks(): AsyncGenerator<{ file: number; work: { job: { part: PartJob } } }> {
-    for (const [file, input] of inputs.entries()) {
-      const count = parts[file]!;
-      const step = Math.ceil((count * (options.splitBytes ?? BYTES_WORTH_A_TASK)) / input.size!);
-      const part = {
-        format,
-        path: input.path!,
-        version: input.version!(),
-        encoding: encodingOf(file),
-      };
-      for (let first = 0; first < count; first += step)
-        yield {
-          file,
-          work: { job: { part: { ...part, parts: [first, Math.min(first + step, count)] } } },
-        };
-    }
-  }
-  const canShare = skip === 0 && end === Infinity && inputs.every(({ path }) => path !== undefined);
-  const threads = canShare
-    ? Math.min(
-        threadsFor(inputs, BYTES_WORTH_A_THREAD, options),
-        parts.reduce((a, b) => a + b),
-      )
-    : 1;
-  const shared: AsyncIterable<Outcome> | undefined =
-    threads > 1 ? runInThreads(WORKER, tasks(), threads, job.signal) : undefined;
 
-  let at = { file: 0, row: 0, bytes: 0 };
-  for await (const [{ file }, outcome] of shared ?? alone()) {
-    const { name } = files[file]!;
-    if (file !== at.file) at = { ...at, file, row: 0 };
-    if ("error" in outcome) {
-      job.signal?.throwIfAborted();
-      const { error } = outcome;
-      const row = error instanceof TensorwireError ? error.record : undefined;
-      throw badInput(
-        name,
-        row === undefined
-          ? at.row > 0
-            ? `after row ${at.row - 1}`
-            : undefined
-          : `row ${at.row + row}`,
-        error,
-      );
+  private async *tasks(
+    files: readonly number[],
+    encoding: Encoding,
+  ): AsyncGenerator<{ file: number; work: { job: { part: PartJob } } }> {
+    const { splitBytes = BYTES_WORTH_A_TASK } = this.context.options;
+    for (const file of files) {
+      const { input } = this.files[file]!;
+      const { parts } = this.surveys[file]!;
+      const counts = parts > 1 ? await this.withTable(file, (table) => table.rowCounts()) : [];
+      const step = Math.ceil((parts * splitBytes) / input.size!);
+      const place = { format: this.format, path: input.path!, version: input.version!() };
+      const common = { ...this.rangeOf(file, encoding), ...place };
+      for (let [first, firstRow] = [0, 0]; first < parts; first += step) {
+        const part: PartJob = { ...common, parts: [first, Math.min(first + step, parts)], firstRow };
+        yield { file, work: { job: { part } } };
+        firstRow += total(counts.slice(first, first + step));
+      }
     }
-    const { rows, frames, losses } = outcome.output;
-    for (const loss of losses)
-      warnOfLoss(context, loss.name, `${name}: row ${at.row + loss.row}`, loss.value);
-    at.row += rows;
-    total += rows;
-    options.onProgress?.({
-      file: name,
-      bytes: (at.bytes += frames?.values.length ?? 0),
-      totalBytes: undefined,
-      records: total,
-    });
-    if (frames) yield frames;
-    await job.pause();
   }
+
+  private threadsFor(files: readonly number[]): number {
+    const { options } = this.context;
+    const inputs = files.map((file) => this.files[file]!.input);
+    if ((options.limit ?? Infinity) < Infinity || inputs.some(({ path }) => !path)) return 1;
+    const parts = total(files.map((file) => this.surveys[file]?.parts ?? 0));
+    return Math.min(threadsFor(inputs, BYTES_WORTH_A_THREAD, options), parts);
+  }
+
+  private async *blocks(files: readonly number[], encoding: Encoding): AsyncGenerator<RecordBlock> {
+    const { job } = this.context;
+    const threads = this.threadsFor(files);
+    const shared: AsyncIterable<Outcome> | undefined =
+      threads > 1
+        ? runInThreads(WORKER, this.tasks(files, encoding), threads, job.signal)
+        : undefined;
+    try {
+      for await (const [{ file }, outcome] of shared ?? this.alone(files, encoding)) {
+        if (this.take(file, outcome)) {
+          giveRemarks(this.decision, this.locate);
+          if (encoding.plan && !isDeepStrictEqual(this.decision.plan, encoding.plan))
+            throw this.fault(
+              file,
+              "a later stream in it has other columns than the first; save each as a file of its own",
+            );
+        }
+        const { values, offsets } = (outcome as { output: Output }).output;
+        if (values && offsets) yield { file, values, offsets };
+      }
+    } finally {
+      // Only now is it known which columns were rounded, also where a limit has ended the import.
+      if (!errorAmong(this.decision)) giveRemarks(this.decision, this.locate, job.warn);
+    }
+  }
+}
+
+export function importTables(
+  files: File[],
+  format: PartJob["format"],
+  open: OpenTable,
+  context: Context,
+): Promise<RecordSource> {
+  const tables = new TableImport(files, format, open, context);
+  const isWhole = format === "arrow" && context.options.payload !== undefined;
+  return isWhole ? Promise.resolve(tables.asPayloads()) : tables.asFeatures();
 }

@@ -4,8 +4,8 @@
 import { isUtf8 } from "node:buffer";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { chunksOf, invalid } from "#internal";
-import { isGzipName } from "../names.js";
+import { chunksOf, FrameDecoder, invalid } from "#internal";
+import { isGzipName, isZstdName } from "../names.js";
 import { badInput, type File } from "./common.js";
 
 const [LINE_FEED, RETURN] = [10, 13];
@@ -32,6 +32,21 @@ function placeToCut(text: Buffer): number {
   if (cut > 0) return cut;
   for (cut = text.length - 1; cut > text.length - 4 && (text[cut]! & 0xc0) === 0x80;) cut--;
   return cut;
+}
+
+async function* fromZstd(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const decoder = new FrameDecoder("zstd");
+  try {
+    for await (const chunk of chunks) yield* decoder.decode(chunk, false);
+    yield* decoder.decode(new Uint8Array(0), true);
+  } finally {
+    decoder.delete();
+  }
+}
+
+function decompressed(name: string, chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  if (isGzipName(name)) return pipeline(chunks, createGunzip(), () => undefined);
+  return isZstdName(name) ? fromZstd(chunks) : chunks;
 }
 
 export class TextFile {
@@ -87,10 +102,8 @@ export class TextFile {
       return { text: all.subarray(start, end), isLast, bytesRead };
     };
     try {
-      for await (const chunk of isGzipName(name)
-        ? pipeline(stored(), createGunzip(), () => undefined)
-        : stored()) {
-        const text = decode(chunk as Uint8Array);
+      for await (const chunk of decompressed(name, stored())) {
+        const text = decode(chunk);
         for (let at = 0; at < text.length; at += size) {
           const piece = text.subarray(at, at + size);
           pieces.push(piece);
@@ -126,6 +139,7 @@ export class TextFile {
   async linesAt(offsets: readonly number[]): Promise<Map<number, number>> {
     const left = [...offsets].sort((a, b) => b - a);
     const lines = new Map<number, number>();
+    if (left.length === 0) return lines;
     let line = 1;
     await this.forEachLine((next) => {
       while (left.length > 0 && left.at(-1)! < next) lines.set(left.pop()!, line);

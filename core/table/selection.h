@@ -1,0 +1,33 @@
+// Which columns of a table are imported. One that nothing needs is left out at once, since it may be
+// of a type that no feature can hold.
+
+#pragma once
+
+#include <functional>
+
+#include "tensorwire/example/name_table.h"
+
+namespace tensorwire {
+
+class ColumnSelection {
+ public:
+  // Every column.
+  ColumnSelection() = default;
+  // As in Edits, a name such as `a` may stand for `a/b`. `tested` are needed whatever the others say.
+  ColumnSelection(const std::optional<std::vector<std::string>>& keep,
+                  std::span<const std::string> drop, std::span<const std::string> tested);
+
+  // `is_feature` says whether a name is that of a column with values, and so stands for no group.
+  bool Wants(std::string_view name, const std::function<bool(std::string_view)>& is_feature) const;
+  // For a reader that finds the names as it goes: whether this column, or one under it, may be wanted.
+  bool MayWant(std::string_view name) const;
+
+ private:
+  bool keeps_all_ = true;
+  NameTable kept_;
+  NameTable dropped_;
+  NameTable tested_;
+  NameTable around_;  // The groups that hold a name which is kept or tested.
+};
+
+}  // namespace tensorwire

@@ -1,0 +1,74 @@
+// From the options to the rules by which the core imports a table.
+
+import { existsSync, readFileSync } from "node:fs";
+import {
+  checkChoice,
+  checkCount,
+  type ImportRules,
+  invalid,
+  ioError,
+  mustBe,
+  namesIn,
+  namesInExpression,
+  parseSchema,
+  plainRules,
+} from "#internal";
+import type { RowSchema } from "tensorwire";
+import { editsOf } from "../edits.js";
+import type { Settings } from "../types.js";
+
+export function checkTableOptions(options: Settings): void {
+  for (const name of ["decimalComma", "quoting", "fillNull"] as const)
+    checkChoice(options[name] ?? false, name, [true, false]);
+  for (const name of ["delimiter", "encoding"] as const)
+    if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
+  if (/["\r\n]/.test(options.delimiter ?? ""))
+    throw invalid("the delimiter cannot have a quote or a line end");
+  checkCount(options.headerLine ?? 1, "headerLine");
+  namesIn(options.columns, "columns");
+}
+
+/** The option may be the path of a file that has the schema. */
+export function schemaOf({ schema }: Settings): RowSchema | undefined {
+  if (typeof schema !== "string" || !existsSync(schema)) return schema;
+  try {
+    return new TextDecoder().decode(readFileSync(schema));
+  } catch (cause) {
+    throw ioError(cause, schema);
+  }
+}
+
+/** What the job does with the records, beyond what its options say. */
+export interface Use {
+  /** The names that tell records apart, or "all" for whole records. */
+  keys: readonly string[] | "all";
+  splitKeys?: readonly string[];
+  /** Other names that it looks at. */
+  tested?: readonly string[];
+  /** The values go to another table, so none may be rounded. */
+  isExact: boolean;
+}
+
+export function rulesOf(
+  options: Settings,
+  { keys, splitKeys = [], tested = [], isExact }: Use,
+): ImportRules {
+  const { keep, drop, cast } = editsOf(options);
+  const filtered = namesInExpression(options);
+  const named = keys === "all" ? [] : keys;
+  return {
+    ...plainRules(options),
+    ...(keys !== "all" && { keep, drop }),
+    tested: [...filtered, ...named, ...splitKeys, ...tested],
+    ddl: options.schema === undefined ? "" : parseSchema(options.schema).ddl,
+    cast,
+    filtered,
+    keys: named,
+    splitKeys,
+    // Where whole records are compared, every column is a key.
+    isExact: isExact || keys === "all",
+    decimalComma: options.decimalComma ?? false,
+    isQuotingGiven: options.quoting !== undefined,
+    fillNull: options.fillNull ?? false,
+  };
+}

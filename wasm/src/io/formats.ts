@@ -1,0 +1,41 @@
+// What the names of files say of their format.
+
+import type { Input } from "../types/io.js";
+import { folderAndFile, isCompanionName } from "./names.js";
+
+export const TABLE_FORMATS = ["jsonl", "csv", "arrow", "parquet"] as const;
+export type TableFormat = (typeof TABLE_FORMATS)[number];
+
+/** Without that of its compression. */
+export const endingOf = (name: string): string =>
+  /\.(\w+?)(\.gz|\.zstd?)?$/.exec(name.toLowerCase())?.[1] ?? "";
+
+export function formatOf(name: string): TableFormat | "tfrecord" {
+  const ending = endingOf(name);
+  if (["jsonl", "ndjson", "json"].includes(ending)) return "jsonl";
+  if (["arrow", "arrows", "ipc", "feather"].includes(ending)) return "arrow";
+  return ["csv", "tsv"].includes(ending) ? "csv" : ending === "parquet" ? "parquet" : "tfrecord";
+}
+
+/** What TFDS, Hugging Face and others write about a data set, beside its files. */
+const METADATA =
+  /^(dataset_infos?|dataset_dict|features|state|datapackage|croissant|dataset-metadata)\.json$/i;
+
+export const isMetadata = ({ listed, name = "" }: Input): boolean =>
+  listed !== undefined && METADATA.test(folderAndFile(name)[1]);
+
+/** Of hidden files, TFDS's metadata can list only its shards. */
+export const mayBeCompanion = ({ listed, name = "" }: Input): boolean =>
+  listed !== undefined &&
+  (isCompanionName(name) || (listed.hidden?.has(name) === true && !name.includes(".tfrecord")));
+
+/** What may be a companion counts only if there is nothing else, and a README not even then. */
+export function formatsOf(inputs: readonly Input[]): (TableFormat | "tfrecord")[] {
+  const of = (some: readonly Input[]) => [...new Set(some.map(({ name }) => formatOf(name ?? "")))];
+  return (
+    [
+      of(inputs.filter((input) => !mayBeCompanion(input))),
+      of(inputs.filter((input) => !isMetadata(input))).filter((format) => format !== "tfrecord"),
+    ].find((found) => found.length > 0) ?? ["tfrecord"]
+  );
+}
