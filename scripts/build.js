@@ -109,7 +109,11 @@ await Promise.all([
   // In pieces, so that a conversion loads only the libraries that its formats need.
   build({
     ...common,
-    entryPoints: ["wasm/src/convert/index.ts", "wasm/src/convert/tables.ts", "wasm/src/convert/worker.ts"],
+    entryPoints: [
+      "wasm/src/convert/index.ts",
+      "wasm/src/convert/tables.ts",
+      "wasm/src/convert/worker.ts",
+    ],
     platform: "node",
     format: "esm",
     splitting: true,

@@ -215,7 +215,8 @@ uint32_t ExampleScanner::SlotOf(Bytes name) {
   while (slots_.size() <= names_.size()) {
     const std::string& text = names_[slots_.size() - 1];
     features_.emplace_back();
-    // A column's name may have a line break. But that is also the tag that most messages begin with.
+    // A column's name may have a line break. But that is also the tag that most messages begin
+    // with.
     const bool is_message = text.find_first_of("\t\n\r") == 0 && IsMessage(AsBytes(text));
     slots_.emplace_back().odd = !IsPrintable(AsBytes(text)) || is_message;
     knows_odd_names_ |= slots_.back().odd;

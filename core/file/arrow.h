@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include "tensorwire/table/arrow_abi.h"
 #include "tensorwire/file/error.h"
 #include "tensorwire/file/options.h"
 #include "tensorwire/file/paths.h"
+#include "tensorwire/table/arrow_abi.h"
 
 namespace tensorwire {
 

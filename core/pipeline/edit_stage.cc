@@ -3,13 +3,17 @@
 namespace tensorwire {
 
 EditStage::EditStage(const Edits& edits, ParseOptions options, std::unique_ptr<Sink> next)
-    : editor_(edits), next_(std::move(next)), parsing_(next_->Prepare(options)), edited_parser_(options) {
+    : editor_(edits),
+      next_(std::move(next)),
+      parsing_(next_->Prepare(options)),
+      edited_parser_(options) {
   next_->Attach(edited_parser_);
 }
 
 Status EditStage::Add(const Record& record, Payload payload) {
   if (!HasFeatures(payload))
-    return Fail(Code::kMismatch, "the records are not Examples, so they have no features to select");
+    return Fail(Code::kMismatch,
+                "the records are not Examples, so they have no features to select");
   const PaddedBytes sequence = parser().ranking_sequence();
   edited_.Clear();
   TW_TRY(editor_.Apply(sequence.empty() ? record.payload : sequence, parser().whole_view(),

@@ -1,6 +1,5 @@
 #include "tensorwire/query/cast.h"
 
-
 #include "tensorwire/query/number.h"
 #include "tensorwire/query/values.h"
 
@@ -21,7 +20,6 @@ std::string Shown(const Value& value) {
              ? Quoted(value.text)
              : StrCat("a value of ", value.text.size(), " bytes");
 }
-
 
 }  // namespace
 

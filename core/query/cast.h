@@ -7,7 +7,6 @@
 
 namespace tensorwire {
 
-
 // Numbers become the text that JSON has for them. Text must be a number to become one, and only a
 // whole number becomes an int64; anything else is a failure. A float is rounded.
 Result<Array> Cast(const FeatureView& feature, Kind kind);

@@ -237,8 +237,8 @@ Result<Bytes> Editor::CastEntry(NameId name, bool is_list, Rule& rule) {
       encoder_ = {};
       return std::move(cast).status();
     }
-    const FeatureValues values = {feature.kind == Kind::kNone ? Kind::kNone : rule.cast,
-                                  &*cast, 0, feature.count};
+    const FeatureValues values = {feature.kind == Kind::kNone ? Kind::kNone : rule.cast, &*cast, 0,
+                                  feature.count};
     is_list ? encoder_.AddStep(values) : encoder_.AddFeature(key, values);
   }
   if (is_list) encoder_.AddFeatureList(key);

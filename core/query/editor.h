@@ -17,7 +17,6 @@ struct Edits {
   std::vector<std::pair<std::string, Kind>> cast;
 };
 
-
 class Editor {
  public:
   explicit Editor(const Edits& edits);

@@ -25,5 +25,9 @@ size_t VerifyFrames(std::span<uint8_t> bytes, uint64_t max_length);
 // Fills in the header and the last CRC, around `length` bytes of payload that are in place.
 void SealFrame(uint8_t* header, size_t length);
 void AppendFrame(Bytes payload, ByteBuffer& out);
+// Of a whole frame that is known to be sound.
+inline Bytes PayloadOf(Bytes frame) {
+  return frame.subspan(kHeaderSize, frame.size() - kFrameOverhead);
+}
 
 }  // namespace tensorwire

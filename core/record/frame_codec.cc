@@ -34,7 +34,8 @@ class FrameDecompressor : public Decompressor {
       left -= made;
       if (!is_inside_frame_) checked_ = produced_;
       has_failed_ = fault != nullptr || (used + made == 0 && last && is_inside_frame_);
-      if (fault != nullptr) return Fail(Code::kCorrupt, "the ", name, " stream is damaged (", fault, ")");
+      if (fault != nullptr)
+        return Fail(Code::kCorrupt, "the ", name, " stream is damaged (", fault, ")");
       if (has_failed_) return Fail(Code::kTruncated, "the ", name, " stream is truncated");
       if (used + made == 0) break;
     }

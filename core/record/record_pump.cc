@@ -94,9 +94,12 @@ ReadEvent RecordPump::Next() {
 
 Result<PumpEvent> RecordPump::OnRefusal(Status refusal) {
   const Place& place = record_.place;
-  if (refusal.error().code != Code::kMalformed || place.offset == Place::kNoOffset) return std::move(refusal).WithPlace(place);
-  return OnDamage({Code::kMalformed, refusal.error().message, place.record, place.offset,
-                   place.offset + record_.payload.size() + kFrameOverhead},
+  const bool is_stored = place.offset != Place::kNoOffset;
+  if (refusal.error().code != Code::kMalformed || !(is_stored || options_.skip_damage))
+    return std::move(refusal).WithPlace(place);
+  const uint64_t begin = is_stored ? place.offset : 0;
+  const uint64_t size = is_stored ? record_.payload.size() + kFrameOverhead : 0;
+  return OnDamage({Code::kMalformed, refusal.error().message, place.record, begin, begin + size},
                   place.file);
 }
 

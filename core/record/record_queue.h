@@ -2,18 +2,18 @@
 
 #pragma once
 
+#include "tensorwire/record/frame.h"
 #include "tensorwire/record/record.h"
 
 namespace tensorwire {
 
 class RecordQueue {
  public:
-  // After kNeedInput. `offsets` are int32s that cut `bytes` into records, with `margin` bytes before
-  // and after each that are not its own.
-  void Push(Buffer bytes, Buffer offsets, std::pair<size_t, size_t> margin = {}) {
+  // After kNeedInput. `offsets` are int32s that cut `bytes` into frames, which are not checked
+  // again.
+  void Push(Buffer bytes, Buffer offsets) {
     bytes_ = std::move(bytes);
     offsets_ = std::move(offsets);
-    margin_ = margin;
     next_ = 0;
   }
   void Close() { is_closed_ = true; }
@@ -21,8 +21,8 @@ class RecordQueue {
   ReadEvent Next() {
     const std::span<const int32_t> offsets = offsets_.as<int32_t>();
     if (next_ + 1 >= offsets.size()) return is_closed_ ? ReadEvent::kEnd : ReadEvent::kNeedInput;
-    const size_t begin = offsets[next_] + margin_.first;
-    const size_t end = offsets[++next_] - margin_.second;
+    const size_t begin = offsets[next_] + kHeaderSize;
+    const size_t end = offsets[++next_] - (kFrameOverhead - kHeaderSize);
     record_ = {bytes_.bytes().Part(begin, end - begin), {count_++, Place::kNoOffset}};
     return ReadEvent::kRecord;
   }
@@ -31,7 +31,6 @@ class RecordQueue {
  private:
   Buffer bytes_;
   Buffer offsets_;
-  std::pair<size_t, size_t> margin_;
   size_t next_ = 0;
   uint64_t count_ = 0;
   bool is_closed_ = false;

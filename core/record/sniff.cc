@@ -86,7 +86,8 @@ Compression DetectCompression(Bytes start) {
     return Compression::kGzip;
   }
   // pzstd begins with a frame that is to be skipped.
-  if (AsText(start).starts_with("\x28\xB5\x2F\xFD") || AsText(start).starts_with("\x50\x2A\x4D\x18"))
+  if (AsText(start).starts_with("\x28\xB5\x2F\xFD") ||
+      AsText(start).starts_with("\x50\x2A\x4D\x18"))
     return Compression::kZstd;
   if (BeginsLikeSnappy(start)) return Compression::kSnappy;
   // One length in 2,000 passes for zlib's two bytes. If its header is damaged, the zeros of its

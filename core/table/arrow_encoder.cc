@@ -36,9 +36,11 @@ ArrowEncoder::ArrowEncoder(ArrowTable table, ArrowEncoding encoding, CopyBuffer 
     : table_(std::move(table)),
       encoding_(std::move(encoding)),
       reader_(copy),
-      records_(encoding_.mode == Mode::kPayloads ? RowSchema() : encoding_.schema, encoding_.limits) {
+      records_(encoding_.mode == Mode::kPayloads ? RowSchema() : encoding_.schema,
+               encoding_.limits) {
   NameTable wanted;
-  for (const ColumnPlan& column : encoding_.plan.columns) static_cast<void>(wanted.Intern(column.name));
+  for (const ColumnPlan& column : encoding_.plan.columns)
+    static_cast<void>(wanted.Intern(column.name));
   for (const ArrowLeaf& leaf : table_.leaves()) {
     if (*leaf_names_.Intern(leaf.name) == leaves_.size()) leaves_.push_back(&leaf);
   }
@@ -60,7 +62,8 @@ Result<Array> ArrowEncoder::Next() {
     Status status = Encode(count, count > 1 ? kMostBytesOfSeveralRows : kMaxOffset);
     if (status.ok()) break;
     records_.Finish();
-    // Fewer rows may be within a limit. The columns go one by one, so an earlier row may be bad too.
+    // Fewer rows may be within a limit. The columns go one by one, so an earlier row may be bad
+    // too.
     const Error& error = status.error();
     count = error.record.value_or(error.code == Code::kLimit ? count / 2 : 0);
     if (count == 0) return std::move(status).WithRecord(first_row_ + next_);
@@ -91,19 +94,23 @@ Status ArrowEncoder::EncodeFeatures(const Array& rows) {
     }
     if (!number && !is_index) continue;
     static const ArrowField* const kIndexField = new ArrowField();
-    const ArrowLeaf& leaf = number ? *leaves_[*number] : ArrowLeaf{plan.name, {}, 0, kIndexField};
+    const ArrowLeaf of_index = {number ? "" : plan.name, {}, 0, kIndexField};
+    const Array indices = number ? Array() : IndexColumn(*index, first_row_ + next_, rows.length);
+    const ArrowLeaf& leaf = number ? *leaves_[*number] : of_index;
     TW_ASSIGN(const LeafValues values,
-              LeafValues::Of(leaf, number ? rows : IndexColumn(*index, first_row_ + next_, rows.length),
-                             plan.nanoseconds));
+              LeafValues::Of(leaf, number ? rows : indices, plan.nanoseconds));
     if (plan.is_checked) values.ObserveRounding(i, first_row_ + next_, observer_);
     if (encoding_.mode == Mode::kObserve) continue;
-    if ((leaf.field->signs & SignsOf(Sign::kText)) != 0 && values.IsBinary()) observer_.Note(i, Sign::kBinary);
+    if ((leaf.field->signs & SignsOf(Sign::kText)) != 0 && values.IsBinary())
+      observer_.Note(i, Sign::kBinary);
     TW_ASSIGN(std::vector<Array> columns, values.ToColumns(plan, encoding_.fills_nulls));
     for (Array& column : columns)
-      (leaf.depth == 2 ? batch.feature_lists : batch.features).AddField(plan.name, std::move(column));
+      (leaf.depth == 2 ? batch.feature_lists : batch.features)
+          .AddField(plan.name, std::move(column));
   }
   if (encoding_.mode == Mode::kObserve) return {};
-  return EncodeBatch(batch, encoding_.plan.message, [&](Bytes record) { return records_.Add(record); });
+  return EncodeBatch(batch, encoding_.plan.message,
+                     [&](Bytes record) { return records_.Add(record); });
 }
 
 // Empty if the file is in no folder of that name.
@@ -115,9 +122,11 @@ Result<Array> ArrowEncoder::ConstantColumn(const ColumnPlan& plan, size_t rows) 
     if (plan.kind == Kind::kBytes) {
       value.AddString(AsBytes(text));
     } else if (number && (plan.kind == Kind::kFloat || number->is_integer())) {
-      plan.kind == Kind::kFloat ? value.bytes().Push(number->narrow) : value.bytes().Push(number->floor);
+      plan.kind == Kind::kFloat ? value.bytes().Push(number->narrow)
+                                : value.bytes().Push(number->floor);
     } else {
-      return Fail(Code::kMismatch, Quoted(text), " in ", Quoted(name), " is not ", KindName(plan.kind));
+      return Fail(Code::kMismatch, Quoted(text), " in ", Quoted(name), " is not ",
+                  KindName(plan.kind));
     }
     return OneEach(Take(value.Finish(DTypeOf(plan.kind)), std::vector<uint32_t>(rows)));
   }
@@ -129,8 +138,9 @@ Status ArrowEncoder::AddPayloads(const Array& rows) {
       leaves_[0]->field->signs != SignsOf(Sign::kBinary))
     return Fail(Code::kMismatch, "raw records take one column, of binary values");
   for (size_t row = 0; row < rows.length; ++row) {
-    Status status = rows.child().IsValid(row) ? records_.Add(rows.child().BytesAt(row))
-                                              : Fail(Code::kMismatch, "a raw record cannot be null");
+    Status status = rows.child().IsValid(row)
+                        ? records_.Add(rows.child().BytesAt(row))
+                        : Fail(Code::kMismatch, "a raw record cannot be null");
     if (!status.ok()) return std::move(status).WithRecord(row);
   }
   return {};
@@ -138,7 +148,8 @@ Status ArrowEncoder::AddPayloads(const Array& rows) {
 
 TableEvidence ArrowEncoder::TakeEvidence() {
   return observer_.Take([&](uint32_t i, ColumnEvidence& column) {
-    column.name = encoding_.mode == Mode::kRows ? encoding_.schema[i].name : encoding_.plan.columns[i].name;
+    column.name =
+        encoding_.mode == Mode::kRows ? encoding_.schema[i].name : encoding_.plan.columns[i].name;
   });
 }
 

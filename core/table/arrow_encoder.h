@@ -35,8 +35,8 @@ class ArrowEncoder {
   // The batch must outlive the calls of Next. `first_row` is its place in the table.
   void Begin(const ArrowArray& batch, uint64_t first_row);
   bool done() const { return next_ == static_cast<uint64_t>(batch_->length); }
-  // The records of the next rows, about a megabyte of them. All that come before a bad row are
-  // given first; then this fails, with the row as its `record`.
+  // The framed records of the next rows, about a megabyte of them. All that come before a bad row
+  // are given first; then this fails, with the row as its `record`.
   Result<Array> Next();
   // Since the last call.
   TableEvidence TakeEvidence();

@@ -126,7 +126,8 @@ Result<Array> ArrowReader::GatherValues(const Range& range, const Buffer& validi
     case Storage::kNumbers:
     case Storage::kFixedBytes: {
       TW_ASSIGN(Buffer values, Part(range, 1, begin * field.width, size));
-      if (field.storage == Storage::kNumbers) return Array::Primitive(field.dtype, std::move(values));
+      if (field.storage == Storage::kNumbers)
+        return Array::Primitive(field.dtype, std::move(values));
       return Array::Binary(EvenOffsets(count, field.width), std::move(values));
     }
     case Storage::kBytes:
@@ -142,7 +143,8 @@ Result<Array> ArrowReader::GatherValues(const Range& range, const Buffer& validi
       return Array::List(offsets, std::move(child));
     }
     case Storage::kFixedList: {
-      TW_ASSIGN(Array child, Gather(field.children[0], *array.children[0], begin * field.width, size));
+      TW_ASSIGN(Array child,
+                Gather(field.children[0], *array.children[0], begin * field.width, size));
       return Array::List(EvenOffsets(count, field.width), std::move(child));
     }
     case Storage::kViews:
@@ -152,7 +154,8 @@ Result<Array> ArrowReader::GatherValues(const Range& range, const Buffer& validi
     default: {
       Array fields = Array::Struct(count);
       for (size_t i = 0; i < field.children.size(); ++i) {
-        TW_ASSIGN(fields.children.emplace_back(), Gather(field.children[i], *array.children[i], begin, count));
+        TW_ASSIGN(fields.children.emplace_back(),
+                  Gather(field.children[i], *array.children[i], begin, count));
       }
       return fields;
     }
@@ -176,7 +179,8 @@ Result<Array> ArrowReader::GatherViews(const Range& range, const Array& nulls) {
     if (buffer >= range.array.n_buffers - 1 || range.array.buffers[buffer] == nullptr)
       return Damaged(range.field);
     TW_TRY(Spend(size));
-    if (!copy_(range.array.buffers[buffer], Load<uint32_t>(view + 12), size, strings.ExtendString(size)))
+    if (!copy_(range.array.buffers[buffer], Load<uint32_t>(view + 12), size,
+               strings.ExtendString(size)))
       return Damaged(range.field);
   }
   return strings.Finish(DType::kString);
@@ -191,7 +195,8 @@ Result<Array> ArrowReader::GatherFromDictionary(const Range& range, const Array&
   }
   if (dictionary.length == 0) {
     const uint64_t left = std::exchange(bytes_left_, kMaxOffset);
-    TW_ASSIGN(dictionary, Gather(field.children[0], *array.dictionary, 0, array.dictionary->length));
+    TW_ASSIGN(dictionary,
+              Gather(field.children[0], *array.dictionary, 0, array.dictionary->length));
     bytes_left_ = left;
     if (dictionary.length > 0) dictionaries_.emplace_back(array.dictionary, dictionary);
   }
@@ -210,7 +215,8 @@ Result<Array> ArrowReader::GatherFromDictionary(const Range& range, const Array&
 
 Result<std::pair<Buffer, uint64_t>> ArrowReader::Offsets(const Range& range) {
   const auto& [field, array, begin, count] = range;
-  if (count == 0) return std::pair(EvenOffsets(0, 0), uint64_t{0});  // It may have no offsets at all.
+  if (count == 0)
+    return std::pair(EvenOffsets(0, 0), uint64_t{0});  // It may have no offsets at all.
   TW_ASSIGN(Buffer bytes, Part(range, 1, begin * field.width, (uint64_t{count} + 1) * field.width));
   const Array wide = WidenedIntegers(
       Array::Primitive(field.width == 4 ? DType::kInt32 : DType::kInt64, std::move(bytes)));

@@ -19,8 +19,8 @@ class ArrowReader {
   explicit ArrowReader(CopyBuffer copy = CopyFromMemory) : copy_(copy) {}
 
   // Dictionaries and views are spelled out, a boolean takes a byte, and every list has offsets from
-  // 0. It fails with kLimit before it copies more than `most_bytes`. The dictionaries of `array` are
-  // kept until ForgetDictionaries.
+  // 0. It fails with kLimit before it copies more than `most_bytes`. The dictionaries of `array`
+  // are kept until ForgetDictionaries.
   Result<Array> Read(const ArrowField& field, const ArrowArray& array, uint64_t begin, size_t count,
                      uint64_t most_bytes);
   void ForgetDictionaries() { dictionaries_.clear(); }
@@ -34,7 +34,8 @@ class ArrowReader {
     size_t count;
   };
 
-  Result<Array> Gather(const ArrowField& field, const ArrowArray& array, uint64_t begin, uint64_t count);
+  Result<Array> Gather(const ArrowField& field, const ArrowArray& array, uint64_t begin,
+                       uint64_t count);
   Result<Array> GatherValues(const Range& range, const Buffer& validity);
   Result<Array> GatherViews(const Range& range, const Array& nulls);
   Result<Array> GatherFromDictionary(const Range& range, const Array& nulls);

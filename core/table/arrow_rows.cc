@@ -51,7 +51,8 @@ Result<Array> ArrowEncoder::ColumnOfField(const std::string& name, Kind kind, in
 Result<Array> ArrowEncoder::VectorColumn(uint32_t field, const Array& rows) {
   const std::string& name = encoding_.schema[field].name;
   const bool is_struct = !leaf_names_.Find(name);
-  TW_ASSIGN(const Array values, ColumnOfField(is_struct ? name + "/values" : name, Kind::kFloat, 1, field, rows));
+  TW_ASSIGN(const Array values,
+            ColumnOfField(is_struct ? name + "/values" : name, Kind::kFloat, 1, field, rows));
   Array indices = values;
   Array stated;
   if (is_struct) {
@@ -80,7 +81,8 @@ Status ArrowEncoder::EncodeFields(const Array& rows) {
                   ? VectorColumn(i, rows)
                   : ColumnOfField(schema[i].name, schema[i].kind(), schema[i].depth, i, rows));
   }
-  TW_ASSIGN(const Array records, EncodeRows(fields, schema, encoding_.plan.message, encoding_.limits));
+  TW_ASSIGN(const Array records,
+            EncodeRows(fields, schema, encoding_.plan.message, encoding_.limits));
   for (size_t row = 0; row < records.length; ++row) {
     if (Status status = records_.Add(records.BytesAt(row)); !status.ok())
       return std::move(status).WithRecord(row);

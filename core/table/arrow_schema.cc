@@ -125,7 +125,8 @@ Status ParseFixedSize(const ArrowSchema& schema, ArrowField& field) {
 Result<ArrowField> FieldOf(const ArrowSchema& schema, uint64_t depth_left) {
   ArrowField field = {schema.name != nullptr ? schema.name : "", schema.format};
   if (depth_left == 0)
-    return Fail(Code::kLimit, "the type of ", Quoted(field.name), " nests deeper than the limit maxDepth");
+    return Fail(Code::kLimit, "the type of ", Quoted(field.name),
+                " nests deeper than the limit maxDepth");
   const std::string_view format = field.format;
   field.signs = SignsOf(kUnsupported);
   for (const PlainType& type : kPlainTypes) {
@@ -140,7 +141,8 @@ Result<ArrowField> FieldOf(const ArrowSchema& schema, uint64_t depth_left) {
     ParseTime(format, field);
   }
   if (schema.dictionary != nullptr) {
-    if (field.storage != Storage::kNumbers || field.signs != SignsOf(kInteger)) return Damaged(field);
+    if (field.storage != Storage::kNumbers || field.signs != SignsOf(kInteger))
+      return Damaged(field);
     field.storage = Storage::kDictionary;
     TW_ASSIGN(field.children.emplace_back(), FieldOf(*schema.dictionary, depth_left - 1));
   } else if (field.storage >= Storage::kList) {
@@ -193,7 +195,8 @@ Result<ArrowTable> ArrowTable::Of(const ArrowSchema& schema, std::optional<uint6
                                   const Limits& limits) {
   ArrowTable table;
   TW_ASSIGN(ArrowField root, FieldOf(schema, limits.max_depth + 1));
-  if (root.storage != Storage::kStruct) return InvalidArgument("a table must be a struct of columns");
+  if (root.storage != Storage::kStruct)
+    return InvalidArgument("a table must be a struct of columns");
   table.root_ = std::make_unique<ArrowField>(std::move(root));
   AddLeaves(*table.root_, {}, table.leaves_);
   if (rows) table.index_ = NamedRangeIndex(MetadataOf(schema, "pandas"), *rows);
@@ -212,8 +215,10 @@ TableEvidence ArrowTable::Evidence() const {
     const NameId column = *names.Intern(leaf.name);
     if (column < known) observer.Note(column, kUnsupported, "two columns of that name");
     if (leaf.depth > 2) observer.Note(column, kUnsupported, "lists in lists in lists");
-    observer.NoteAll(column, leaf.field->signs & SignsOf(kUnsupported), NameOfUnsupported(leaf.field->format));
-    observer.NoteAll(column, leaf.field->signs | SignsOf(kName, leaf.depth == 2 ? kListOfLists : kName));
+    observer.NoteAll(column, leaf.field->signs & SignsOf(kUnsupported),
+                     NameOfUnsupported(leaf.field->format));
+    observer.NoteAll(column,
+                     leaf.field->signs | SignsOf(kName, leaf.depth == 2 ? kListOfLists : kName));
   }
   if (index_) observer.NoteAll(*names.Intern(index_->name), SignsOf(kName, kInteger));
   return observer.Take([&](uint32_t column, ColumnEvidence& found) { found.name = names[column]; });

@@ -1,5 +1,5 @@
-// Arrow's types, as its C data interface gives them, and the features that they map to: one for each
-// column, or for each field of its structs.
+// Arrow's types, as its C data interface gives them, and the features that they map to: one for
+// each column, or for each field of its structs.
 
 #pragma once
 
@@ -57,7 +57,8 @@ struct RangeIndex {
 
 class ArrowTable {
  public:
-  // `schema` is a struct, and is not kept. `rows` is how many the whole table has, if that is known.
+  // `schema` is a struct, and is not kept. `rows` is how many the whole table has, if that is
+  // known.
   static Result<ArrowTable> Of(const ArrowSchema& schema, std::optional<uint64_t> rows,
                                const Limits& limits);
 

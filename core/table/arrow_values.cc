@@ -14,6 +14,7 @@ namespace tensorwire {
 namespace {
 
 constexpr int64_t kNanosecondsADay = 86'400'000'000'000;
+constexpr int64_t kDaysOfInt64 = INT64_MAX / (kNanosecondsADay / 1000);  // As microseconds.
 
 // A null list may have items, which mean nothing.
 Array WithoutHiddenItems(Array lists) {
@@ -76,7 +77,8 @@ Result<LeafValues> LeafValues::Of(const ArrowLeaf& leaf, const Array& rows, int6
     if (array->layout == Layout::kStruct) {
       array = &array->children[*field++];
     } else {
-      Array lists = WithoutHiddenItems(Array::List(array->offsets, array->child(), std::exchange(validity, {})));
+      Array lists = WithoutHiddenItems(
+          Array::List(array->offsets, array->child(), std::exchange(validity, {})));
       items = std::exchange(lists.children[0], {});
       array = &items;
       result.lists_.push_back(std::move(lists));
@@ -137,13 +139,19 @@ Status LeafValues::ScaleTimes(int64_t nanoseconds) {
   const int64_t divisor = std::max<int64_t>(nanoseconds / own, 1);
   Status fault;
   values_ = Mapped(stored, DType::kInt64, int64_t{0}, [&](size_t i) {
-    const Int96Time time = is_int96 ? ReadInt96(stored.BytesAt(i)) : Int96Time{0, stored.values.as<int64_t>()[i]};
+    const Int96Time time =
+        is_int96 ? ReadInt96(stored.BytesAt(i)) : Int96Time{0, stored.values.as<int64_t>()[i]};
     int64_t value = 0;
     int64_t of_days = 0;
-    const bool overflows = __builtin_mul_overflow(time.nanoseconds / divisor, factor, &value) ||
-                           __builtin_mul_overflow(time.days, kNanosecondsADay / nanoseconds, &of_days) ||
-                           __builtin_add_overflow(value, of_days, &value);
-    if (fault.ok() && overflows) fault = Misfit(i, "has a time that is out of the range of int64");
+    bool overflows = __builtin_mul_overflow(time.nanoseconds / divisor, factor, &value);
+    overflows |= __builtin_mul_overflow(time.days, kNanosecondsADay / nanoseconds, &of_days);
+    overflows |= __builtin_add_overflow(value, of_days, &value);
+    // Spark's microseconds wrap around on their way to a Julian day near the end of their range,
+    // and back.
+    const bool is_wrapped = is_int96 && nanoseconds == 1000 && time.days < 0 &&
+                            time.days > -kDaysOfInt64 - kJulianDayOf1970 - 2;
+    if (fault.ok() && overflows && !is_wrapped)
+      fault = Misfit(i, "has a time that is out of the range of int64");
     if (fault.ok() && time.nanoseconds % divisor != 0) {
       fault = nanoseconds == kNanosecondsADay
                   ? Misfit(i, "is a date, but has a time of day; save it as a timestamp")
@@ -185,7 +193,8 @@ Result<std::vector<Array>> LeafValues::ToColumns(const ColumnPlan& plan, bool fi
   if (has_strings && plan.kind != Kind::kBytes)
     return Misfit(0, "is bytes here, but must be ", KindName(plan.kind));
   if (plan.kind != Kind::kInt64 && !plan.keeps_integers) {
-    TW_ASSIGN(Array column, InLists(plan.kind == Kind::kFloat ? ToFloats() : ToStrings(), fills_nulls));
+    TW_ASSIGN(Array column,
+              InLists(plan.kind == Kind::kFloat ? ToFloats() : ToStrings(), fills_nulls));
     return std::vector{std::move(column)};
   }
   std::vector<uint8_t> is_other(lists_.empty() ? values_.length : lists_[0].length);
@@ -194,12 +203,14 @@ Result<std::vector<Array>> LeafValues::ToColumns(const ColumnPlan& plan, bool fi
   if (!plan.keeps_integers) return std::vector{std::move(whole)};
   TW_ASSIGN(Array other, InLists(ToFloats(), fills_nulls));
   other.validity = BitmapOf(is_other.size(), [&](size_t row) { return is_other[row] != 0; });
-  whole.validity = BitmapOf(is_other.size(), [&](size_t row) { return whole.IsValid(row) && is_other[row] == 0; });
+  whole.validity = BitmapOf(is_other.size(),
+                            [&](size_t row) { return whole.IsValid(row) && is_other[row] == 0; });
   return std::vector{std::move(whole), std::move(other)};
 }
 
 Result<Array> LeafValues::ToInt64s(bool nan_is_null, std::vector<uint8_t>* other_rows) const {
-  if (values_.dtype == DType::kInt64 && (lists_.empty() || values_.validity.empty())) return values_;
+  if (values_.dtype == DType::kInt64 && (lists_.empty() || values_.validity.empty()))
+    return values_;
   Status fault;
   std::vector<uint8_t> is_nan(values_.length);
   Array integers = Mapped(values_, DType::kInt64, int64_t{0}, [&](size_t i) -> int64_t {
@@ -210,8 +221,10 @@ Result<Array> LeafValues::ToInt64s(bool nan_is_null, std::vector<uint8_t>* other
       if (number.is_integer()) return number.floor;
       value = number.wide;
     } else {
-      value = values_.dtype == DType::kFloat64 ? values_.values.as<double>()[i] : values_.values.as<float>()[i];
-      if (value == std::trunc(value) && value < 0x1p63 && value >= -0x1p63) return static_cast<int64_t>(value);
+      value = values_.dtype == DType::kFloat64 ? values_.values.as<double>()[i]
+                                               : values_.values.as<float>()[i];
+      if (value == std::trunc(value) && value < 0x1p63 && value >= -0x1p63)
+        return static_cast<int64_t>(value);
     }
     const auto stored = static_cast<float>(value);
     if (std::isnan(value) && nan_is_null) {
@@ -219,18 +232,21 @@ Result<Array> LeafValues::ToInt64s(bool nan_is_null, std::vector<uint8_t>* other
     } else if (other_rows != nullptr && stored != std::trunc(stored)) {
       (*other_rows)[RowOf(i)] = 1;  // The cast will refuse it, unless a filter drops it first.
     } else if (fault.ok()) {
-      fault = Misfit(i, "has ", TextAt(i), ", which is not a whole number in the range of int64; --cast ",
-                     leaf_->name, "=bytes keeps its digits");
+      fault = Misfit(i, "has ", TextAt(i),
+                     ", which is not a whole number in the range of int64; --cast ", leaf_->name,
+                     "=bytes keeps its digits");
     }
     return 0;
   });
   TW_TRY(std::move(fault));
-  integers.validity = BitmapOf(values_.length, [&](size_t i) { return values_.IsValid(i) && is_nan[i] == 0; });
+  integers.validity =
+      BitmapOf(values_.length, [&](size_t i) { return values_.IsValid(i) && is_nan[i] == 0; });
   return integers;
 }
 
 Array LeafValues::ToFloats() const {
-  if (values_.dtype == DType::kFloat32 && (lists_.empty() || values_.validity.empty())) return values_;
+  if (values_.dtype == DType::kFloat32 && (lists_.empty() || values_.validity.empty()))
+    return values_;
   return Mapped(values_, DType::kFloat32, NAN, [&](size_t i) {
     if (is_number_text_) return ParseNumber(AsText(values_.BytesAt(i)))->narrow;
     if (values_.dtype == DType::kFloat64) return static_cast<float>(values_.values.as<double>()[i]);
@@ -241,7 +257,8 @@ Array LeafValues::ToFloats() const {
 
 Array LeafValues::ToStrings() const {
   // A null in a list may have bytes behind it.
-  if (values_.layout == Layout::kBinary && (lists_.empty() || values_.validity.empty())) return values_;
+  if (values_.layout == Layout::kBinary && (lists_.empty() || values_.validity.empty()))
+    return values_;
   return Spelled(values_, [&](size_t i, ByteBuffer& out) { out.Append(TextAt(i)); });
 }
 
@@ -253,8 +270,9 @@ Result<Array> LeafValues::InLists(Array values, bool fills_nulls) const {
   }
   for (size_t i = 0; !fills_nulls && !values.validity.empty() && i < values.length; ++i) {
     if (values.IsValid(i)) continue;
-    return Misfit(i, "has a null inside a list, which a feature cannot hold; --fill-null writes 0, "
-                     "NaN or \"\" in its place");
+    return Misfit(i,
+                  "has a null inside a list, which a feature cannot hold; --fill-null writes 0, "
+                  "NaN or \"\" in its place");
   }
   for (auto level = lists_.rbegin(); level != lists_.rend(); ++level)
     values = Array::List(level->offsets, std::move(values), level->validity);

@@ -11,8 +11,8 @@ namespace tensorwire {
 // A failure's `record` is a row, counted from the first of `rows`.
 class LeafValues {
  public:
-  // `rows` is what an ArrowReader has made of the table's root. `nanoseconds` is the unit that times
-  // are to have; with 0 they are microseconds, or for dates days.
+  // `rows` is what an ArrowReader has made of the table's root. `nanoseconds` is the unit that
+  // times are to have; with 0 they are microseconds, or for dates days.
   static Result<LeafValues> Of(const ArrowLeaf& leaf, const Array& rows, int64_t nanoseconds);
 
   // Notes what 32-bit floats would make of its numbers. The first row is at `position`.
@@ -40,7 +40,8 @@ class LeafValues {
   Status Misfit(size_t i, const Pieces&... problem) const;
 
   const ArrowLeaf* leaf_;
-  std::vector<Array> lists_;  // Those around the values, from the outermost, without their children.
+  std::vector<Array>
+      lists_;  // Those around the values, from the outermost, without their children.
   // int64, float32, float64, binary or null. A number that none of those holds is text.
   Array values_;
   bool is_number_text_ = false;

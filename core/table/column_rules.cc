@@ -44,8 +44,9 @@ class Planner {
   void PlanFolder() {
     plan_.form = ColumnForm::kConstant;
     const bool has_floats = column_.Has(kFolderFloat);
-    const bool is_text = column_.Has(kFolderText) || (has_floats && column_.Has(kFolderLargeInteger));
-    plan_.kind = own_.field != nullptr        ? own_.field->kind()
+    const bool is_text =
+        column_.Has(kFolderText) || (has_floats && column_.Has(kFolderLargeInteger));
+    plan_.kind = own_.field != nullptr       ? own_.field->kind()
                  : is_text || IsCastToText() ? Kind::kBytes
                  : has_floats                ? Kind::kFloat
                                              : Kind::kInt64;
@@ -70,7 +71,8 @@ class Planner {
                                    : "use --decimal-comma, remove separators of thousands",
           ", or make it a STRING with --schema");
     } else if (text != nullptr && !IsTypeGiven()) {
-      const bool began_as_numbers = column_.First(SignsOf(kNumberCell, kTextCell, kCodeCell)) != text;
+      const bool began_as_numbers =
+          column_.First(SignsOf(kNumberCell, kTextCell, kCodeCell)) != text;
       if (own_.is_split_key && (column_.number_lead > 0 || began_as_numbers)) {
         RefuseUnstableKey(text, Quoted(text->text));
       } else if (text->sign == kTextCell && column_.number_lead > 0) {
@@ -96,8 +98,8 @@ class Planner {
                                        : KindOfValues();
     if ((column_.signs & kTimes) != 0) PlanTime();
     if (plan_.kind == Kind::kFloat) PlanFloats();
-    // Floats have no other way to say that a value is missing.
-    plan_.nan_is_null = plan_.kind == Kind::kInt64 || plan_.keeps_integers;
+    // Floats have no other way to say that a value is missing. But a filter may ask for NaN.
+    plan_.nan_is_null = plan_.keeps_integers ? !own_.is_filtered : plan_.kind == Kind::kInt64;
   }
 
   Kind KindOfValues() {
@@ -120,9 +122,9 @@ class Planner {
     if (column_.Has(kNanoseconds) && (column_.Has(kDuration) || own_.cast != Kind::kNone)) {
       std::tie(unit, plan_.nanoseconds) = std::pair("nanoseconds", 1);
     } else if (column_.Has(kDuration) && !column_.Has(kMicroseconds)) {
-      std::tie(unit, plan_.nanoseconds) = column_.Has(kMilliseconds)
-                                              ? std::pair<const char*, int>("milliseconds", 1'000'000)
-                                              : std::pair<const char*, int>("seconds", 1'000'000'000);
+      std::tie(unit, plan_.nanoseconds) =
+          column_.Has(kMilliseconds) ? std::pair<const char*, int>("milliseconds", 1'000'000)
+                                     : std::pair<const char*, int>("seconds", 1'000'000'000);
     } else if (column_.Has(kDate) && !column_.Has(kTimestamp)) {
       std::tie(unit, plan_.nanoseconds) = std::pair("days", 86'400'000'000'000);
     }
@@ -161,9 +163,9 @@ class Planner {
     if (changed == nullptr) return;
     const bool is_decimal =
         column_.Has(kDecimal) || (own_.field != nullptr && own_.field->type == RowType::kDecimal);
-    const char* why = lost != nullptr                    ? ""
-                      : own_.is_key || own_.is_split_key ? ", and it is a key"
-                      : is_decimal                       ? ", and it is a decimal"
+    const char* why = lost != nullptr                                ? ""
+                      : own_.is_key || own_.is_split_key             ? ", and it is a key"
+                      : is_decimal                                   ? ", and it is a decimal"
                       : rules_.is_exact || own_.cast == Kind::kBytes ? " on the way"
                                                                      : nullptr;
     if (why == nullptr) {
@@ -172,10 +174,9 @@ class Planner {
     }
     Add(Remark::kError, changed, changed->text, " in ", name_, " would change as a 32-bit float",
         why, "; ",
-        own_.field != nullptr
-            ? "give it the type FLOAT to round it, or STRING to keep its digits"
-            : StrCat("--cast ", column_.name, "=float rounds it, and --cast ", column_.name,
-                     "=bytes keeps its digits"));
+        own_.field != nullptr ? "give it the type FLOAT to round it, or STRING to keep its digits"
+                              : StrCat("--cast ", column_.name, "=float rounds it, and --cast ",
+                                       column_.name, "=bytes keeps its digits"));
   }
 
   void RefuseUnstableKey(const Sighting* odd, std::string_view shown) {

@@ -2,7 +2,6 @@
 
 #include <bit>
 
-
 namespace tensorwire {
 
 const Sighting* ColumnEvidence::First(Signs any) const {
@@ -11,7 +10,6 @@ const Sighting* ColumnEvidence::First(Signs any) const {
   }
   return nullptr;
 }
-
 
 void Observer::Add(uint32_t column, Signs signs, std::string_view text) {
   Column& state = columns_[column];

@@ -43,7 +43,6 @@ void AppendUuid(Bytes uuid, ByteBuffer& out) {
 
 // Nanoseconds of the day, and then the Julian day.
 Int96Time ReadInt96(Bytes stored) {
-  constexpr int64_t kJulianDayOf1970 = 2'440'588;
   return {Load<int32_t>(&stored[8]) - kJulianDayOf1970, Load<int64_t>(stored.data())};
 }
 

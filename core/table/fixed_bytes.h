@@ -12,6 +12,8 @@ void AppendDecimal(Bytes integer, int32_t scale, ByteBuffer& out);
 // As in "123e4567-e89b-12d3-a456-426614174000".
 void AppendUuid(Bytes uuid, ByteBuffer& out);
 
+inline constexpr int64_t kJulianDayOf1970 = 2'440'588;
+
 struct Int96Time {
   int64_t days;  // Since 1970.
   int64_t nanoseconds;

@@ -50,19 +50,23 @@ void CheckQuotes(const std::vector<ColumnEvidence>& columns, std::vector<Remark>
     if (swallowed == nullptr) swallowed = column.First(SignsOf(Sign::kSwallowedRows));
   }
   if (swallowed == nullptr) return;
-  remarks.push_back({Remark::kError, "", *swallowed,
-                     "a quoted cell runs over lines that look like rows of their own; give "
-                     "--no-quoting if quotes are ordinary characters in this file, or else --quoting"});
+  remarks.push_back(
+      {Remark::kError, "", *swallowed,
+       "a quoted cell runs over lines that look like rows of their own; give "
+       "--no-quoting if quotes are ordinary characters in this file, or else --quoting"});
 }
 
 // One note covers all the columns that are rounded.
 void JoinRoundingNotes(std::vector<Remark>& remarks) {
   size_t count = 0;
-  const auto is_rounding = [](const Remark& one) { return one.level == Remark::kNote && one.place; };
+  const auto is_rounding = [](const Remark& one) {
+    return one.level == Remark::kNote && one.place;
+  };
   std::erase_if(remarks, [&](const Remark& one) { return is_rounding(one) && ++count > 1; });
   for (Remark& remark : remarks) {
     if (count > 1 && is_rounding(remark))
-      remark.advice = StrCat("; so are values in ", count - 1, count > 2 ? " more columns" : " more column");
+      remark.advice =
+          StrCat("; so are values in ", count - 1, count > 2 ? " more columns" : " more column");
   }
 }
 
@@ -135,12 +139,14 @@ Result<Decision> TablePlanner::Decide() const {
     if (plan.is_feature_list) decision.plan.message = Message::kSequenceExample;
     if (plan.is_checked && own[i].field == nullptr && !column.Has(Sign::kFraction))
       decision.undecided.columns.push_back(plan);
-    if (plan.kind == Kind::kBytes && !column.Has(Sign::kBinary)) decision.texts.push_back(plan.name);
+    if (plan.kind == Kind::kBytes && !column.Has(Sign::kBinary))
+      decision.texts.push_back(plan.name);
     if (plan.kind == Kind::kFloat && plan.is_checked) decision.doubles.push_back(plan.name);
     if (plan.name.starts_with("__index_level_")) {
-      decision.remarks.push_back({Remark::kNote, plan.name, std::nullopt,
-                                  StrCat(Quoted(plan.name), " is the index that pandas saved with the table; --drop ",
-                                         plan.name, " leaves it out")});
+      decision.remarks.push_back(
+          {Remark::kNote, plan.name, std::nullopt,
+           StrCat(Quoted(plan.name), " is the index that pandas saved with the table; --drop ",
+                  plan.name, " leaves it out")});
     }
     decision.plan.columns.push_back(std::move(plan));
   }

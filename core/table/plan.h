@@ -32,12 +32,13 @@ struct ColumnPlan {
   Kind kind = Kind::kNone;
   bool is_feature_list = false;
   bool nan_is_null = false;  // In a column of whole numbers that were stored as floats.
-  // Of floats that will be cast to int64 after a filter: whole numbers are written as int64 already.
+  // Of floats that will be cast to int64 after a filter: whole numbers are written as int64
+  // already.
   bool keeps_integers = false;
-  bool is_checked = false;   // Whether its numbers must be looked at for their rounding.
-  int64_t nanoseconds = 0;   // If it is a time, how many make one of the feature's units.
-  bool has_parent = false;   // Whether it is a member of a column of objects,
-  uint32_t parent = 0;       // and the position of that.
+  bool is_checked = false;  // Whether its numbers must be looked at for their rounding.
+  int64_t nanoseconds = 0;  // If it is a time, how many make one of the feature's units.
+  bool has_parent = false;  // Whether it is a member of a column of objects,
+  uint32_t parent = 0;      // and the position of that.
 };
 
 // Equal plans have equal bytes in an Archive.
@@ -53,10 +54,11 @@ struct ImportRules {
   ColumnSelection selection;
   RowSchema schema;  // The types of the columns that it names.
   std::vector<std::pair<std::string, Kind>> casts;
-  std::vector<std::string> filtered;    // The names that a filter tests before the casts are made.
-  std::vector<std::string> keys;        // Those that tell records apart,
-  std::vector<std::string> split_keys;  // and those whose hashes must stay the same as data is added.
-  bool is_exact = false;                // The records go to another table, so nothing may be rounded.
+  std::vector<std::string> filtered;  // The names that a filter tests before the casts are made.
+  std::vector<std::string> keys;      // Those that tell records apart,
+  std::vector<std::string>
+      split_keys;         // and those whose hashes must stay the same as data is added.
+  bool is_exact = false;  // The records go to another table, so nothing may be rounded.
   bool has_decimal_comma = false;
   bool is_quoting_given = false;
   Limits limits;
@@ -89,8 +91,8 @@ class TablePlanner {
  public:
   explicit TablePlanner(ImportRules rules) : rules_(std::move(rules)) {}
 
-  // Adds what the next block has shown, which begins at `position` in `file`. Returns whether any of
-  // that is new. This and Decide fail only if there are too many columns.
+  // Adds what the next block has shown, which begins at `position` in `file`. Returns whether any
+  // of that is new. This and Decide fail only if there are too many columns.
   Result<bool> Add(const TableEvidence& block, uint32_t file, uint64_t position);
   Result<Decision> Decide() const;
   // Of all the columns so far, wanted or not.

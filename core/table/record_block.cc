@@ -1,6 +1,7 @@
 #include "tensorwire/table/record_block.h"
 
 #include "tensorwire/base/budget.h"
+#include "tensorwire/record/frame.h"
 
 namespace tensorwire {
 
@@ -14,15 +15,18 @@ Status RecordBlock::Add(Bytes record) {
     return Fail(Code::kLimit, "the record has ", record.size(),
                 " bytes, over the limit maxRecordBytes of ", max_record_bytes_);
   }
-  TW_TRY(CheckArraySize(uint64_t{bytes_.size()} + record.size(), 1));
-  uint8_t* copy = bytes_.Reserve(record.size());
+  const size_t size = record.size() + kFrameOverhead;
+  TW_TRY(CheckArraySize(uint64_t{bytes_.size()} + size, 1));
+  uint8_t* frame = bytes_.Reserve(size);
+  uint8_t* copy = frame + kHeaderSize;
   Copy(record, copy);
+  SealFrame(frame, record.size());
   if (!checker_.schema().empty()) {
     TW_TRY(parser_.Parse(PaddedBytes::Trust(copy, record.size())));
     TW_TRY(checker_.Check(parser_.view()));
   }
-  bytes_.Resize(bytes_.size() + record.size());
-  sizes_.Add(record.size());
+  bytes_.Resize(bytes_.size() + size);
+  sizes_.Add(size);
   return {};
 }
 

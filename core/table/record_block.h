@@ -1,4 +1,4 @@
-// The end of an import: checks each new record, and gathers them for a RecordPump.
+// The end of an import: checks each new record and frames it, on whichever thread has made it.
 
 #pragma once
 
@@ -15,7 +15,7 @@ class RecordBlock {
   Status Add(Bytes record);
   size_t size() const { return sizes_.length(); }
   size_t byte_size() const { return bytes_.size(); }
-  // A binary array of the records since the last call.
+  // A binary array of the frames since the last call. Together they are a TFRecord file.
   Array Finish() { return Array::Binary(sizes_.FinishOffsets(), bytes_.Finish()); }
 
  private:

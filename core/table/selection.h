@@ -1,5 +1,5 @@
-// Which columns of a table are imported. One that nothing needs is left out at once, since it may be
-// of a type that no feature can hold.
+// Which columns of a table are imported. One that nothing needs is left out at once, since it may
+// be of a type that no feature can hold.
 
 #pragma once
 
@@ -13,13 +13,15 @@ class ColumnSelection {
  public:
   // Every column.
   ColumnSelection() = default;
-  // As in Edits, a name such as `a` may stand for `a/b`. `tested` are needed whatever the others say.
+  // As in Edits, a name such as `a` may stand for `a/b`. `tested` are needed whatever the others
+  // say.
   ColumnSelection(const std::optional<std::vector<std::string>>& keep,
                   std::span<const std::string> drop, std::span<const std::string> tested);
 
   // `is_feature` says whether a name is that of a column with values, and so stands for no group.
   bool Wants(std::string_view name, const std::function<bool(std::string_view)>& is_feature) const;
-  // For a reader that finds the names as it goes: whether this column, or one under it, may be wanted.
+  // For a reader that finds the names as it goes: whether this column, or one under it, may be
+  // wanted.
   bool MayWant(std::string_view name) const;
 
  private:

@@ -32,14 +32,16 @@ Array Typed(Array column, RowType type, bool as_printed) {
 Result<Array> AsScalars(const Array& lists, const std::string& name) {
   for (size_t row = 0; row < lists.length; ++row) {
     if (lists.SizeOf(row) == 1 || !lists.IsValid(row)) continue;
-    return Fail(Code::kMismatch, "feature ", Quoted(name), " must have one value, not ", lists.SizeOf(row))
+    return Fail(Code::kMismatch, "feature ", Quoted(name), " must have one value, not ",
+                lists.SizeOf(row))
         .WithFeature(name);
   }
   Array values = lists.child();
   if (lists.validity.empty()) return values;
   ByteBuffer slots;
   if (values.layout == Layout::kBinary) {
-    for (size_t row = 0; row <= lists.length; ++row) slots.Push<int32_t>(values.Begin(lists.Begin(row)));
+    for (size_t row = 0; row <= lists.length; ++row)
+      slots.Push<int32_t>(values.Begin(lists.Begin(row)));
     values.offsets = slots.Finish();
   } else {
     const size_t size = Info(values.dtype).size;
@@ -58,7 +60,8 @@ Result<Array> AsScalars(const Array& lists, const std::string& name) {
 Array Conformed(const Array* column, const Array& type, size_t rows) {
   if (column != nullptr && column->layout != Layout::kNull) {
     Array known = *column;
-    if (known.layout == Layout::kList) known.children[0] = Conformed(&known.child(), type.child(), 0);
+    if (known.layout == Layout::kList)
+      known.children[0] = Conformed(&known.child(), type.child(), 0);
     return known;
   }
   if (type.layout == Layout::kNull) return Array::Null(0);
@@ -68,7 +71,8 @@ Array Conformed(const Array* column, const Array& type, size_t rows) {
   return lists.Finish(Conformed(nullptr, type.child(), 0));
 }
 
-TableBuilder::TableBuilder(RowSchema schema, std::span<const std::string> as_printed, BatchSize size)
+TableBuilder::TableBuilder(RowSchema schema, std::span<const std::string> as_printed,
+                           BatchSize size)
     : RowColumnBuilder(schema, size), schema_(std::move(schema)) {
   for (const std::string& name : as_printed) static_cast<void>(as_printed_.Intern(name));
 }
@@ -81,11 +85,13 @@ Array TableBuilder::FinishTable() {
     if (field.is_feature_list()) type = ListBuilder().Finish(std::move(type));
     // The fields of a batch are in the order of their names.
     const Array& part = field.is_feature_list() ? batch.feature_lists : batch.features;
-    const size_t at = std::lower_bound(part.names.begin(), part.names.end(), field.name) - part.names.begin();
+    const size_t at =
+        std::lower_bound(part.names.begin(), part.names.end(), field.name) - part.names.begin();
     const bool is_there = at < part.names.size() && part.names[at] == field.name;
     Array column = Typed(Conformed(is_there ? &part.children[at] : nullptr, type, table.length),
                          field.type, as_printed_.Find(field.name).has_value());
-    table.AddField(field.name, field.is_scalar() ? std::move(*AsScalars(column, field.name)) : std::move(column));
+    table.AddField(field.name, field.is_scalar() ? std::move(*AsScalars(column, field.name))
+                                                 : std::move(column));
   }
   return table;
 }

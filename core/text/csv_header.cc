@@ -29,7 +29,9 @@ struct Sample {
       const char* next = ScanCsvRow(at, end, is_last, dialect, row);
       if (next == nullptr) break;
       std::tie(row.begin, row.end) = std::pair(at - begin, next - begin);
-      const auto is_blank = [](const CsvCell& cell) { return !cell.is_quoted && Trim(cell.text).empty(); };
+      const auto is_blank = [](const CsvCell& cell) {
+        return !cell.is_quoted && Trim(cell.text).empty();
+      };
       if (!std::ranges::all_of(row.cells, is_blank)) rows.push_back(row);
     }
   }
@@ -40,7 +42,8 @@ struct Sample {
     size_t changes = 0;
     bool has_stray_quotes = false;
     for (size_t i = 0; i < rows.size(); ++i) {
-      const auto [least, most] = std::minmax({rows[i].cells.size(), rows[i - (i > 0 ? 1 : 0)].cells.size()});
+      const auto [least, most] =
+          std::minmax({rows[i].cells.size(), rows[i - (i > 0 ? 1 : 0)].cells.size()});
       changes += most - least;
       cells += rows[i].cells.size();
       has_stray_quotes |= rows[i].fault != nullptr;
@@ -48,7 +51,8 @@ struct Sample {
         has_stray_quotes |= !cell.is_quoted && cell.text.find('"') != std::string::npos;
     }
     if (rows.empty() || cells < 2 * rows.size()) return {SIZE_MAX, false, 0};
-    return {changes, has_stray_quotes, -static_cast<double>(cells) / static_cast<double>(rows.size())};
+    return {changes, has_stray_quotes,
+            -static_cast<double>(cells) / static_cast<double>(rows.size())};
   }
 
   CsvDialect dialect;
@@ -63,10 +67,14 @@ Sample BestSample(std::string_view text, bool is_last, const CsvHeaderOptions& o
     Sample other(text, is_last, {delimiter, options.quoting});
     if (other.Misfit() < best.Misfit()) best = std::move(other);
   }
-  if (best.rows.empty() || best.rows[0].cells.size() < 2 || best.dialect.delimiter == "\t") return best;
+  if (best.rows.empty() || best.rows[0].cells.size() < 2 || best.dialect.delimiter == "\t")
+    return best;
   // A space after each delimiter of the first row is a matter of style.
-  const auto is_spaced = [](const CsvCell& cell) { return !cell.is_quoted && cell.text.starts_with(' '); };
-  if (!std::all_of(best.rows[0].cells.begin() + 1, best.rows[0].cells.end(), is_spaced)) return best;
+  const auto is_spaced = [](const CsvCell& cell) {
+    return !cell.is_quoted && cell.text.starts_with(' ');
+  };
+  if (!std::all_of(best.rows[0].cells.begin() + 1, best.rows[0].cells.end(), is_spaced))
+    return best;
   return {text, is_last, {best.dialect.delimiter, options.quoting, true}};
 }
 
@@ -77,7 +85,8 @@ Look LookOf(const CsvCell& cell) {
   if (text.find_first_of("0123456789") == std::string::npos) return Look::kWord;
   const CellForm form = CellReader().FormOf(text);
   if (form == CellForm::kNumber || form == CellForm::kLocalNumber) return Look::kNumber;
-  return text.find_first_not_of("0123456789-+/:.TZ ") == std::string::npos ? Look::kDigits : Look::kWord;
+  return text.find_first_not_of("0123456789-+/:.TZ ") == std::string::npos ? Look::kDigits
+                                                                           : Look::kWord;
 }
 
 // Numbers can be names too: 0, 1, 2 as pandas writes them, or rising years.
@@ -87,7 +96,8 @@ bool AreNumberedColumns(const std::vector<std::string_view>& numbers) {
   for (size_t i = 0; i < numbers.size(); ++i) {
     are_counted &= numbers[i] == StrCat(i + (numbers[0] == "1" && numbers.size() > 4 ? 1 : 0));
     are_years &= numbers[i].size() == 4 && numbers[i] > "1700" && numbers[i] < "2200" &&
-                 numbers[i].find('.') == std::string::npos && (i == 0 || numbers[i] > numbers[i - 1]);
+                 numbers[i].find('.') == std::string::npos &&
+                 (i == 0 || numbers[i] > numbers[i - 1]);
   }
   return are_counted || (are_years && numbers.size() > 1);
 }
@@ -99,9 +109,11 @@ std::optional<std::string_view> ValueInHeader(const std::vector<Sample::Row>& ro
     const CsvCell& cell = rows[0].cells[i];
     const Look look = LookOf(cell);
     const auto is_alike = [&](const Sample::Row& row) {
-      return i < row.cells.size() && LookOf(row.cells[i]) == look && row.cells[i].is_quoted == cell.is_quoted;
+      return i < row.cells.size() && LookOf(row.cells[i]) == look &&
+             row.cells[i].is_quoted == cell.is_quoted;
     };
-    if (look != Look::kWord && (rows.size() == 1 || std::any_of(rows.begin() + 1, rows.end(), is_alike)))
+    if (look != Look::kWord &&
+        (rows.size() == 1 || std::any_of(rows.begin() + 1, rows.end(), is_alike)))
       values.push_back(Trim(cell.text));
   }
   if (values.empty() || AreNumberedColumns(values)) return std::nullopt;
@@ -115,7 +127,8 @@ Status CheckNames(const std::vector<std::string>& names) {
       return Fail(Code::kMalformed, "column ", i + 1,
                   " has no name; if a title is above the header, give the --header-line");
     }
-    if (*seen.Intern(names[i]) < i) return Fail(Code::kMalformed, "two columns are named ", Quoted(names[i]));
+    if (*seen.Intern(names[i]) < i)
+      return Fail(Code::kMalformed, "two columns are named ", Quoted(names[i]));
   }
   return {};
 }
@@ -167,7 +180,8 @@ Result<std::optional<CsvHeader>> ReadCsvHeader(std::string_view text, bool is_la
   Result<std::vector<std::string>> names = NamesOf(sample, known);
   Status fault = names.ok() ? CheckNames(*names) : std::move(names).status();
   if (!fault.ok()) return std::move(fault).WithOffset(start + first.begin);
-  return std::optional(CsvHeader{sample.dialect, std::move(*names), start + (known.columns ? 0 : first.end)});
+  return std::optional(
+      CsvHeader{sample.dialect, std::move(*names), start + (known.columns ? 0 : first.end)});
 }
 
 }  // namespace tensorwire

@@ -13,7 +13,7 @@ namespace tensorwire {
 struct CsvHeaderOptions {
   std::optional<std::string> delimiter;
   bool quoting = true;
-  bool is_confirmed = false;                        // The first row is the header, whatever it holds.
+  bool is_confirmed = false;  // The first row is the header, whatever it holds.
   std::optional<std::vector<std::string>> columns;  // The names of a file that has no header.
 };
 

@@ -17,7 +17,8 @@ TextTable InOrderOf(std::span<const std::string> header, TextTable table) {
     table.columns.push_back({name});
   }
   for (const ColumnPlan& column : planned) {
-    if (const std::optional<NameId> position = names.Find(column.name)) table.columns[*position] = column;
+    if (const std::optional<NameId> position = names.Find(column.name))
+      table.columns[*position] = column;
     if (column.form == ColumnForm::kConstant) table.columns.push_back(column);
   }
   return table;
@@ -74,6 +75,8 @@ Result<char*> CsvReader::NextRow(char*& at, char* end, bool is_last, uint32_t& /
   size_t cells = 0;  // Of this line, were quotes ordinary characters.
   for (const CsvCell& cell : row_.cells) {
     ++cells;
+    // Whatever has doubled a quote has meant the others too.
+    if (cell.is_quoted && cell.text.find('"') != std::string_view::npos) return false;
     for (std::string_view rest = cell.text; !rest.empty(); rest.remove_prefix(1)) {
       if (rest[0] == dialect_.delimiter[0] && rest.starts_with(dialect_.delimiter)) ++cells;
       const bool ends_line = rest[0] == '\n' || (rest[0] == '\r' && !rest.starts_with("\r\n"));

@@ -177,7 +177,8 @@ void JsonLinesPrinter::WriteSingle(const FeatureView& feature) {
 }
 
 [[gnu::cold, gnu::noinline]] void JsonLinesPrinter::MakeKeys() {
-  for (const std::string& name : std::exchange(options_.texts, {})) static_cast<void>(texts_.Intern(name));
+  for (const std::string& name : std::exchange(options_.texts, {}))
+    static_cast<void>(texts_.Intern(name));
   while (keys_.size() < parser().names().size()) {
     is_text_.push_back(texts_.Find(parser().names()[keys_.size()]) ? 1 : 0);
     JsonWriter key;
@@ -188,7 +189,7 @@ void JsonLinesPrinter::WriteSingle(const FeatureView& feature) {
 
 void JsonLinesPrinter::WriteName(NameId name) {
   if (name >= keys_.size()) MakeKeys();
-is_in_text_ = is_text_[name];
+  is_in_text_ = is_text_[name];
   json_.out().AppendPadded(keys_[name].bytes());
 }
 

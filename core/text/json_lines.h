@@ -19,7 +19,8 @@ struct JsonOptions {
   Limits limits;
   std::vector<DeclaredTensor> declared;  // With `tensors`, in the byte order of their names.
   std::vector<MessageType> message;      // If any, records that are not Examples are the first.
-  std::vector<std::string> texts;  // Features that are known to be text, even with control characters.
+  std::vector<std::string>
+      texts;  // Features that are known to be text, even with control characters.
 };
 
 class JsonLinesPrinter : public Sink {
@@ -60,7 +61,7 @@ class JsonLinesPrinter : public Sink {
   NameTable texts_;
   std::vector<uint8_t> is_text_;  // By the parser's names.
   bool is_in_text_ = false;       // Of the name that was written last.
-  std::vector<Buffer> keys_;           // Each name as JSON, with its colon.
+  std::vector<Buffer> keys_;      // Each name as JSON, with its colon.
 };
 
 }  // namespace tensorwire

@@ -7,7 +7,6 @@
 
 namespace tensorwire {
 
-
 struct JsonMember {
   uint32_t column;
   Json value;

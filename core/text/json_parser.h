@@ -28,7 +28,8 @@ struct ParsedJson {
 class JsonParser {
  public:
   // A parsed value takes 16 bytes, and as much again twice over while it is encoded.
-  explicit JsonParser(const Limits& limits = {}) : most_values_(std::max<uint64_t>(limits.max_record_bytes / 64, 1 << 16)) {}
+  explicit JsonParser(const Limits& limits = {})
+      : most_values_(std::max<uint64_t>(limits.max_record_bytes / 64, 1 << 16)) {}
 
   uint64_t most_values() const { return most_values_; }
   // Parses the value at the start of valid UTF-8, which it changes, and which four zeros must

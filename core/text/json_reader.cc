@@ -51,7 +51,8 @@ Status JsonReader::ObserveObject(uint32_t parent, Json object, Part part, int li
   });
 }
 
-Status JsonReader::ObserveMember(uint32_t column, Json value, Part part, int lists, uint64_t depth) {
+Status JsonReader::ObserveMember(uint32_t column, Json value, Part part, int lists,
+                                 uint64_t depth) {
   if (lists == 2 && part == Part::kFlat) evidence_.Note(column, Sign::kListOfLists);
   if (IsObject(value)) {
     evidence_.Note(column, Sign::kObject);

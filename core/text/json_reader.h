@@ -25,7 +25,6 @@ class JsonReader : public TableReader {
   // The table has the columns to encode, each name once. Observing finds others by itself.
   JsonReader(TextTable table, const JsonReadOptions& options);
 
-
  private:
   // Where a value stands: in a flat record, or in a part of {"context": ..., "featureLists": ...}.
   enum class Part : uint8_t { kFlat, kContext, kFeatureLists };

@@ -61,8 +61,9 @@ Result<char*> JsonSeries::Next(char*& at, char* end, bool is_last, uint32_t& sta
       continue;
     }
     if (expected == kValue && *at == '`') {
-      return Fail(Code::kMalformed,
-                  "this is the fence of a Markdown code block; remove the lines that begin with ```");
+      return Fail(
+          Code::kMalformed,
+          "this is the fence of a Markdown code block; remove the lines that begin with ```");
     }
     if (expected == kValue && member_) return Fail(Code::kMalformed, "it is not a JSON object");
     const bool is_key = expected == kFirstKey || expected == kKey;

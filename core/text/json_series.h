@@ -11,7 +11,8 @@ namespace tensorwire {
 class JsonSeries {
  public:
   // With `member`, the text is an object, and the records are the items of the array of that name.
-  JsonSeries(std::optional<std::string> member, const Limits& limits) : member_(std::move(member)), parser_(limits) {}
+  JsonSeries(std::optional<std::string> member, const Limits& limits)
+      : member_(std::move(member)), parser_(limits) {}
 
   // As TableReader::NextRow. The state is 0 between top-level values.
   Result<char*> Next(char*& at, char* end, bool is_last, uint32_t& state);

@@ -20,7 +20,6 @@ bool IsWhole(const TextValue& value) {
   return number && number->is_integer();
 }
 
-
 }  // namespace
 
 Status RowWriter::Misfit(uint32_t column, const TextValue& value, std::string_view problem) const {
@@ -51,7 +50,8 @@ Status RowWriter::Pack(uint32_t column, Kind& kind, std::span<const TextValue> v
       packed_.Resize(end - packed_.data());
     } else if (kind == Kind::kFloat && value.type >= TextValue::kBoolean) {
       packed_.Push(static_cast<float>(value.real));
-    } else if (const bool is_null = value.type == TextValue::kNull || (kind == Kind::kInt64 && IsNan(value));
+    } else if (const bool is_null =
+                   value.type == TextValue::kNull || (kind == Kind::kInt64 && IsNan(value));
                is_null && !table_.fills_nulls) {
       return Fail(Code::kMismatch, Quoted(type.name),
                   " has a null or a missing value inside a list, which a feature cannot hold; "

@@ -43,7 +43,8 @@ Status RowWriter::AddValue(uint32_t column, const TextValue& value) {
     Store(number, static_cast<float>(value.real));
     field = PaddedBytes::Trust(number, sizeof(float));
   }
-  if (field.empty()) return type.nan_is_null && IsNan(value) ? Status() : AddFeature(column, type.kind, {&value, 1});
+  if (field.empty())
+    return type.nan_is_null && IsNan(value) ? Status() : AddFeature(column, type.kind, {&value, 1});
   AppendSingleFieldEntry(names_[column].bytes(), type.kind, field, entries_);
   EndEntry(column, false);
   return {};

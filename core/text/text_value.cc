@@ -66,7 +66,8 @@ Signs RoundingOfReal(const TextValue& value) {
   if (std::isnan(value.real)) return 0;
   // Its double says all, unless it has too many digits or too large an exponent.
   const bool is_plain = value.text.size() <= kMostExactDigits && std::isnormal(value.real);
-  return is_plain || value.text == "0.0" ? RoundingOf(value.real, true) : RoundingOfDigits(value.text, true);
+  return is_plain || value.text == "0.0" ? RoundingOf(value.real, true)
+                                         : RoundingOfDigits(value.text, true);
 }
 
 }  // namespace
@@ -108,16 +109,20 @@ void ObserveValue(uint32_t column, const TextValue& value, Observer& observer) {
     const bool is_code = (seen & SignsOf(Sign::kReal)) == 0 && IsDigit(text[0]) &&
                          text.find_first_of(".+-") == text.npos;
     return observer.NoteAll(
-        column, SignsOf(is_code ? Sign::kExponentCode : Sign::kReal, Sign::kWide) | RoundingOfReal(value), text);
+        column,
+        SignsOf(is_code ? Sign::kExponentCode : Sign::kReal, Sign::kWide) | RoundingOfReal(value),
+        text);
   }
   if (value.type == TextValue::kHugeInteger)
     return observer.NoteAll(column, SignsOf(Sign::kInteger, Sign::kFraction, Sign::kLost), text);
   if (value.type == TextValue::kBase64) return observer.Note(column, Sign::kBinary);
   if (value.type == TextValue::kNull || (seen & SignsOf(Sign::kText)) != 0) return;
   const bool is_infinite = text == "Infinity" || text == "-Infinity";
-  observer.NoteAll(column, is_infinite    ? SignsOf(Sign::kNotFiniteText, Sign::kFraction)
-                           : text == "NaN" ? SignsOf(Sign::kNotFiniteText)
-                                           : SignsOf(Sign::kText), text);
+  observer.NoteAll(column,
+                   is_infinite     ? SignsOf(Sign::kNotFiniteText, Sign::kFraction)
+                   : text == "NaN" ? SignsOf(Sign::kNotFiniteText)
+                                   : SignsOf(Sign::kText),
+                   text);
 }
 
 bool EqualsIgnoringCase(std::string_view text, std::string_view word) {
@@ -136,6 +141,5 @@ bool EqualsIgnoringCase(std::string_view text, std::string_view word) {
   }
   return text;
 }
-
 
 }  // namespace tensorwire

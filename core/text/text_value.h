@@ -52,7 +52,6 @@ inline std::string_view Trim(std::string_view text) {
   return is_trim ? text : internal::Trim(text);
 }
 
-
 inline bool IsDigit(char byte) { return static_cast<uint8_t>(byte - '0') < 10; }
 
 }  // namespace tensorwire

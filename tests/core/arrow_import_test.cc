@@ -2,6 +2,8 @@
 
 #include "arrow_node.h"
 #include "importing.h"
+#include "tensorwire/pipeline/pipeline.h"
+#include "tensorwire/record/frame.h"
 #include "tensorwire/table/arrow_encoder.h"
 #include "tensorwire/table/table_builder.h"
 
@@ -11,7 +13,8 @@ namespace {
 using Mode = ArrowEncoding::Mode;
 
 template <typename T>
-ArrowNode Numbers(const std::string& format, const std::vector<T>& values, std::string validity = "") {
+ArrowNode Numbers(const std::string& format, const std::vector<T>& values,
+                  std::string validity = "") {
   return {format, "x", static_cast<int64_t>(values.size()), {std::move(validity), Raw(values)}};
 }
 
@@ -23,7 +26,11 @@ ArrowNode Texts(const Strings& values, const std::string& format = "u") {
 }
 
 ArrowNode Lists(const std::vector<int32_t>& offsets, ArrowNode items, std::string validity = "") {
-  return {"+l", "x", static_cast<int64_t>(offsets.size() - 1), {std::move(validity), Raw(offsets)}, {std::move(items)}};
+  return {"+l",
+          "x",
+          static_cast<int64_t>(offsets.size() - 1),
+          {std::move(validity), Raw(offsets)},
+          {std::move(items)}};
 }
 
 ArrowNode Named(const std::string& name, ArrowNode node) {
@@ -36,7 +43,8 @@ ArrowNode Struct(std::vector<ArrowNode> fields) {
 }
 
 // The records of a table as lines, and then why it has stopped, if it has.
-std::string ImportTable(const ArrowNode& table, const ImportRules& rules = {}, ArrowEncoding encoding = {}) {
+std::string ImportTable(const ArrowNode& table, const ImportRules& rules = {},
+                        ArrowEncoding encoding = {}) {
   const ArrowStructs structs(table);
   const auto open = [&] { return ArrowTable::Of(structs.schema(), table.length, rules.limits); };
   if (!open().ok()) return open().error().message;
@@ -48,9 +56,10 @@ std::string ImportTable(const ArrowNode& table, const ImportRules& rules = {}, A
     std::string lines;
     for (encoder.Begin(structs.array(), 0); !encoder.done();) {
       const Result<Array> records = encoder.Next();
-      if (!records.ok()) return StrCat(lines, "row ", *records.error().record, ": ", records.error().message);
+      if (!records.ok())
+        return StrCat(lines, "row ", *records.error().record, ": ", records.error().message);
       Must(planner.Add(encoder.TakeEvidence(), 0, 0));
-      for (size_t i = 0; i < records->length; ++i) lines += LineOf(records->BytesAt(i));
+      for (size_t i = 0; i < records->length; ++i) lines += LineOf(PayloadOf(records->BytesAt(i)));
     }
     return lines;
   };
@@ -63,14 +72,16 @@ std::string ImportTable(const ArrowNode& table, const ImportRules& rules = {}, A
   return refusal().empty() ? lines : refusal();
 }
 
-std::string Import(const ArrowNode& column, const ImportRules& rules = {}, bool fills_nulls = false) {
+std::string Import(const ArrowNode& column, const ImportRules& rules = {},
+                   bool fills_nulls = false) {
   return ImportTable(Struct({column}), rules, {.fills_nulls = fills_nulls});
 }
 
 // A line for each of the values of "x". An empty one is absent.
 std::string Rows(const Strings& values) {
   std::string lines;
-  for (const std::string& value : values) lines += value.empty() ? "{}\n" : "{\"x\":[" + value + "]}\n";
+  for (const std::string& value : values)
+    lines += value.empty() ? "{}\n" : "{\"x\":[" + value + "]}\n";
   return lines;
 }
 
@@ -100,7 +111,8 @@ TEST(ArrowImport, DoublesFollowTheRuleOnValues) {
   EXPECT_EQ(Import(fine, CastTo(Kind::kBytes)), Rows({"\"0.123456789\""}));
   EXPECT_HAS(Import(fine, CastTo(Kind::kInt64)), "not a whole number");
   EXPECT_EQ(Import(Numbers<double>("g", {16777217.5}), CastTo(Kind::kFloat)), Rows({"16777218.0"}));
-  EXPECT_EQ(Import(Numbers<double>("g", {16777217, 0.5}), {.casts = {{"x", Kind::kInt64}}, .filtered = {"x"}}),
+  EXPECT_EQ(Import(Numbers<double>("g", {16777217, 0.5}),
+                   {.casts = {{"x", Kind::kInt64}}, .filtered = {"x"}}),
             Rows({"16777217", "0.5"}));
 }
 
@@ -126,7 +138,9 @@ TEST(ArrowImport, TimesHaveOneUnit) {
   EXPECT_HAS(Import(nanoseconds), Rows({"1"}) + "row 1: \"x\" has a part of a microsecond");
   EXPECT_EQ(Import(nanoseconds, CastTo(Kind::kInt64)), Rows({"1000", "1001"}));
   // One day and two microseconds after the Julian day of 1970.
-  EXPECT_EQ(Import({.format = "w:12", .name = "x", .length = 1,
+  EXPECT_EQ(Import({.format = "w:12",
+                    .name = "x",
+                    .length = 1,
                     .buffers = {"", Raw<int64_t>({2000}) + Raw<int32_t>({2'440'589})},
                     .metadata = ArrowMetadata("ARROW:extension:name", "tensorwire.int96")}),
             Rows({"86400000002"}));
@@ -136,10 +150,15 @@ TEST(ArrowImport, StringsInEveryLayout) {
   EXPECT_EQ(Import(Texts({"a", ""})), Rows({"\"a\"", "\"\""}));
   EXPECT_EQ(Import({"U", "x", 1, {"", Raw<int64_t>({1, 3}), "abc"}}), Rows({"\"bc\""}));
   EXPECT_EQ(Import({"w:2", "x", 2, {"", "abcd"}}), Rows({"\"ab\"", "\"cd\""}));
-  const std::string views = Raw<int32_t>({2}) + "hi" + std::string(10, '\0') + Raw<int32_t>({13}) + "bcde" + Raw<int32_t>({0, 1});
-  EXPECT_EQ(Import({"vu", "x", 2, {"", views, "abcdefghijklmn", Raw<int64_t>({14})}}), Rows({"\"hi\"", "\"bcdefghijklmn\""}));
-  EXPECT_EQ(Import({"c", "x", 3, {"\5", Raw<int8_t>({1, 9, 0})}, {Texts({"a", "b"})}, true}), Rows({"\"b\"", "", "\"a\""}));
-  EXPECT_EQ(Import({.format = "w:16", .name = "x", .length = 1,
+  const std::string views = Raw<int32_t>({2}) + "hi" + std::string(10, '\0') + Raw<int32_t>({13}) +
+                            "bcde" + Raw<int32_t>({0, 1});
+  EXPECT_EQ(Import({"vu", "x", 2, {"", views, "abcdefghijklmn", Raw<int64_t>({14})}}),
+            Rows({"\"hi\"", "\"bcdefghijklmn\""}));
+  EXPECT_EQ(Import({"c", "x", 3, {"\5", Raw<int8_t>({1, 9, 0})}, {Texts({"a", "b"})}, true}),
+            Rows({"\"b\"", "", "\"a\""}));
+  EXPECT_EQ(Import({.format = "w:16",
+                    .name = "x",
+                    .length = 1,
                     .buffers = {"", FromHex("123e4567e89b12d3a456426614174000")},
                     .metadata = ArrowMetadata("ARROW:extension:name", "arrow.uuid")}),
             Rows({"\"123e4567-e89b-12d3-a456-426614174000\""}));
@@ -149,8 +168,10 @@ TEST(ArrowImport, ListsAndStructs) {
   const ArrowNode items = Numbers<int32_t>("i", {1, 2, 3, 4});
   EXPECT_EQ(Import(Lists({0, 1, 3, 4}, items, "\5")), Rows({"1", "", "4"}));
   EXPECT_EQ(Import({"+w:2", "x", 2, {""}, {items}}), Rows({"1,2", "3,4"}));
-  EXPECT_EQ(Import(Lists({0, 2}, Lists({0, 1, 4}, items))), "{\"context\":{},\"featureLists\":{\"x\":[[1],[2,3,4]]}}\n");
-  const ArrowNode pairs = Struct({Named("k", Texts({"a", "b"})), Named("v", Numbers<float>("f", {1, 2}, "\1"))});
+  EXPECT_EQ(Import(Lists({0, 2}, Lists({0, 1, 4}, items))),
+            "{\"context\":{},\"featureLists\":{\"x\":[[1],[2,3,4]]}}\n");
+  const ArrowNode pairs =
+      Struct({Named("k", Texts({"a", "b"})), Named("v", Numbers<float>("f", {1, 2}, "\1"))});
   EXPECT_HAS(Import(Lists({0, 2}, pairs)), "\"x/v\" has a null inside a list");
   EXPECT_EQ(Import({"+m", "x", 1, {"", Raw<int32_t>({0, 2})}, {pairs}}, {}, true),
             "{\"x/key\":[\"a\",\"b\"],\"x/value\":[1.0,\"NaN\"]}\n");
@@ -167,7 +188,9 @@ TEST(ArrowImport, OnlyAColumnThatIsWantedMustFit) {
 
 TEST(ArrowImport, AddsFoldersAndTheIndexOfPandas) {
   ArrowNode table = Struct({Numbers<int8_t>("c", {7, 8})});
-  table.metadata = ArrowMetadata("pandas", R"({"index_columns":[{"kind":"range","name":"id","start":10,"stop":14,"step":2}]})");
+  table.metadata = ArrowMetadata(
+      "pandas",
+      R"({"index_columns":[{"kind":"range","name":"id","start":10,"stop":14,"step":2}]})");
   EXPECT_EQ(ImportTable(table, {}, {.constants = {{"v", "1.10"}, {"w", "2.5"}, {"y", "2024"}}}),
             "{\"id\":[10],\"v\":[\"1.10\"],\"w\":[2.5],\"x\":[7],\"y\":[2024]}\n"
             "{\"id\":[12],\"v\":[\"1.10\"],\"w\":[2.5],\"x\":[8],\"y\":[2024]}\n");
@@ -184,7 +207,8 @@ TEST(ArrowImport, BuffersThatAreTooShortAreDamage) {
 
 TEST(ArrowImport, WritesTheFieldsOfASchemaOrWholeRecords) {
   const auto as_rows = [](const ArrowNode& column, std::string_view ddl) {
-    return ImportTable(Struct({column}), {}, {.mode = Mode::kRows, .schema = Must(ParseRowSchema(ddl))});
+    return ImportTable(Struct({column}), {},
+                       {.mode = Mode::kRows, .schema = Must(ParseRowSchema(ddl))});
   };
   EXPECT_EQ(as_rows(Numbers<int32_t>("i", {1, 2}, "\2"), "x int"), Rows({"", "2"}));
   EXPECT_HAS(as_rows(Numbers<int32_t>("i", {1}), "y int"), "there is no column \"y\"");
@@ -194,21 +218,22 @@ TEST(ArrowImport, WritesTheFieldsOfASchemaOrWholeRecords) {
                                    Named("values", Lists({0, 1}, Numbers<double>("g", {2.5})))});
   EXPECT_EQ(as_rows(sparse, "x vector"), Rows({"0.0,2.5,0.0"}));
   const std::string record = Example({{"x", IntsFeature({4})}});
-  EXPECT_EQ(ImportTable(Struct({Texts({record}, "z")}), {}, {.mode = Mode::kPayloads}), Rows({"4"}));
-  EXPECT_HAS(ImportTable(Struct({Texts({"a"})}), {}, {.mode = Mode::kPayloads}), "of binary values");
+  EXPECT_EQ(ImportTable(Struct({Texts({record}, "z")}), {}, {.mode = Mode::kPayloads}),
+            Rows({"4"}));
+  EXPECT_HAS(ImportTable(Struct({Texts({"a"})}), {}, {.mode = Mode::kPayloads}),
+             "of binary values");
 }
 
 TEST(TableBuilder, GivesEachFieldItsType) {
-  ExampleParser parser;
-  TableBuilder builder(Must(ParseRowSchema("i int, b boolean, d double, s string, l array<array<long>>")), Strings{"d"});
-  builder.Attach(parser);
-  for (const std::string& record :
-       {Example({{"b", IntsFeature({1})}, {"d", FloatsFeature({0.1F})}, {"i", IntsFeature({-3})}}),
-        Example({{"s", BytesFeature({"a"})}})}) {
-    const Buffer bytes = BufferOf(record);
-    ASSERT_OK(parser.Parse(bytes.bytes()));
-    ASSERT_OK(builder.Add({bytes.bytes(), {}}, Payload::kExample));
-  }
+  auto sink = std::make_unique<TableBuilder>(
+      Must(ParseRowSchema("i int, b boolean, d double, s string, l array<array<long>>")),
+      Strings{"d"});
+  TableBuilder& builder = *sink;
+  Pipeline pipeline({}, std::move(sink));
+  ASSERT_OK(Feed(
+      pipeline,
+      {Example({{"b", IntsFeature({1})}, {"d", FloatsFeature({0.1F})}, {"i", IntsFeature({-3})}}),
+       Example({{"s", BytesFeature({"a"})}})}));
   const Array table = builder.FinishTable();
   EXPECT_EQ(table.children[0].values.as<int32_t>()[0], -3);
   EXPECT_FALSE(table.children[0].IsValid(1));

@@ -15,7 +15,8 @@ struct ArrowNode {
   std::string format;
   std::string name;
   int64_t length = 0;
-  std::vector<std::string> buffers;  // The first is the validity, and is empty if there are no nulls.
+  std::vector<std::string>
+      buffers;  // The first is the validity, and is empty if there are no nulls.
   std::vector<ArrowNode> children;
   bool is_dictionary = false;  // Its one child is then the dictionary.
   int64_t offset = 0;

@@ -72,8 +72,10 @@ std::vector<T> Copied(std::span<const T> values) {
 TEST_F(Files, ExamplesOfAShardSetHaveTheirFeaturesByName) {
   const Strings table = Table(4);
   Save("t-00000-of-00002.gz", Compress(Frames({table[0], table[1]}), true));
-  EXPECT_EQ(Thrown([&] { ReadRecords(PathOf("t@2.gz")); }),
-            "t-00001-of-00002.gz is missing (if that is meant, set allow.missing_shards)");
+  EXPECT_TRUE(
+      Thrown([&] {
+        ReadRecords(PathOf("t@2.gz"));
+      }).ends_with("t-00001-of-00002.gz is missing (if that is meant, set allow.missing_shards)"));
   EXPECT_EQ(CountOf(ReadRecords(PathOf("t@2.gz"), {.allow = {.missing_shards = true}})), 2U);
   EXPECT_EQ(CheckData(PathOf("t@2.gz")).at(0).check, "shards");
   Save("t-00001-of-00002.gz", Frames({table[2], table[3]}));

@@ -131,7 +131,7 @@ TEST(Findings, AgainstAReference) {
   const Profile train = ProfileOf(Records(400, rows(0)));
   CheckOptions options = {.reference = std::vector<FeatureReference>()};
   for (const FeatureProfile& one : train.groups[0].features)
-    options.reference->push_back({one.name, false, one.kind(), one.present, true,
+    options.reference->push_back({one.name, false, one.kind(), one.present, 400, one.present,
                                   one.of(one.kind())->values, StatisticsOf(one, kMostCategories)});
   EXPECT_EQ(Found(Records(400, rows(0)), options), Strings());
   // Half of each side's sizes are beyond the other's, which is a divergence of half a bit.

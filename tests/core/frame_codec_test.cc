@@ -8,10 +8,12 @@ namespace {
 // Frames of one block that is stored as it is, by RFC 8878 and LZ4's frame format.
 std::string ZstdFrame(const std::string& content) {
   return FromHex("28b52ffd20") + static_cast<char>(content.size()) +
-         static_cast<char>(content.size() << 3 | 1) + static_cast<char>(content.size() >> 5) + '\0' + content;
+         static_cast<char>(content.size() << 3 | 1) + static_cast<char>(content.size() >> 5) +
+         '\0' + content;
 }
 std::string Lz4Frame(const std::string& content) {
-  return FromHex("04224d18604082") + static_cast<char>(content.size()) + FromHex("000080") + content + FromHex("00000000");
+  return FromHex("04224d18604082") + static_cast<char>(content.size()) + FromHex("000080") +
+         content + FromHex("00000000");
 }
 
 // A byte at a time.
@@ -19,7 +21,7 @@ std::string Decompress(FrameCodec codec, const std::string& stored) {
   const std::unique_ptr<Decompressor> decompressor = MakeFrameDecompressor(codec);
   ByteBuffer out;
   for (size_t i = 0; i < stored.size(); ++i) {
-    Bytes input = AsBytes(stored).Part(i, 1);
+    Bytes input = AsBytes(stored).subspan(i, 1);
     const Status status = decompressor->Decompress(input, i + 1 == stored.size(), 100, out);
     if (!status.ok()) return status.error().message;
   }
@@ -27,7 +29,8 @@ std::string Decompress(FrameCodec codec, const std::string& stored) {
 }
 
 TEST(FrameCodec, ReadsFramesOneAfterAnotherAndNoticesTheirDamage) {
-  for (const auto& [codec, frame] : {std::pair(FrameCodec::kZstd, &ZstdFrame), std::pair(FrameCodec::kLz4, &Lz4Frame)}) {
+  for (const auto& [codec, frame] :
+       {std::pair(FrameCodec::kZstd, &ZstdFrame), std::pair(FrameCodec::kLz4, &Lz4Frame)}) {
     const std::string both = frame("one") + frame("two");
     EXPECT_EQ(Decompress(codec, both), "onetwo");
     EXPECT_TRUE(Decompress(codec, both.substr(0, both.size() - 1)).ends_with("is truncated"));

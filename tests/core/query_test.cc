@@ -4,9 +4,9 @@
 #include "support.h"
 #include "tensorwire/pipeline/edit_stage.h"
 #include "tensorwire/pipeline/frame_collector.h"
-#include "tensorwire/text/json_lines.h"
 #include "tensorwire/pipeline/payload_sinks.h"
 #include "tensorwire/pipeline/pipeline.h"
+#include "tensorwire/text/json_lines.h"
 
 namespace tensorwire::testing {
 namespace {
@@ -237,8 +237,9 @@ TEST(Edits, CastsKeepEveryValueOrFail) {
 TEST(Edits, AStageMakesThemBeforeAnotherSink) {
   auto printer = std::make_unique<JsonLinesPrinter>();
   JsonLinesPrinter& lines = *printer;
-  Pipeline pipeline({}, std::make_unique<EditStage>(Edits{.drop = {"b"}, .cast = {{"a", Kind::kFloat}}},
-                                                    ParseOptions{}, std::move(printer)));
+  Pipeline pipeline({},
+                    std::make_unique<EditStage>(Edits{.drop = {"b"}, .cast = {{"a", Kind::kFloat}}},
+                                                ParseOptions{}, std::move(printer)));
   ASSERT_OK(Feed(pipeline, {Example({{"a", IntsFeature({16777217})}, {"b", IntsFeature({1})}})}));
   EXPECT_EQ(TextOf(lines.Finish()), "{\"a\":[16777216.0]}\n");
 }

@@ -29,7 +29,8 @@ std::string Csv(std::vector<ColumnPlan> columns, std::string_view text,
   for (const ColumnPlan& column : columns) {
     if (column.form != kConstant) header.push_back(column.name);
   }
-  CsvReader reader({.columns = std::move(columns), .constants = {{"k", "7"}}}, header, {}, dialect, decimal_comma);
+  CsvReader reader({.columns = std::move(columns), .constants = {{"k", "7"}}}, header, {}, dialect,
+                   decimal_comma);
   return Read(reader, text);
 }
 
@@ -79,12 +80,11 @@ TEST(CsvReader, ReadsQuotesLineEndsAndBlankRows) {
 }
 
 TEST(CsvReader, ReadsListsAndAddsConstants) {
-  EXPECT_EQ(Csv({{"l", kValues, Kind::kInt64}, {"k", kConstant, Kind::kInt64}},
-                "\"[1,true]\"\n007"),
-            "{\"k\":[7],\"l\":[1,1]}\n{\"k\":[7],\"l\":[7]}\n");
+  EXPECT_EQ(
+      Csv({{"l", kValues, Kind::kInt64}, {"k", kConstant, Kind::kInt64}}, "\"[1,true]\"\n007"),
+      "{\"k\":[7],\"l\":[1,1]}\n{\"k\":[7],\"l\":[7]}\n");
   EXPECT_EQ(Csv({{"l", kValues, Kind::kBytes}}, "x"), R"(0: "x" in "l" is not a JSON list)");
 }
-
 
 TEST(JsonReader, AppliesEachColumnsKind) {
   const TextTable table = {{{"s", kValues, Kind::kBytes},
@@ -94,7 +94,8 @@ TEST(JsonReader, AppliesEachColumnsKind) {
       FromJson(
           table,
           R"([{"s":[1.0,true,-0,{"base64":"YQ"}],"i":0,"i":["1e3",2.0],"w":123456789.0}, {"s":null,"w":0.5}])"),
-      "{\"i\":[1000,2],\"s\":[\"1\",\"true\",\"0\",\"a\"],\"w\":[123456789]}\n{\"s\":null,\"w\":[0."
+      "{\"i\":[1000,2],\"s\":[\"1.0\",\"true\",\"-0\",\"a\"],\"w\":[123456789]}\n{\"s\":null,\"w\":"
+      "[0."
       "5]}\n");
   EXPECT_EQ(FromJson(table, R"({"i":1e19})"), R"(0: 1e19 in "i" is out of the range of int64)");
   EXPECT_EQ(FromJson(table, R"({"i":)"), "0: it ends inside a value");
@@ -103,15 +104,17 @@ TEST(JsonReader, AppliesEachColumnsKind) {
 }
 
 TEST(JsonReader, MakesParallelListsOfObjects) {
-  TextTable table = {{{"o", kObject},
-                      {.name = "o/a", .form = kValues, .kind = Kind::kFloat, .has_parent = true, .parent = 0},
-                      {.name = "o/p", .form = kObject, .has_parent = true, .parent = 0},
-                      {.name = "o/p/b",
-                       .form = kValues,
-                       .kind = Kind::kInt64,
-                       .is_feature_list = true,
-                       .has_parent = true, .parent = 2}},
-                     Message::kSequenceExample};
+  TextTable table = {
+      {{"o", kObject},
+       {.name = "o/a", .form = kValues, .kind = Kind::kFloat, .has_parent = true, .parent = 0},
+       {.name = "o/p", .form = kObject, .has_parent = true, .parent = 0},
+       {.name = "o/p/b",
+        .form = kValues,
+        .kind = Kind::kInt64,
+        .is_feature_list = true,
+        .has_parent = true,
+        .parent = 2}},
+      Message::kSequenceExample};
   constexpr std::string_view kRow = R"({"o":[{"a":1,"p":[{"b":2},{}]},{}]})";
   EXPECT_TRUE(FromJson(table, kRow).starts_with(R"(0: "o/a" has a null)"));
   table.fills_nulls = true;

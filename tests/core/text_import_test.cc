@@ -19,10 +19,12 @@ std::string Import(std::string_view text, TablePlanner& planner, const MakeReade
   };
   TextBlock block = {.text = ByteBuffer(AsBytes(text)), .observes = true};
   const std::unique_ptr<TableReader> observer = make({});
-  if (const Status fault = observer->Read(block, emit).fault; !fault.ok()) return fault.error().message;
+  if (const Status fault = observer->Read(block, emit).fault; !fault.ok())
+    return fault.error().message;
   // Evidence and plans cross between threads as bytes.
   TableEvidence evidence = observer->TakeEvidence();
-  const Result<bool> added = planner.Add(Archive::Read<TableEvidence>(Archive::Write(evidence).bytes()), 0, 0);
+  const Result<bool> added =
+      planner.Add(Archive::Read<TableEvidence>(Archive::Write(evidence).bytes()), 0, 0);
   if (!added.ok()) return added.error().message;
   Decision decision = Must(planner.Decide());
   if (std::string error = RemarkOf(decision, Remark::kError); !error.empty()) return error;
@@ -32,21 +34,24 @@ std::string Import(std::string_view text, TablePlanner& planner, const MakeReade
   return fault.ok() ? lines + RemarkOf(decision, Remark::kWarning) : fault.error().message;
 }
 
-std::string Csv(const std::string& text, const ImportRules& rules = {}, const CsvHeaderOptions& options = {}) {
+std::string Csv(const std::string& text, const ImportRules& rules = {},
+                const CsvHeaderOptions& options = {}) {
   const Result<std::optional<CsvHeader>> found = ReadCsvHeader(text, true, options);
   if (!found.ok()) return found.error().message;
   const CsvHeader& header = **found;
   TablePlanner planner(rules);
   Must(planner.Add(EvidenceOfCsvHeader(header.names), 0, 0));
   return Import(text.substr(header.size), planner, [&](TextTable table) {
-    return std::make_unique<CsvReader>(std::move(table), header.names, rules.selection, header.dialect, rules.has_decimal_comma);
+    return std::make_unique<CsvReader>(std::move(table), header.names, rules.selection,
+                                       header.dialect, rules.has_decimal_comma);
   });
 }
 
 std::string FromJson(const std::string& text, const ImportRules& rules = {}) {
   TablePlanner planner(rules);
   return Import(text, planner, [&](TextTable table) {
-    return std::make_unique<JsonReader>(std::move(table), JsonReadOptions{.selection = rules.selection});
+    return std::make_unique<JsonReader>(std::move(table),
+                                        JsonReadOptions{.selection = rules.selection});
   });
 }
 
@@ -104,7 +109,8 @@ TEST(TextImport, StopsWhereAColumnOrAQuoteIsAmbiguous) {
   EXPECT_HAS(FromJson(R"({"x":1} {"x":"a"})"), "\"x\" is text, but a number in ");
   EXPECT_HAS(FromJson(R"({"x":{"a":1}} {"x":2})"), "is a plain value, but an object");
   EXPECT_HAS(Csv("a\tb\n1\t\"x\n2\ty\"\n"), "--no-quoting");
-  EXPECT_HAS(FromJson(R"({"a":1,"b":2,"c":3})", {.limits = {.max_feature_names = 2}}), "maxFeatureNames");
+  EXPECT_HAS(FromJson(R"({"a":1,"b":2,"c":3})", {.limits = {.max_feature_names = 2}}),
+             "maxFeatureNames");
 }
 
 TEST(TextImport, ANameStandsForTheMembersUnderIt) {
@@ -112,7 +118,8 @@ TEST(TextImport, ANameStandsForTheMembersUnderIt) {
   EXPECT_HAS(FromJson(row), "no feature can hold");
   EXPECT_EQ(FromJson(row, {.selection = {std::nullopt, Strings{"m"}, {}}}), "{\"a\":[1]}\n");
   EXPECT_EQ(FromJson(row, {.selection = {Strings{"m"}, Strings{"m/c"}, {}}}), "{\"m/b\":[2]}\n");
-  EXPECT_EQ(FromJson(row, {.selection = {Strings{"a"}, {}, Strings{"m/b"}}}), "{\"a\":[1],\"m/b\":[2]}\n");
+  EXPECT_EQ(FromJson(row, {.selection = {Strings{"a"}, {}, Strings{"m/b"}}}),
+            "{\"a\":[1],\"m/b\":[2]}\n");
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ void Fuzz(std::string_view input) {
   };
   REQUIRE(read(text.size()) == read(1 + text.size() / 7));
 
-  if (const auto header = ReadCsvHeader(text, true, {}); header.ok()) REQUIRE((*header)->size <= text.size());
+  if (const auto header = ReadCsvHeader(text, true, {}); header.ok())
+    REQUIRE((*header)->size <= text.size());
 
   const Buffer padded = Buffer::CopyOf(AsBytes(text));
   const TextValue number = ReadNumber(AsText(padded.bytes()));

@@ -17,7 +17,8 @@ void Fuzz(std::string_view input) {
          ColumnOf("o/o/a", ColumnForm::kValues, choices[2]),
          ColumnOf("a", ColumnForm::kValues, choices[1]),
          ColumnOf("b", ColumnForm::kValues, choices[2])},
-        Message::kSequenceExample, {},
+        Message::kSequenceExample,
+        {},
         (choices[0] & 1) != 0,
         kLimits};
     for (const size_t member : {1, 2, 3}) table.columns[member].has_parent = true;

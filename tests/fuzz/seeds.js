@@ -127,9 +127,29 @@ const SEEDS = {
   // Options, and then a shape and a type for each node; each node has three buffers.
   arrow: [
     ...Array.from({ length: 21 }, (_, i) =>
-      joined([0, 2, 6 + i], [1], new Uint8Array(32).map((_, at) => at % 4 === 0 ? at / 4 : 0), "abcdefgh"),
+      joined(
+        [0, 2, 6 + i],
+        [1],
+        new Uint8Array(32).map((_, at) => (at % 4 === 0 ? at / 4 : 0)),
+        "abcdefgh",
+      ),
     ),
-    ...[0, 2, 3].map((list) => joined([8, 1, list, 2, 4, 2, 8, 2, 8], "", [0, 0, 0, 0, 2, 0, 0, 0], "", "", "", "", "", "ab", "", [1], "cd")),
+    ...[0, 2, 3].map((list) =>
+      joined(
+        [8, 1, list, 2, 4, 2, 8, 2, 8],
+        "",
+        [0, 0, 0, 0, 2, 0, 0, 0],
+        "",
+        "",
+        "",
+        "",
+        "",
+        "ab",
+        "",
+        [1],
+        "cd",
+      ),
+    ),
     joined([0, 0xc2, 8, 2, 15], "", [1, 0], "", "", [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0], "ab"),
   ],
   schema: [

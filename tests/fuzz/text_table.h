@@ -23,10 +23,8 @@ inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_vi
   for (size_t begin = 0, end = 0; end < text.size();) {
     end = std::min(end + size, text.size());
     while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
-    TextBlock block = {ByteBuffer(AsBytes(text.substr(begin, end - begin))),
-                       end == text.size(),
-                       state,
-                       true, true};
+    TextBlock block = {ByteBuffer(AsBytes(text.substr(begin, end - begin))), end == text.size(),
+                       state, true, true};
     const BlockProgress progress = reader.Read(block, emit);
     begin += progress.used;
     state = progress.state;
@@ -41,8 +39,12 @@ inline std::vector<std::string> ReadInBlocks(TableReader& reader, std::string_vi
 
 // A column whose type one byte chooses.
 inline ColumnPlan ColumnOf(std::string name, ColumnForm form, uint8_t choice) {
-  return {std::move(name), form, form == ColumnForm::kText ? Kind::kBytes : kKinds[choice % 3],
-          form == ColumnForm::kValues && (choice & 0x10) != 0, (choice & 0x08) != 0, (choice & 0x20) != 0};
+  return {std::move(name),
+          form,
+          form == ColumnForm::kText ? Kind::kBytes : kKinds[choice % 3],
+          form == ColumnForm::kValues && (choice & 0x10) != 0,
+          (choice & 0x08) != 0,
+          (choice & 0x20) != 0};
 }
 
 }  // namespace tensorwire::fuzz

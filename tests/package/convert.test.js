@@ -133,7 +133,7 @@ test("CSV that is ambiguous or wrong names its line and cause", () => {
 
 test("what may not be meant gets a warning", () => {
   const cwd = folder({
-    "a.csv": "n,zip,x\n1,11,0.5\n2,22,16777217\nTotal,033,1\n",
+    "a.csv": "n,zip,x\n1,11,0.5\n2,22,0.123456789\nTotal,033,1\n",
     digits: frames([example({ t: strings("3") })]),
   });
   const { stderr } = cli(
@@ -142,7 +142,7 @@ test("what may not be meant gets a warning", () => {
   );
   assert.match(
     stderr,
-    /^warning: a.csv: line 4: "Total" .* "n" is text.*\nwarning: a.csv: line 3: 16777217 .* is changed; .*\nwarning: no record has "typo"\nwrote/,
+    /^warning: a.csv: line 4: "Total" .* "n" is text.*\nnote: a.csv: line 3: 0.123456789 .* is rounded.*\nwarning: no record has "typo"\nwrote/,
   );
   assert.match(cli(["convert", "digits", "b.csv"], { cwd }).stderr, /--schema with `t` STRING/);
   assert.equal(cli(["diff", "out", "digits", "--features", "typo"], { cwd }).status, 2);
@@ -178,7 +178,10 @@ test("JSON as people save it gives the same values", () => {
   }
   assert.match(imported("a.jsonl", '{"a":1}\n{"a":}\n'), /a.jsonl: line 2: not valid JSON/);
   assert.match(imported("a.jsonl", '{"a":1}\n{"a":2'), /line 2: it ends inside a value/);
-  assert.match(imported("a.jsonl", '{"a":1}\n{"a":"x"}\n'), /number at line 1 .* text at line 2/);
+  assert.match(
+    imported("a.jsonl", '{"a":1}\n{"a":"x"}\n'),
+    /line 2: "a" is text, but a number in line 1/,
+  );
   assert.match(
     imported("a.jsonl", '{"a":1}\n{"a":9223372036854775808}\n'),
     /line 2: .*range of int64/,
@@ -262,7 +265,10 @@ test("Arrow carries raw records, and rows of a schema, through pipes", () => {
     bytes(encode(table, "b STRING").stdout),
     frames(["x", "y"].map((b) => example({ b: strings(b) }))),
   );
-  assert.match(String(encode(table, "a INT").stderr), /standard input: row 1: .* range of int32/);
+  assert.match(
+    String(encode(table, "a INT").stderr),
+    /standard input: row 1: .* out of range for an integer/,
+  );
   assert.match(
     String(pipe(rows, "--to=arrow", "--schema=a INT").stderr),
     /record 1 .* out of range/,
@@ -290,10 +296,14 @@ test("a fault is placed in the input, never in a temporary copy of it", () => {
   const input = frames([good, good, good, hex("0aff")]);
   const cwd = folder({ in: input, "foreign.tfrecord": "a,b\n1,2\n" });
   const said = (...args) => cli(["convert", ...args], { cwd, input }).stderr;
-  assert.match(said("-", "out.csv"), /^error: standard input: record 3 at offset 90: /);
+  assert.match(said("-", "out.csv"), /^error: standard input: record 3: /);
+  assert.match(
+    said("-", "piped.csv", "--skip-damage"),
+    /^warning: the records that were kept: record 3: .*\nwrote 3 records/,
+  );
   assert.match(
     said("in", "out.csv", "--sample=4"),
-    /^error: in: record 3 of those that were kept: /,
+    /^error: the records that were kept: record 3: /,
   );
   assert.match(
     said("in", "out.csv", "--skip-damage"),

@@ -39,6 +39,21 @@ test("split folders side by side number their classes alike", async () => {
   await assert.rejects(labelsOf(join(cwd, "train"), { classes: "dog,bird" }), /cat: .*--classes/);
 });
 
+test("only the splits of one data set share classes, also through links and a folder of images", async () => {
+  const cwd = withImages(
+    "cars_train/audi/a.png cars_train/bmw/a.png pets_train/cat/a.png pets_train/dog/a.png pets_test/all/a.png " +
+      "k/train/images/cat/a.png k/train/images/dog/a.png store/images/dog/a.png",
+  );
+  assert.deepEqual(await labelsOf(join(cwd, "pets_train")), ["0 cat", "1 dog"]);
+  symlinkSync("../store", join(cwd, "k/val"));
+  for (const root of ["k/val", "k/val/images"])
+    assert.deepEqual(await labelsOf(join(cwd, root)), ["1 dog"]);
+  assert.deepEqual(await labelsOf(withImages("freight_train/a.png night_train/a.png")), [
+    "0 freight_train",
+    "1 night_train",
+  ]);
+});
+
 test("a folder that only says a file's type or split is no class", async () => {
   assert.deepEqual(await labelsOf(withImages("n01/images/a.png n02/images/a.png")), [
     "0 n01",

@@ -47,6 +47,10 @@ test("a forgotten output does not cost the last input", async () => {
   ])
     assertStops(cwd, args, /may be one of them.*--overwrite/);
   assertStops(cwd, ["convert", ...shards, "--shards=2"], /would stay beside/);
+  assertStops(folder({ "d/a": ABC }), ["convert", W, "d", "--shards=2"], /folder, and may be one/);
+  assertStops(cwd, ["convert", W, "p-*"], /pattern, and may be one/);
+  const pair = { "e-00000-of-00002": ABC, "e-00001-of-00002": "" };
+  assertStops(folder(pair), ["convert", ...Object.keys(pair)], /may be one of them/);
   run(cwd, "convert", "m1.csv", "m2.csv", "--overwrite");
   assert.equal(readFileSync(join(cwd, "m2.csv"), "utf8"), "a\n1\n");
   await convert(W, join(cwd, shards[2]));
@@ -66,14 +70,21 @@ test("an earlier output of another format than the inputs', or an empty file, is
 
 test("TFRecord is not written under another format's name, unless that is asked for", async () => {
   const cwd = folder();
-  for (const name of ["notes.txt", "x.tar", "x.mtx", "x.TAR.gz", "x.jsonl.zst", "x@4"])
+  for (const name of ["notes.txt", "x.tar", "x.mtx", "x.TAR.gz", "x@4"])
     assertStops(cwd, ["convert", W, name], /--to tfrecord/);
+  assertStops(cwd, ["convert", W, "x.jsonl.zst"], /zstd is only read/);
   assertStops(cwd, ["convert", W, "{split}"], /--split/);
   for (const name of ["x.parquet", "x.csv.gz"])
     assert.throws(() => createWriter(join(cwd, name)), /not TFRecord.*to: "tfrecord"/);
   run(cwd, "convert", W, "notes.txt", "--to=tfrecord");
   await createWriter(join(cwd, "x.parquet"), { to: "tfrecord" }).close();
   for (const name of ["data.v2", "me@2x.tfr", "a.csv/data"]) run(cwd, "convert", W, name);
+});
+
+test("a part of an earlier split is noticed whatever its compression", () => {
+  const cwd = folder();
+  run(cwd, "convert", W, "{split}.tfrecord", "--split=train=0.8,val=0.1,test=0.1");
+  assertStops(cwd, ["convert", W, "{split}.tfrecord.gz", "--split=train=0.8,val=0.2"], /part test/);
 });
 
 test("a shard set of another count stops the write, or with overwrite is replaced", async () => {

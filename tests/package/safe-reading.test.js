@@ -85,6 +85,8 @@ test("doubled files stop a read unless they are allowed", async () => {
   await assert.rejects(tw.countRecords(cwd), /read twice.*--allow doubled-files/);
   assert.equal((await tw.checkData(cwd)).findings[0].check, "shards");
   assert.equal(await tw.countRecords(cwd, { allow: ["doubled-files"] }), 6);
+  const other = folder({ a: ABC, b: ABC });
+  await assert.rejects(tw.countRecords([other, join(other, "a")]), /one file.*read twice/);
 });
 
 test("a shard that is shorter than its metadata says stops every way of reading", async () => {
@@ -97,6 +99,25 @@ test("a shard that is shorter than its metadata says stops every way of reading"
   assertStops(["convert", path, "out"], message);
   assert.match((await tw.checkData(path)).findings[0].message, message);
   assert.equal(await tw.countRecords(path, { allow: "missing-shards" }), 8);
+});
+
+test("a glob of TFDS's shards is held to the metadata beside them", async () => {
+  const short = join(tfds({ stored: { train: [4, 1, 3] } }), "*-train*");
+  await assert.rejects(tw.countRecords(short), /has 1 record, and dataset_info.json says 3/);
+  const path = tfds();
+  assertStops(["convert", join(path, "*.tfrecord*"), "out"], /splits test, train; name one/);
+  assert.equal(cli(["count", join(path, "*-train*")]).stderr, "");
+});
+
+test("a misspelled --drop lets nothing out of a pipe", () => {
+  const options = { cwd: folder(), input: readFileSync(W) };
+  assertStops(
+    ["convert", "-", "-", "--to=jsonl", "--drop=staton"],
+    /did you mean "station"/,
+    options,
+  );
+  const { stdout } = cli(["convert", "-", "-", "--to=jsonl", "--drop=station"], options);
+  assert.deepEqual([stdout.split("\n").length, stdout.includes("station")], [201, false]);
 });
 
 test("where the metadata's sizes show a short shard, nothing is written first", () => {

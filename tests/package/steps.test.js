@@ -248,7 +248,7 @@ test("a call that cannot be meant is refused", async () => {
     await assert.rejects(convert(DATA, join(folder(), output), options), message);
 });
 
-test("sizes take units, and a cast that changes a value says so once", () => {
+test("sizes take units, and a cast to float rounds without a word", () => {
   const cwd = folder({
     in: frames(Array(30).fill("x".repeat(984))),
     ids: frames(Array(2).fill(example({ id: ints(123456789) }))),
@@ -265,7 +265,7 @@ test("sizes take units, and a cast that changes a value says so once", () => {
     );
   assert.match(
     cli(["convert", "ids", "out", "--cast=id=float"], { cwd }).stderr,
-    /^warning: 123456789 in "id" does not fit.*\nwrote/,
+    /^wrote 2 records/,
   );
 });
 

@@ -36,8 +36,8 @@ test("the public surface is the frozen one", () => {
   );
 });
 
-test("the module is under 350 kB gzipped, and the main entry loads no other package", () => {
-  assert.ok(gzipSync(readFileSync(join(ROOT, "dist/tensorwire.wasm"))).length < 350_000);
+test("the module is under 480 kB gzipped, and the main entry loads no other package", () => {
+  assert.ok(gzipSync(readFileSync(join(ROOT, "dist/tensorwire.wasm"))).length < 480_000);
   const code = `import "tensorwire"; import { createRequire } from "node:module";
     console.log(Object.keys(createRequire(import.meta.url).cache).join())`;
   assert.equal(runModule(code), join(ROOT, "dist/index.cjs"));

@@ -56,24 +56,32 @@ for (const name of ["odd.parquet", "odd.feather"]) {
   test(`${name}: what features cannot hold names its row, its column and the way out`, async () => {
     const only = (features, options) => fixture(name, { features, ...options });
     assert.match(
-      (await fixture(name)).error,
-      /^odd\.\w+: column "deep" holds lists in lists in lists.*--drop/,
+      (await only("deep")).error,
+      /^odd\.\w+: "deep" has lists in lists in lists.*--drop/,
     );
     assert.match(
       (await only("gaps")).error,
-      /^odd\.\w+: row 1: column "gaps" has a null inside a list.*--fill-null/,
+      /^odd\.\w+: row 1: "gaps" has a null inside a list.*--fill-null/,
     );
     assert.equal((await only("gaps", { fillNull: true })).lines[1], '{"gaps":[2,0]}');
     assert.match(
       (await only("wide", { threads: 2, splitBytes: 1 })).error,
-      /row 2: column "wide" has 9223372036854775808/,
+      /row 2: "wide" has 9223372036854775808/,
     );
 
-    const { warnings } = await fixture(name, { drop: "deep,gaps,wide" });
     assert.match(
-      warnings.join("\n"),
-      /^"__index_level_0__" .*pandas.*\n.*row 0: 123456789 .*--cast id=int64.*\n.*row 0: 1e\+300 .*--cast big=bytes[^\n]*$/,
+      (await only("id")).error,
+      /row 0: 123456789 in "id" would change.*--cast id=float/,
     );
+    assert.match(
+      (await only("big")).error,
+      /row 0: 1e\+300 in "big" would change.*--cast big=bytes/,
+    );
+    const { warnings } = await fixture(name, {
+      drop: "deep,gaps,wide",
+      cast: "id=float,big=float",
+    });
+    assert.match(warnings.join("\n"), /^"__index_level_0__" .*pandas[^\n]*$/);
     const kept = await only("id,big", { cast: "id=int64,big=bytes", where: "not (id < 1)" });
     assert.deepEqual(
       [kept.lines, kept.warnings],
@@ -81,7 +89,7 @@ for (const name of ["odd.parquet", "odd.feather"]) {
     );
     assert.match(
       (await only("id", { cast: "id=int64" })).error,
-      /record 2.*0.5 is not a whole number/,
+      /row 2: "id" has 0.5, which is not a whole number/,
     );
   });
 }
@@ -158,7 +166,12 @@ test(
   async () => {
     const lines = async (name) =>
       (await imported({ [name]: readFileSync(join(REAL, name)) }, { fillNull: true })).lines;
-    assert.equal((await lines("int96_from_spark.parquet"))[2], '{"a":[253402225200000000]}');
+    const times = await lines("int96_from_spark.parquet");
+    assert.deepEqual(
+      [times[2], times[5]],
+      ['{"a":[253402225200000000]}', '{"a":[9089380393200000000]}'],
+    );
+    assert.equal((await lines("repeated_no_annotation.parquet")).length, 6);
     assert.deepEqual(await lines("null_list.parquet"), ['{"emptylist":[]}']);
     assert.deepEqual(await lines("old_list_structure.parquet"), [
       '{"context":{},"featureLists":{"a":[[1,2],[3,4]]}}',

@@ -40,7 +40,8 @@ test("a stray quote is text, or gets a message that names --no-quoting", async (
     '{"id":[1],"text":["a 5\\" disk"]}',
   ]);
   const joined = 'id\ttext\n1\t"opens\n2\tplain\n3\tcloses"\n4\tlast\n';
-  assert.match((await csv(joined)).warnings.join(), /^a.csv: line 2: .*--no-quoting$/);
+  assert.match((await csv(joined)).error, /^a.csv: line 2: .*--no-quoting .* --quoting$/);
+  assert.equal((await csv(joined, { quoting: true })).lines.length, 2);
   assert.equal((await csv(joined, { quoting: false })).lines.length, 4);
   assert.deepEqual((await csv('id,text\n1,"two\nlines"\n')).warnings, []);
   for (const row of ['1,"a" b', '1,"a', '1, "a"'])
@@ -50,13 +51,9 @@ test("a stray quote is text, or gets a message that names --no-quoting", async (
     );
 });
 
-test("what 32 bits would change gets one warning, and a cast keeps it", async () => {
+test("what 32 bits would change stops the import, and a cast keeps it", async () => {
   const text = "id,big,code\n123456789.0,1e+300,12E3\n,1.50,7\n9007199254740993.0,1e301,4E1\n";
-  const { warnings } = await csv(text);
-  assert.deepEqual(
-    warnings.map((warning) => /^a.csv: line 2: .*(--cast \S+)/.exec(warning)[1]),
-    ["--cast id=int64", "--cast big=bytes", "--cast code=bytes"],
-  );
+  assert.match((await csv(text)).error, /^a.csv: line 2: 1e\+300 in "big" .*--cast big=bytes/);
   const kept = await csv(text, { cast: "id=int64,big=bytes,code=bytes" });
   assert.deepEqual(
     [kept.warnings, kept.lines],
@@ -70,10 +67,7 @@ test("what 32 bits would change gets one warning, and a cast keeps it", async ()
     ],
   );
   const mixed = '{"x":123456789.0}\n{"x":NaN}\n';
-  assert.match(
-    (await json(mixed, { cast: "x=int64" })).error,
-    /record 1.*NaN is not a whole number/,
-  );
+  assert.deepEqual((await json(mixed, { cast: "x=int64" })).lines, ['{"x":[123456789]}', "{}"]);
   assert.deepEqual((await json(mixed, { cast: "x=int64", where: "not isnan(x)" })).lines, [
     '{"x":[123456789]}',
   ]);
@@ -120,7 +114,7 @@ test("what no feature can hold names its line, its column and the way out", asyn
   assert.deepEqual((await json('{"a":[[[1]]],"b":1}', { drop: "a" })).lines, ['{"b":[1]}']);
   assert.match(
     (await json('{"a":{"b":1}}\n{"a":2}')).error,
-    /"a" is an object at line 1 .* value at line 2/,
+    /line 2: "a" is a plain value, but an object in line 1/,
   );
   assert.match(
     (await json('{"a":{"b":1},"a/b":2}')).error,

@@ -1,5 +1,6 @@
-// Arrow's batches to records, and records to the columns of a table. JavaScript describes the structs
-// of the C data interface, whose buffers stay in its own memory until their rows are needed.
+// Arrow's batches to records, and records to the columns of a table. JavaScript describes the
+// structs of the C data interface, whose buffers stay in its own memory until their rows are
+// needed.
 
 #include <deque>
 
@@ -46,7 +47,8 @@ class Tree {
         metadata.Append(*text);
       }
     }
-    node.texts = {TextAt(given, "format"), TextAt(given, "name"), std::string(AsText(metadata.bytes()))};
+    node.texts = {TextAt(given, "format"), TextAt(given, "name"),
+                  std::string(AsText(metadata.bytes()))};
     schema.format = node.texts[0].c_str();
     schema.name = node.texts[1].c_str();
     schema.metadata = node.texts[2].c_str();
@@ -79,9 +81,12 @@ val DescribeTable(const val& table, const val& rules) {
   return ToJs(TableFrom(table, rules), [](const ArrowTable& found) {
     TableEvidence evidence = found.Evidence();
     const auto leaf = [](const ArrowLeaf& one) {
-      return Object({{"name", Text(one.name)}, {"column", Number(one.route[0])}, {"depth", Number(one.depth)}});
+      return Object({{"name", Text(one.name)},
+                     {"column", Number(one.route[0])},
+                     {"depth", Number(one.depth)}});
     };
-    return Object({{"evidence", ToJs(Archive::Write(evidence))}, {"leaves", List(found.leaves(), leaf)}});
+    return Object(
+        {{"evidence", ToJs(Archive::Write(evidence))}, {"leaves", List(found.leaves(), leaf)}});
   });
 }
 
@@ -91,7 +96,8 @@ ArrowEncoding EncodingFrom(const val& settings, const val& rules) {
                             .constants = PairsFrom(settings["folders"]),
                             .fills_nulls = FlagAt(rules, "fillNull"),
                             .limits = LimitsFrom(rules["limits"])};
-  if (!settings["plan"].isUndefined()) encoding.plan = Archive::Read<TablePlan>(BufferFrom(settings["plan"]).bytes());
+  if (!settings["plan"].isUndefined())
+    encoding.plan = Archive::Read<TablePlan>(BufferFrom(settings["plan"]).bytes());
   if (const auto message = EnumAt<Message>(settings, "message")) encoding.plan.message = *message;
   return encoding;
 }
@@ -100,7 +106,8 @@ class Encoder {
  public:
   // DescribeTable has accepted the table.
   Encoder(const val& table, const val& settings)
-      : encoder_(std::move(*TableFrom(table, settings["rules"])), EncodingFrom(settings, settings["rules"]), CopyFromView) {}
+      : encoder_(std::move(*TableFrom(table, settings["rules"])),
+                 EncodingFrom(settings, settings["rules"]), CopyFromView) {}
 
   void Begin(const val& batch, double first_row) {
     encoder_.Begin(batch_.emplace(batch).root(), static_cast<uint64_t>(first_row));
@@ -121,7 +128,8 @@ class Encoder {
 
 std::unique_ptr<SinkHandle> TableSink(const val& options) {
   const auto take = [](TableBuilder& builder) { return Packed(std::array{builder.FinishTable()}); };
-  return MakeSink<TableBuilder>(options, take, SchemaAt(options), NamesFrom(options["doubles"]), BatchSizeFrom(options));
+  return MakeSink<TableBuilder>(options, take, SchemaAt(options), NamesFrom(options["doubles"]),
+                                BatchSizeFrom(options));
 }
 
 val Scalars(const val& lists, const std::string& name) {

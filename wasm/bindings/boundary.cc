@@ -101,7 +101,8 @@ std::vector<std::string> NamesFrom(const val& list) {
 }
 
 std::vector<std::pair<std::string, std::string>> PairsFrom(const val& list) {
-  return VectorFrom(list, [](const val& pair) { return std::pair(TextAt(pair, "0"), TextAt(pair, "1")); });
+  return VectorFrom(
+      list, [](const val& pair) { return std::pair(TextAt(pair, "0"), TextAt(pair, "1")); });
 }
 
 std::optional<std::string> OptionalTextAt(const val& object, const char* name) {

@@ -1,4 +1,5 @@
-// Decompression and a checksum, for the containers that the host reads: Arrow IPC, Parquet and text.
+// Decompression and a checksum, for the containers that the host reads: Arrow IPC, Parquet and
+// text.
 
 #include "boundary.h"
 #include "tensorwire/record/frame_codec.h"
@@ -9,7 +10,8 @@ namespace {
 
 class FrameDecoder {
  public:
-  explicit FrameDecoder(int codec) : decompressor_(MakeFrameDecompressor(static_cast<FrameCodec>(codec))) {}
+  explicit FrameDecoder(int codec)
+      : decompressor_(MakeFrameDecompressor(static_cast<FrameCodec>(codec))) {}
 
   // Once Next has used up what came before.
   void Add(const val& bytes, bool is_last) {

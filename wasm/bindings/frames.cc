@@ -2,6 +2,7 @@
 
 #include "sink.h"
 #include "tensorwire/pipeline/frame_collector.h"
+#include "tensorwire/record/frame.h"
 
 namespace tensorwire::js {
 
@@ -31,8 +32,17 @@ std::unique_ptr<SinkHandle> FrameSink(const val& options) {
   return MakeSink<FrameCollector>(options, take, frames, BatchSizeFrom(options));
 }
 
+val FrameOf(const val& record) {
+  ByteBuffer frame;
+  AppendFrame(BufferFrom(record).bytes(), frame);
+  return ToJs(frame.Finish());
+}
+
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(frames) { emscripten::function("frameSink", &FrameSink); }
+EMSCRIPTEN_BINDINGS(frames) {
+  emscripten::function("frameSink", &FrameSink);
+  emscripten::function("frameOf", &FrameOf);
+}
 
 }  // namespace tensorwire::js

@@ -15,7 +15,9 @@ ColumnSelection SelectionFrom(const val& rules) {
 }
 
 ImportRules RulesFrom(const val& rules) {
-  const auto cast = [](const val& one) { return std::pair(TextAt(one, "name"), *EnumAt<Kind>(one, "kind")); };
+  const auto cast = [](const val& one) {
+    return std::pair(TextAt(one, "name"), *EnumAt<Kind>(one, "kind"));
+  };
   return {.selection = SelectionFrom(rules),
           .schema = SchemaAt(rules),
           .casts = VectorFrom(rules["cast"], cast),
@@ -55,28 +57,34 @@ class Planner {
   val Add(const val& evidence, uint32_t file, double position) {
     return Added(Archive::Read<TableEvidence>(BufferFrom(evidence).bytes()), file, position);
   }
-  val AddCsvHeader(const val& names, uint32_t file) { return Added(EvidenceOfCsvHeader(NamesFrom(names)), file, 0); }
-  val AddFolders(const val& values, uint32_t file) { return Added(EvidenceOfFolders(PairsFrom(values)), file, 0); }
+  val AddCsvHeader(const val& names, uint32_t file) {
+    return Added(EvidenceOfCsvHeader(NamesFrom(names)), file, 0);
+  }
+  val AddFolders(const val& values, uint32_t file) {
+    return Added(EvidenceOfFolders(PairsFrom(values)), file, 0);
+  }
 
   val Decide() {
     return ToJs(planner_.Decide(), [&](Decision& decision) {
       val names = val::array();
       for (NameId i = 0; i < planner_.names().size(); ++i) names.set(i, Text(planner_.names()[i]));
       const bool is_settled = decision.undecided.columns.empty();
-      return Object({{"plan", ToJs(Archive::Write(decision.plan))},
-                     {"undecided", is_settled ? val::undefined() : ToJs(Archive::Write(decision.undecided))},
-                     {"message", Number(decision.plan.message)},
-                     {"columns", List(decision.plan.columns, ColumnToJs)},
-                     {"names", names},
-                     {"remarks", List(decision.remarks, RemarkToJs)},
-                     {"texts", List(decision.texts, Text)},
-                     {"doubles", List(decision.doubles, Text)}});
+      return Object(
+          {{"plan", ToJs(Archive::Write(decision.plan))},
+           {"undecided", is_settled ? val::undefined() : ToJs(Archive::Write(decision.undecided))},
+           {"message", Number(decision.plan.message)},
+           {"columns", List(decision.plan.columns, ColumnToJs)},
+           {"names", names},
+           {"remarks", List(decision.remarks, RemarkToJs)},
+           {"texts", List(decision.texts, Text)},
+           {"doubles", List(decision.doubles, Text)}});
     });
   }
 
  private:
   val Added(const TableEvidence& evidence, uint32_t file, double position) {
-    return ToJs(planner_.Add(evidence, file, static_cast<uint64_t>(position)), [](bool is_new) { return val(is_new); });
+    return ToJs(planner_.Add(evidence, file, static_cast<uint64_t>(position)),
+                [](bool is_new) { return val(is_new); });
   }
 
   TablePlanner planner_;
@@ -92,7 +100,8 @@ class TextReader {
     block_.is_last = FlagAt(block, "isLast");
     block_.state = CountAt(block, "state");
     block_.observes = FlagAt(block, "observes");
-    const BlockProgress progress = reader_->Read(block_, [&](Bytes record) { return records_.Add(record); });
+    const BlockProgress progress =
+        reader_->Read(block_, [&](Bytes record) { return records_.Add(record); });
     TableEvidence evidence = reader_->TakeEvidence();
     return Object({{"used", Number(progress.used)},
                    {"state", Number(progress.state)},
@@ -102,21 +111,24 @@ class TextReader {
   }
 
  private:
-  TextReader(const val& settings, const val& rules) : records_(SchemaAt(rules), LimitsFrom(rules["limits"])) {
+  TextReader(const val& settings, const val& rules)
+      : records_(SchemaAt(rules), LimitsFrom(rules["limits"])) {
     block_.encodes = !settings["plan"].isUndefined();
     TablePlan plan;
     if (block_.encodes) plan = Archive::Read<TablePlan>(BufferFrom(settings["plan"]).bytes());
     TextTable table = {std::move(plan.columns), plan.message, PairsFrom(settings["folders"]),
                        FlagAt(rules, "fillNull"), LimitsFrom(rules["limits"])};
     if (const val csv = settings["csv"]; !csv.isUndefined()) {
-      const CsvDialect dialect = {TextAt(csv, "delimiter"), FlagAt(csv, "quoting"), FlagAt(csv, "skipsSpaces")};
-      reader_ = std::make_unique<CsvReader>(std::move(table), NamesFrom(csv["names"]), SelectionFrom(rules), dialect,
-                                            FlagAt(rules, "decimalComma"));
+      const CsvDialect dialect = {TextAt(csv, "delimiter"), FlagAt(csv, "quoting"),
+                                  FlagAt(csv, "skipsSpaces")};
+      reader_ =
+          std::make_unique<CsvReader>(std::move(table), NamesFrom(csv["names"]),
+                                      SelectionFrom(rules), dialect, FlagAt(rules, "decimalComma"));
     } else {
       const val json = settings["json"];
       reader_ = std::make_unique<JsonReader>(
-          std::move(table),
-          JsonReadOptions{EnumAt<JsonForm>(json, "form"), OptionalTextAt(json, "member"), SelectionFrom(rules)});
+          std::move(table), JsonReadOptions{EnumAt<JsonForm>(json, "form"),
+                                            OptionalTextAt(json, "member"), SelectionFrom(rules)});
     }
   }
 
@@ -128,14 +140,15 @@ class TextReader {
 val CsvHeaderOf(const val& text, bool is_last, const val& options) {
   const CsvHeaderOptions said = {OptionalTextAt(options, "delimiter"), FlagAt(options, "quoting"),
                                  FlagAt(options, "isConfirmed"), NamesAt(options, "columns")};
-  return ToJs(ReadCsvHeader(AsText(BufferFrom(text).bytes()), is_last, said), [](const std::optional<CsvHeader>& header) {
-    if (!header) return val::undefined();
-    return Object({{"delimiter", Text(header->dialect.delimiter)},
-                   {"quoting", val(header->dialect.quoting)},
-                   {"skipsSpaces", val(header->dialect.skips_spaces)},
-                   {"names", List(header->names, Text)},
-                   {"size", Number(header->size)}});
-  });
+  return ToJs(ReadCsvHeader(AsText(BufferFrom(text).bytes()), is_last, said),
+              [](const std::optional<CsvHeader>& header) {
+                if (!header) return val::undefined();
+                return Object({{"delimiter", Text(header->dialect.delimiter)},
+                               {"quoting", val(header->dialect.quoting)},
+                               {"skipsSpaces", val(header->dialect.skips_spaces)},
+                               {"names", List(header->names, Text)},
+                               {"size", Number(header->size)}});
+              });
 }
 
 }  // namespace
@@ -147,7 +160,9 @@ EMSCRIPTEN_BINDINGS(import) {
       .function("addCsvHeader", &Planner::AddCsvHeader)
       .function("addFolders", &Planner::AddFolders)
       .function("decide", &Planner::Decide);
-  emscripten::class_<TextReader>("TextReader").constructor<const val&>().function("read", &TextReader::Read);
+  emscripten::class_<TextReader>("TextReader")
+      .constructor<const val&>()
+      .function("read", &TextReader::Read);
   emscripten::function("csvHeaderOf", &CsvHeaderOf);
 }
 

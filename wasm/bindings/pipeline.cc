@@ -22,8 +22,10 @@ PipelineOptions PipelineOptionsFrom(const val& options) {
 std::unique_ptr<Sink> WithEdits(const val& options, Sink* sink) {
   std::unique_ptr<Sink> last(sink);
   if (options["sourceEdits"].isUndefined()) return last;
-  ParseOptions parse = {.features = NamesAt(options, "features"), .limits = LimitsFrom(options["limits"])};
-  return std::make_unique<EditStage>(EditsFrom(options["sourceEdits"]), std::move(parse), std::move(last));
+  ParseOptions parse = {.features = NamesAt(options, "features"),
+                        .limits = LimitsFrom(options["limits"])};
+  return std::make_unique<EditStage>(EditsFrom(options["sourceEdits"]), std::move(parse),
+                                     std::move(last));
 }
 
 val NamesInExpression(const val& options) {

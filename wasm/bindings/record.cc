@@ -2,7 +2,6 @@
 
 #include "sink.h"
 #include "tensorwire/pipeline/payload_sinks.h"
-#include "tensorwire/record/frame.h"
 #include "tensorwire/record/record_index.h"
 #include "tensorwire/record/record_pump.h"
 
@@ -48,9 +47,7 @@ class Pump {
   // In place of Reserve and Commit. Undefined ends the file.
   void Push(const val& block) {
     if (block.isUndefined()) return pump_.queue().Close();
-    const bool is_framed = FlagAt(block, "isFramed");
-    pump_.queue().Push(BufferFrom(block["values"]), BufferFrom(block["offsets"]),
-                       is_framed ? std::pair(kHeaderSize, kFrameOverhead - kHeaderSize) : std::pair<size_t, size_t>());
+    pump_.queue().Push(BufferFrom(block["frames"]), BufferFrom(block["offsets"]));
   }
   val Run() { return ToJs(pump_.Run(), Number<PumpEvent>); }
   double Delivered() { return static_cast<double>(pump_.delivered()); }

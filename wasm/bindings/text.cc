@@ -37,7 +37,8 @@ std::unique_ptr<SinkHandle> JsonSink(const val& options) {
                   .select = KeyFrom(options["select"]),
                   .limits = LimitsFrom(options["limits"]),
                   .declared = VectorFrom(options["declared"], DeclaredFrom),
-                  .message = VectorFrom(options["types"], MessageTypeFrom), .texts = NamesFrom(options["texts"])});
+                  .message = VectorFrom(options["types"], MessageTypeFrom),
+                  .texts = NamesFrom(options["texts"])});
 }
 
 // It takes a schema that parseRowSchema has accepted.

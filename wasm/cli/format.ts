@@ -29,7 +29,9 @@ export function describeDamage(damage: Damage): string {
   const { file, record, begin, end, reason } = damage;
   if (isForeign(damage)) return `${fileName(file)}: ${printable(reason)}`;
   const lost = end > begin ? ` (${plural(end - begin, "byte")} lost)` : "";
-  return `${fileName(file)}: record ${record} at offset ${begin}: ${printable(reason)}${lost}`;
+  // A record that has passed through a step has no offset any more.
+  const at = damage.code === "MALFORMED" && end === 0 ? "" : ` at offset ${begin}`;
+  return `${fileName(file)}: record ${record}${at}: ${printable(reason)}${lost}`;
 }
 
 /** Lines with aligned columns. `alignment` has "l" or "r" for each. */

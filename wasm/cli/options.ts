@@ -1,7 +1,14 @@
 // The flags that several commands have. Each is named as the library's option is.
 
 import { availableParallelism } from "node:os";
-import { ALLOWANCES, headersOf, type NeededName, namesIn, parseSize, TABLE_FORMATS } from "#internal";
+import {
+  ALLOWANCES,
+  headersOf,
+  type NeededName,
+  namesIn,
+  parseSize,
+  TABLE_FORMATS,
+} from "#internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { PayloadOptions, TensorwireError, ThreadOptions } from "tensorwire";
 import { describeDamage, printable } from "./format.js";
@@ -129,24 +136,46 @@ const OPTIONS = {
     ),
   maxDepth: () => number("--max-depth <n>", "limit on nesting (default: 64)"),
   from: () =>
-    choice("--from <format>", "of the inputs, in place of their names", ["tfrecord", ...TABLE_FORMATS]),
+    choice("--from <format>", "of the inputs, in place of their names", [
+      "tfrecord",
+      ...TABLE_FORMATS,
+    ]),
   drop: () => new Option("--drop <names>", "leave out these columns of a table").argParser(names),
   cast: () =>
-    new Option("--cast <pairs>", "columns of a table to int64, float or bytes, as in label=int64").argParser(pairs),
+    new Option(
+      "--cast <pairs>",
+      "columns of a table to int64, float or bytes, as in label=int64",
+    ).argParser(pairs),
   schema: () =>
-    new Option("--schema <schema>", "types in place of inference: Spark DDL or JSON, or a file of either"),
-  columns: () => new Option("--columns <names>", "of CSV input that has no header").argParser(names),
+    new Option(
+      "--schema <schema>",
+      "types in place of inference: Spark DDL or JSON, or a file of either",
+    ),
+  columns: () =>
+    new Option("--columns <names>", "of CSV input that has no header").argParser(names),
   delimiter: () => new Option("--delimiter <character>", "of CSV input, in place of detection"),
-  headerLine: () => number("--header-line <number>", "of CSV input that has a title above its header"),
+  headerLine: () =>
+    number("--header-line <number>", "of CSV input that has a title above its header"),
   decimalComma: () => new Option("--decimal-comma", "read 1,5 in CSV input as one and a half"),
   encoding: () => new Option("--encoding <name>", "of CSV or JSON input (default: utf-8)"),
-  quoting: () => new Option("--quoting", "in CSV input a quoted cell may span lines that look like rows"),
+  quoting: () =>
+    new Option("--quoting", "in CSV input a quoted cell may span lines that look like rows"),
   noQuoting: () => new Option("--no-quoting", "take quotes in CSV input for ordinary characters"),
   fillNull: () => new Option("--fill-null", 'write 0, NaN or "" for a null inside a list'),
 };
 
 /** How tables are read. */
-export const TABLE_FLAGS = ["schema", "columns", "delimiter", "headerLine", "decimalComma", "encoding", "quoting", "noQuoting", "fillNull"] as const;
+export const TABLE_FLAGS = [
+  "schema",
+  "columns",
+  "delimiter",
+  "headerLine",
+  "decimalComma",
+  "encoding",
+  "quoting",
+  "noQuoting",
+  "fillNull",
+] as const;
 
 /** For a command that reads tables as well as TFRecord. */
 export const addTableOptions = (command: Command): Command =>

@@ -116,13 +116,8 @@ export { type Shards } from "./write/shards.js";
 export { decodeRow, decodeRows, type Row } from "./row/decode.js";
 export { readRows } from "./read/rows.js";
 export { encodeRow, encodeRows, type RowInput, type RowOptions } from "./row/encode.js";
-export {
-  type Field as RowField,
-  rowFields,
-  type RowSchema,
-  type SparkType,
-  type StructType,
-} from "./row/schema.js";
+export { type Field as RowField, rowFields } from "./row/schema.js";
+export type { RowSchema, SparkType, StructType } from "./types/row.js";
 export { inferRowSchema } from "./read/rows.js";
 
 export {

@@ -36,14 +36,22 @@ export { bytesInput, chunkStream, streamInput } from "./io/chunks.js";
 export { chunksOf, type Patience } from "./io/input.js";
 export * from "./io/formats.js";
 export { headersOf } from "./io/request.js";
-export { parseShard } from "./io/shards.js";
+export { baseName, parseShard } from "./io/shards.js";
 export { toOutput } from "./io/output.js";
 export { folderAndFile, isCompanionName, isBucket, isHidden, relativeNames } from "./io/names.js";
 export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
 export { messagesDefinedIn, messageTypes } from "./messages/types.js";
 export { blocksOf } from "./pipeline/blocks.js";
 export { searchNames } from "./pipeline/name-check.js";
-export { checkForUse, findSource, lacksHeader, openFound, openSource, refuseTableOptions, sift } from "./pipeline/open.js";
+export {
+  checkForUse,
+  findSource,
+  lacksHeader,
+  openFound,
+  openSource,
+  refuseTableOptions,
+  sift,
+} from "./pipeline/open.js";
 export { checkOptionNames, SOURCE_OPTIONS } from "./pipeline/option-names.js";
 export { recordsInput } from "./pipeline/record-feed.js";
 export { TABLE_OPTIONS } from "./pipeline/table-options.js";
@@ -78,6 +86,15 @@ export { errorAmong, giveRemarks, plainRules, Planner } from "./table/planner.js
 export { tfdsFeaturesOf } from "./tfds/folders.js";
 export type { TfdsFeatures } from "./types/tfds.js";
 export { runInThreads } from "./threads/jobs.js";
-export type { CoreEdits, FileVersion, Input, Listing, Output, OutputRules, RecordBlock, RecordSource } from "./types/io.js";
+export type {
+  CoreEdits,
+  FileVersion,
+  Input,
+  Listing,
+  Output,
+  OutputRules,
+  RecordBlock,
+  RecordSource,
+} from "./types/io.js";
 export { FrameSharder } from "./write/frame-sharder.js";
 export { checkTfRecordName, compressionOf } from "./write/writer.js";

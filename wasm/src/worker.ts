@@ -26,9 +26,17 @@ const MOST_UNUSED_BYTES = 2 ** 25;
 
 const port = parentPort!;
 const setup = workerData as Setup;
-const own = [BATCHES, CSV_LINES, FRAMES, JSON_LINES, RECORD_BATCHES, PROFILE, SCAN, SUMMARY, TABLES].find(
-  ({ name }) => name === setup.reader,
-);
+const own = [
+  BATCHES,
+  CSV_LINES,
+  FRAMES,
+  JSON_LINES,
+  RECORD_BATCHES,
+  PROFILE,
+  SCAN,
+  SUMMARY,
+  TABLES,
+].find(({ name }) => name === setup.reader);
 const reader: Reader<unknown> = own ?? moduleReader(setup.reader);
 // Outputs wait here to be sent, so none may overwrite another.
 const overrides = { threads: 1, reuseBuffers: false };

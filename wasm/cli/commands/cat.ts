@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { type JsonLinesOptions, readJsonLines } from "tensorwire";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions, addTableOptions,
+  addOptions,
+  addTableOptions,
   choice,
   examples,
   needingFeatures,

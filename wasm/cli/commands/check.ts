@@ -4,7 +4,8 @@ import { checkData, type CheckOptions, type CheckReport, type Finding } from "te
 import { fileName, json, printable } from "../format.js";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions, addTableOptions,
+  addOptions,
+  addTableOptions,
   examples,
   names,
   type ReadFlags,

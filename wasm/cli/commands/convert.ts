@@ -18,7 +18,6 @@ import { note, wrongCall } from "../terminal.js";
 
 const FORMATS = ["tfrecord", "jsonl", "csv", "arrow", "parquet", "files"];
 
-
 function describe({ records, files }: ConvertReport): string {
   return `${plural(records, "record")} to ${files.length === 1 ? files[0] : plural(files.length, "shard")}`;
 }

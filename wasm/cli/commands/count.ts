@@ -2,7 +2,13 @@ import type { Command } from "commander";
 import { countRecordsByFile } from "tensorwire";
 import { fileName, json, table } from "../format.js";
 import { sourceNamed } from "../inputs.js";
-import { addOptions, addTableOptions, examples, type ReadFlags, withReporting } from "../options.js";
+import {
+  addOptions,
+  addTableOptions,
+  examples,
+  type ReadFlags,
+  withReporting,
+} from "../options.js";
 import { printLines } from "../terminal.js";
 
 async function count(inputs: string[], flags: ReadFlags & { byFile?: boolean }): Promise<void> {

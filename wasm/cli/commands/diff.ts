@@ -3,7 +3,14 @@ import type { Command } from "commander";
 import type { Difference, DiffOptions, DiffReport } from "tensorwire/convert";
 import { fileName, json, printable } from "../format.js";
 import { sourceNamed } from "../inputs.js";
-import { addOptions, addTableOptions, count, examples, type ReadFlags, withReporting } from "../options.js";
+import {
+  addOptions,
+  addTableOptions,
+  count,
+  examples,
+  type ReadFlags,
+  withReporting,
+} from "../options.js";
 import { EXIT_BAD_DATA, printLines } from "../terminal.js";
 
 function describeOrdered(report: DiffReport, left: string, right: string): string[] {

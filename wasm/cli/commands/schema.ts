@@ -24,7 +24,8 @@ import {
 } from "../format.js";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions, addTableOptions,
+  addOptions,
+  addTableOptions,
   choice,
   examples,
   needingFeatures,

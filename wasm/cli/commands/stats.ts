@@ -3,7 +3,8 @@ import { computeStats, type StatsOptions } from "tensorwire";
 import { json } from "../format.js";
 import { sourceNamed } from "../inputs.js";
 import {
-  addOptions, addTableOptions,
+  addOptions,
+  addTableOptions,
   count,
   examples,
   type ReadFlags,

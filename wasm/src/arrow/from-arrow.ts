@@ -17,6 +17,7 @@ import {
 } from "tensorwire";
 import { typeOfSchema, valuesOf } from "./c-data.js";
 
+const [HEADER_BYTES, CRC_BYTES] = [12, 4];
 const TYPES = { int64: "bigint", float: "float", bytes: "binary" };
 
 const locate = ({ position }: { position: number | undefined }) => ({
@@ -67,7 +68,7 @@ class TableEncoder {
           `${JSON.stringify(name)} has whole numbers that a 32-bit float would change; writeArrow keeps them as int64`,
           { feature: name },
         );
-      yield* _arrow.stringsOf(records);
+      for (const frame of _arrow.stringsOf(records)) yield frame.subarray(HEADER_BYTES, -CRC_BYTES);
     }
   }
 
@@ -75,8 +76,17 @@ class TableEncoder {
     this.planner.delete();
   }
 
-  private *pass(batches: RecordBatch[], mode: "observe" | "features", plan: Uint8Array): Generator<Encoded> {
-    const encoding = { rules: this.rules, mode: _arrow.ENCODER_MODES.indexOf(mode), plan, folders: [] };
+  private *pass(
+    batches: RecordBatch[],
+    mode: "observe" | "features",
+    plan: Uint8Array,
+  ): Generator<Encoded> {
+    const encoding = {
+      rules: this.rules,
+      mode: _arrow.ENCODER_MODES.indexOf(mode),
+      plan,
+      folders: [],
+    };
     const encoder = new _arrow.ArrowEncoder(this.table, encoding);
     try {
       let rows = 0;
@@ -103,7 +113,9 @@ export function arrowKinds(schema: Schema): Record<string, Kind> {
   const encoder = new TableEncoder(schema, _arrow.plainRules({}));
   encoder.delete();
   return Object.fromEntries(
-    encoder.decision.columns.flatMap(({ name, kind }) => (kind ? [[name, _arrow.KINDS[kind]!]] : [])),
+    encoder.decision.columns.flatMap(({ name, kind }) =>
+      kind ? [[name, _arrow.KINDS[kind]!]] : [],
+    ),
   );
 }
 
@@ -155,7 +167,8 @@ function rulesFor(schema: Schema | undefined, options: WriterOptions): ImportRul
   const { kinds = {} } = options;
   const fields = _arrow.describeTable(tableOf(schema), rules).leaves.flatMap(({ name, depth }) => {
     if (!Object.hasOwn(kinds, name)) return [];
-    const type = depth === 2 ? `array<array<${TYPES[kinds[name]!]}>>` : `array<${TYPES[kinds[name]!]}>`;
+    const type =
+      depth === 2 ? `array<array<${TYPES[kinds[name]!]}>>` : `array<${TYPES[kinds[name]!]}>`;
     return `\`${name.replaceAll("`", "``")}\` ${type}`;
   });
   return { ...rules, ddl: [...new Set(fields)].join() };

@@ -58,7 +58,8 @@ export class RecordBatches {
         this.lists.set(child.type, new arrow.List(new arrow.Field(this.item, child.type, true)));
       return make({ type: this.lists.get(child.type), valueOffsets, child });
     }
-    if (layout === "binary") return make({ type: isText ? TEXT : BINARY, valueOffsets, data: values });
+    if (layout === "binary")
+      return make({ type: isText ? TEXT : BINARY, valueOffsets, data: values });
     if (dtype === "bool") return make({ type: BOOL, data: arrow.util.packBools(values) });
     return make({ type: NUMBERS[dtype], data: values });
   }

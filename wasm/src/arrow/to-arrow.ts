@@ -32,16 +32,24 @@ const NO_VALUES = {
 /** A column that has only had nulls gets its kind. */
 function ofKind(column: Column | undefined, length: number, name: string, kind: Kind): Column {
   if (column?.kind && column.kind !== kind) throw misfit(name, `is ${column.kind}, not ${kind}`);
-  return column?.kind ? column : ({ ...(column ?? nulls(length)), kind, ...NO_VALUES[kind] } as Column);
+  return column?.kind
+    ? column
+    : ({ ...(column ?? nulls(length)), kind, ...NO_VALUES[kind] } as Column);
 }
 
-function columnOf({ length, columns, featureLists }: Batch, { name, kind, depth }: Layout): CoreArray {
+function columnOf(
+  { length, columns, featureLists }: Batch,
+  { name, kind, depth }: Layout,
+): CoreArray {
   const column = Object.hasOwn(columns, name) ? columns[name] : undefined;
   const list = Object.hasOwn(featureLists, name) ? featureLists[name] : undefined;
   if (depth === 2 ? column?.kind : list)
     throw misfit(name, "cannot be both a feature and a feature list");
   if (depth === 2)
-    return _arrow.fromColumn({ ...(list ?? nulls(length)), steps: ofKind(list?.steps, 0, name, kind) });
+    return _arrow.fromColumn({
+      ...(list ?? nulls(length)),
+      steps: ofKind(list?.steps, 0, name, kind),
+    });
   const lists = _arrow.fromColumn(ofKind(column, length, name, kind));
   if (depth === 1) return lists;
   // Arrow keeps a slot for a null scalar, so values are shared only if no row is null.

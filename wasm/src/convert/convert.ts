@@ -44,7 +44,12 @@ async function selectsExactly({ inputs, edits, options }: Plan): Promise<boolean
 }
 
 /** With `canRestart`, it or its records may throw a WrongGuess. */
-async function imported(files: File[], plan: Plan, job: Job, canRestart: boolean): Promise<Input[]> {
+async function imported(
+  files: File[],
+  plan: Plan,
+  job: Job,
+  canRestart: boolean,
+): Promise<Input[]> {
   const { options, from, to, identity, group, edits } = plan;
   const keys = identity?.length === 0 ? "all" : (identity ?? []);
   const rules = rulesOf(options, { keys, splitKeys: group, isExact: to !== "tfrecord" });
@@ -82,7 +87,12 @@ async function run(
       job,
     );
 
-  let flow = sourceFlow(inputs, plan, job);
+  let flow = sourceFlow(
+    inputs,
+    plan,
+    job,
+    targets.every(({ isStaged }) => isStaged),
+  );
   for (const step of stepsOf(plan, job, onRepeats)) flow = await step(flow);
   const parts = await divide(flow, plan, job);
   return isExport

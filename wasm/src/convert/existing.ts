@@ -1,8 +1,9 @@
 // Files that are already where a conversion will write, and that say it is not the one that was meant.
 
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import {
+  baseName,
   entriesOf,
   fileInput,
   formatOf,
@@ -19,8 +20,15 @@ import type { Plan } from "./plan.js";
 /** With the output left off a command line, the last input would be taken for it. */
 export async function refuseForgottenInput(name: string, plan: Plan): Promise<void> {
   const { from, inputs } = plan;
-  if (identityOf(name) === undefined || statSync(name).size === 0) return;
-  const isTfRecord = !(await lacksHeader(fileInput(name), {}));
+  const stats = existsSync(name) ? statSync(name) : undefined;
+  const isSharded = (plan.options.shards ?? plan.shardSize) !== undefined;
+  if (isSharded ? stats?.isDirectory() && entriesOf(name).length > 0 : !stats && /\*/.test(name))
+    throw invalid(
+      `it is a ${stats ? "folder" : "pattern"}, and may be one of the inputs; name an output after it, or give --overwrite to use that name`,
+      { file: name },
+    );
+  if (isSharded || !stats?.isFile() || (stats.size === 0 && !parseShard(name))) return;
+  const isTfRecord = stats.size === 0 || !(await lacksHeader(fileInput(name), {}));
   const isNamedAlike =
     formatOf(name) === from || inputs.some((input) => extname(input.name ?? "") === extname(name));
   if (from === "tfrecord" || from === "events" ? isTfRecord : !isTfRecord && isNamedAlike)
@@ -30,21 +38,21 @@ export async function refuseForgottenInput(name: string, plan: Plan): Promise<vo
     );
 }
 
-/** The file of that name, or a shard of that stem. */
+/** The file of that name or a shard of that stem, however it is compressed. */
 function fileAt(path: string): string | undefined {
-  const [folder, own] = [dirname(path), basename(path)];
-  const entry = entriesOf(folder).find((name) => (parseShard(name)?.stem ?? name) === own);
+  const [folder, own] = [dirname(path), baseName(basename(path))];
+  const entry = entriesOf(folder).find((name) => baseName(name) === own);
   return entry && join(folder, entry);
 }
 
 /** For each part that is there under the pattern, one of its files; and whether the folder has anything else. */
 function partsAt(pattern: string): { parts: Map<string, string>; hasOthers: boolean } {
   const [, folder = "", before = "", after = ""] =
-    /^((?:.*?[/\\])??)([^/\\]*?)\{split\}([^/\\{]*)/s.exec(pattern) ?? [];
+    /^((?:.*?[/\\])??)([^/\\]*?)\{split\}([^/\\{]*)/s.exec(baseName(pattern)) ?? [];
   const names = entriesOf(folder || ".").filter((name) => !isHidden(name));
   const parts = new Map<string, string>();
   let hasOthers = false;
-  for (const stem of new Set(names.map((name) => parseShard(name)?.stem ?? name))) {
+  for (const stem of new Set(names.map(baseName))) {
     const part = stem.slice(before.length, stem.length - after.length);
     const file = stem === before + part + after && fileAt(pattern.replaceAll("{split}", part));
     if (file) parts.set(part, file);
@@ -61,7 +69,7 @@ export async function refuseOldParts(pattern: string, plan: Plan, job: Job): Pro
     if (plan.to === "files") return entriesOf(path).includes(MANIFEST);
     if (identityOf(path) === undefined || read.has(identityOf(path))) return false;
     if (plan.to === "tfrecord") return !(await lacksHeader(fileInput(path), {}));
-    return extname(path) === extname(pattern.replaceAll("{split}", "x"));
+    return extname(baseName(path)) === extname(baseName(pattern).replaceAll("{split}", "x"));
   };
   const alike: [part: string, path: string][] = [];
   for (const part of parts) if (await isAlike(part[1])) alike.push(part);

@@ -14,13 +14,11 @@ export const FORMATS: readonly Format[] = [
   "events",
 ];
 
-
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);
 
 export const isZstdName = (name: string): boolean => /\.zstd?$/i.test(name);
 
 export const delimiterFor = (name: string): string => (endingOf(name) === "tsv" ? "\t" : ",");
-
 
 /** Refuses a name that no file should be written under. */
 export function checkOutputName(name: string, format: Format): void {
@@ -34,7 +32,8 @@ export function checkOutputName(name: string, format: Format): void {
       "it names a folder; add a file's name, or for a folder of images or sounds give --to files",
       { file: name },
     );
-  if (isZstdName(name)) throw invalid("zstd is only read; write .gz, or compress the file afterwards", { file: name });
+  if (isZstdName(name))
+    throw invalid("zstd is only read; write .gz, or compress the file afterwards", { file: name });
   if (isGzipName(name) && (format === "parquet" || format === "arrow"))
     throw invalid(
       `no reader opens ${format === "arrow" ? "Arrow" : "Parquet"} inside gzip; leave out the .gz`,

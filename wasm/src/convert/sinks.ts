@@ -86,8 +86,7 @@ export async function exportRecords(
         names: [],
         hasOtherNames: true,
         async *blocks() {
-          for await (const { frames, offsets } of chunks())
-            yield { file: 0, values: frames, offsets, isFramed: true };
+          for await (const { frames, offsets } of chunks()) yield { file: 0, frames, offsets };
         },
       },
     );

@@ -2,15 +2,16 @@
 // edits them, whether they are read from TFRecord or made from a table.
 
 import {
+  allows,
   asSource,
   type Chunk,
-  type FrameOptions,
+  Spill,
   type Input,
+  KEY_WORDS,
   type NeededName,
   readFrames,
   toChunk,
 } from "#internal";
-import type { PayloadOptions, ThreadOptions } from "tensorwire";
 import { changesFeatures, namesInEdits } from "./edits.js";
 import { ForeignWatch } from "./foreign.js";
 import type { Job } from "./job.js";
@@ -27,7 +28,7 @@ export const canReread = (inputs: readonly Input[]): boolean =>
 
 async function* read(
   inputs: readonly Input[],
-  options: PayloadOptions & ThreadOptions & { collect: FrameOptions },
+  options: Parameters<typeof readFrames>[1],
 ): AsyncGenerator<Chunk> {
   const watch = new ForeignWatch(options);
   let found = 0;
@@ -41,7 +42,10 @@ async function* read(
   watch.check(found);
 }
 
-function needsEditing(inputs: readonly Input[], { edits, identity, group, options }: Plan): boolean {
+function needsEditing(
+  inputs: readonly Input[],
+  { edits, identity, group, options }: Plan,
+): boolean {
   if (edits.rename.length + edits.cast.length > 0) return true;
   // The import of a table leaves out what is not wanted, unless a step looks at it first.
   const source = inputs[0]?.records?.source;
@@ -50,7 +54,52 @@ function needsEditing(inputs: readonly Input[], { edits, identity, group, option
   return changesFeatures(edits) || edits.keep !== undefined;
 }
 
-export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job): Flow {
+/** An import's frames, where there is nothing to filter, count, key, edit or check. */
+async function* asTheyAre(
+  inputs: readonly Input[],
+  { options }: Plan,
+  job: Job,
+): AsyncGenerator<Chunk> {
+  const sizes = inputs.reduce((sum, { size = NaN }) => sum + size, 0);
+  const progress = { bytes: 0, totalBytes: sizes || undefined, records: 0 };
+  for await (const { file, frames, offsets, bytesRead } of inputs[0]!.records!.source.blocks([
+    ...inputs.keys(),
+  ])) {
+    const length = offsets.length - 1;
+    progress.bytes += bytesRead ?? frames.length;
+    progress.records += length;
+    options.onProgress?.({ file: inputs[file]!.name, ...progress });
+    yield { length, frames, offsets, keys: new Uint32Array(length * KEY_WORDS) };
+    await job.pause();
+  }
+}
+
+/** Holds the chunks back until `isReady`, or to their end. */
+async function* heldUntil(
+  chunks: AsyncIterable<Chunk>,
+  isReady: () => boolean,
+  job: Job,
+): AsyncGenerator<Chunk> {
+  let [held, isOpen]: [Spill | undefined, boolean] = [undefined, false];
+  for await (const chunk of chunks) {
+    if (!(isOpen ||= isReady())) {
+      (held ??= new Spill(job)).add(chunk);
+      continue;
+    }
+    if (held) yield* held.drain();
+    held = undefined;
+    yield chunk;
+  }
+  if (held) yield* held.drain();
+}
+
+/** `isStaged` says that nothing is seen of the output before it is complete. */
+export function sourceFlow(
+  inputs: readonly Input[],
+  plan: Plan,
+  job: Job,
+  isStaged: boolean,
+): Flow {
   const { identity, group, seed, edits } = plan;
   const keys = [...(identity ?? []), ...group].map((name): NeededName => ({ name, isKey: true }));
   let isStopped = false;
@@ -74,6 +123,11 @@ export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job): Flow
       seed,
     },
   };
+  const { where, skip, limit = Infinity } = options;
+  const isPlain = where === undefined && !skip && limit === Infinity && !reorders(plan);
+  if (inputs[0]?.records && isPlain && options.needs.length === 0 && !options.collect.edits)
+    return { chunks: asTheyAre(inputs, plan, job) };
+
   const count = async (): Promise<number> => {
     const quiet = { ...options, onWarning: undefined, collect: { frames: false, group: [], seed } };
     let total = 0;
@@ -82,8 +136,23 @@ export function sourceFlow(inputs: readonly Input[], plan: Plan, job: Job): Flow
   };
   // Damage would be reported twice.
   const isRepeatable = !options.onDamage && canReread(inputs);
+  // A pipe's names are checked at its end, by when a misspelled --drop would have let the feature out.
+  const source = inputs[0]?.records?.source;
+  const isUnchecked = source ? source.hasOtherNames : !canReread(inputs);
+  const mayLeak =
+    isUnchecked && !isStaged && edits.drop.length > 0 && !allows(options, "unknown-features");
+  let namesSeen = (): string[] => [];
+  const hasSeenDropped = (): boolean => {
+    const seen = [...namesSeen(), ...(source?.names ?? [])];
+    return edits.drop.every((name) =>
+      seen.some((one) => one === name || one.startsWith(`${name}/`)),
+    );
+  };
+  const onSink = (ask: () => string[]): void => void (namesSeen = ask);
   return {
-    chunks: read(inputs, options),
+    chunks: mayLeak
+      ? heldUntil(read(inputs, { ...options, threads: 1, onSink }), hasSeenDropped, job)
+      : read(inputs, options),
     count: isRepeatable ? count : undefined,
     stop: () => void (isStopped = true),
   };

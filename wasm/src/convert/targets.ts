@@ -94,7 +94,7 @@ export async function openTargets(
       checkTfRecordName(name, "to write TFRecord under that name, give --to tfrecord");
   }
   if (plan.parts.length > 0) await refuseOldParts(given, plan, job);
-  else if (overwrite === false && !sharded) await refuseForgottenInput(given, plan);
+  else if (overwrite === false) await refuseForgottenInput(given, plan);
   const existing = names.map(identityOf).filter((identity) => identity !== undefined);
   if (!sharded && new Set(existing).size < existing.length)
     throw invalid("two parts would be written to one file, through a link", { file: given });

@@ -125,7 +125,6 @@ export interface KnownKind {
   kind: number;
 }
 
-
 export interface FrameOptions {
   frames: boolean;
   edits?: CoreEdits | undefined;
@@ -240,6 +239,7 @@ export interface Core
   /** Five numbers a block: file, offset, size, number of the first record, records. */
   indexSink(options: PipelineOptions): Sink<Float64Array>;
   frameSink(options: PipelineOptions & BatchSize & FrameOptions): Sink<Frames>;
+  frameOf(record: Uint8Array): Uint8Array;
   /** A struct with a child for each field. */
   tableSink(
     options: PipelineOptions & BatchSize & { ddl: string; doubles: readonly string[] },

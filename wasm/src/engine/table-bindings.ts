@@ -102,7 +102,7 @@ export interface TextBlock {
 }
 
 export interface Encoded {
-  /** A binary array. */
+  /** A binary array of frames. */
   records: CoreArray;
   evidence: Evidence;
 }

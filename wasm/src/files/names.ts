@@ -74,6 +74,15 @@ async function filesNamed(
   if (!matches) return { files: [name], root: name }; // Opening it says what is wrong.
   // A pattern with ** matches both a folder and what is in it.
   const files = new Set(matches.flatMap((match) => filesAt(match, listing, hidden)));
+  // TFDS's metadata says how long the shards are and which split each is of, even if it does not match.
+  const shardFolders = [...files]
+    .filter((file) => /\.tfrecord-\d/.test(file))
+    .map((file) => path.dirname(file));
+  for (const info of [...new Set(shardFolders)].map((folder) => path.join(folder, TFDS_INFO))) {
+    if (files.has(info) || !existsSync(info)) continue;
+    files.add(info);
+    hidden.add(info);
+  }
   return { files: orFail([...files].sort(), "no file matches"), root: splitPattern(name).folder };
 }
 

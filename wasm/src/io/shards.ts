@@ -109,9 +109,15 @@ function sharingAStem(names: string[]): Warning[] {
 }
 
 function reachedTwice(inputs: readonly Input[]): Warning[] {
-  const listed = inputs.filter(({ listed, size, identity }) => listed && size && identity);
-  const repeated = groupBy(listed, ({ identity }) => identity!)
-    .map((same) => [...new Set(same.map(({ name }) => name!))])
+  const files = inputs.filter(({ size, identity }) => size && identity);
+  const way = ({ name, listed }: Input): string => (listed ? `${name} in ${listed.name}` : name!);
+  // Whoever gives the same name twice means that, and so does whoever names a file and a link to it.
+  const repeated = groupBy(files, ({ identity }) => identity!)
+    .filter((same) => same.some(({ listed }) => listed))
+    .map((same) => {
+      const names = [...new Set(same.map(({ name }) => name!))];
+      return names.length > 1 ? names : [...new Set(same.map(way))];
+    })
     .filter((names) => names.length > 1);
   if (repeated.length === 0) return [];
   const more =

@@ -88,7 +88,8 @@ export async function parseDescriptorSet(
     abbreviate: false,
     tensors: false,
     select: [],
-    declared: [], texts: [],
+    declared: [],
+    texts: [],
     types,
   };
   const sink = call((core) => core.jsonSink(settings));

@@ -164,9 +164,13 @@ async function tableFormatOf(
   return first && (isCertain || (await lacksHeader(first, options))) ? format : undefined;
 }
 
-export function refuseTableOptions(options: TableOptions): void {
-  const flag = TABLE_OPTIONS.find((name) => options[name] !== undefined)?.replace(/[A-Z]/, "-$&");
-  if (flag) throw invalid(`--${flag.toLowerCase()} is for tables, and the input is read as TFRecord`);
+/** In a program, `schema` may be meant for a reader of TFRecord. */
+export function refuseTableOptions(options: TableOptions, source: Source): void {
+  const flag = [...TABLE_OPTIONS, ...(isInternal(source) ? (["schema"] as const) : [])]
+    .find((name) => options[name] !== undefined)
+    ?.replace(/[A-Z]/, "-$&");
+  if (flag)
+    throw invalid(`--${flag.toLowerCase()} is for tables, and the input is read as TFRecord`);
 }
 
 export interface Found {
@@ -184,7 +188,7 @@ export async function findSource(
   const inputs = await listInputs(source, accessOf(options));
   const mayBeTables = platform.openTables !== undefined && tables !== "never";
   const format = mayBeTables ? await tableFormatOf(inputs, options, tables) : undefined;
-  if (!format && (tables === "never" || tables === "allowed")) refuseTableOptions(options);
+  if (!format && (tables === "never" || tables === "allowed")) refuseTableOptions(options, source);
   return { inputs, format };
 }
 

@@ -104,7 +104,8 @@ class Run<T> {
     if (source?.payload && job.payloads?.includes("bytes"))
       pipeline.payload ??= PAYLOADS.indexOf(source.payload);
     this.records = new RecordFeed(this.inputs);
-    resources.add(() => this.records.close());
+    // Not awaited, since it may be waiting for a pipe.
+    resources.add(() => void this.records.close().catch(() => undefined));
     this.selected = pipeline.features ?? [];
     this.names = this.inputs.map((input) => input.name);
     job.onFileNames?.(this.names);
@@ -120,6 +121,7 @@ class Run<T> {
       for (const [number, input] of this.inputs.entries()) {
         if (!(yield* this.file(input, number))) break;
       }
+      await this.records.close();
     } catch (error) {
       if (error instanceof TensorwireError && error.code !== "OUT_OF_MEMORY" && this.pending())
         yield this.take();
@@ -224,12 +226,12 @@ class Run<T> {
     }
     this.pump.commit(size);
     this.bytes += size;
-    }
+  }
 
   private async push(number: number): Promise<void> {
     const block = await abortable(this.records.next(number), this.options.signal);
     this.call(() => this.pump.push(block));
-    this.bytes += block?.bytesRead ?? block?.values.length ?? 0;
+    this.bytes += block?.bytesRead ?? block?.frames.length ?? 0;
   }
 
   private async pause(input: Input): Promise<void> {

@@ -13,7 +13,7 @@ export class RecordFeed {
   async next(position: number): Promise<RecordBlock | undefined> {
     const { source, file } = this.inputs[position]!.records!;
     if (this.pass?.source !== source) {
-      this.close();
+      await this.close();
       const files = this.inputs
         .slice(position)
         .flatMap(({ records }) => (records?.source === source ? records.file : []));
@@ -25,9 +25,10 @@ export class RecordFeed {
     return block;
   }
 
-  close(): void {
-    void this.pass?.blocks.return(undefined).catch(() => undefined); // Not awaited, since it may be waiting for a pipe.
+  async close(): Promise<void> {
+    const { pass } = this;
     this.pass = this.ahead = undefined;
+    await pass?.blocks.return(undefined);
   }
 }
 

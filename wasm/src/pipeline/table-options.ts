@@ -2,6 +2,7 @@
 
 import type { TableFormat } from "../io/formats.js";
 import type { Kind } from "../types/batch.js";
+import type { RowSchema } from "../types/row.js";
 
 export interface TableOptions {
   /** By default, as the names' endings say. */
@@ -9,6 +10,8 @@ export interface TableOptions {
   /** Columns to leave out. */
   drop?: string | readonly string[] | undefined;
   cast?: Readonly<Record<string, Kind>> | string | undefined;
+  /** The types of the columns that it names, in place of inference: Spark's DDL or JSON, or the path of a file of either. */
+  schema?: RowSchema | undefined;
   /** The names of the columns of a CSV file that has no header. */
   columns?: string | readonly string[] | undefined;
   delimiter?: string | undefined;

@@ -7,7 +7,12 @@ import type { Reader } from "../threads/protocol.js";
 import { spread, type ThreadOptions } from "../threads/spread.js";
 import type { Source } from "../types/source.js";
 
-type Options = PayloadOptions & ThreadOptions & { collect: FrameOptions };
+type Options = PayloadOptions &
+  ThreadOptions & {
+    collect: FrameOptions;
+    /** On one thread, is given a way to ask which names the records have had so far. */
+    onSink?: ((namesSeen: () => string[]) => void) | undefined;
+  };
 
 const BATCH = { rows: 2 ** 14, bytes: 2 ** 20 };
 
@@ -21,7 +26,11 @@ export const FRAMES: Reader<Frames, Options> = {
   read: (inputs, options) =>
     pumpBatches(inputs, options, {
       payloads: PAYLOADS,
-      sink: (core, settings) => core.frameSink({ ...settings, ...BATCH, ...options.collect }),
+      sink(core, settings) {
+        const sink = core.frameSink({ ...settings, ...BATCH, ...options.collect });
+        options.onSink?.(() => sink.namesSeen());
+        return sink;
+      },
     }),
 };
 

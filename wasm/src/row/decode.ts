@@ -9,7 +9,8 @@ import { decodeAll } from "../engine/runtime.js";
 import type { JSValue } from "../tensor/to-js.js";
 import type { Feature } from "../types/batch.js";
 import type { RowOptions } from "./encode.js";
-import { type Field, parseSchema, type RowSchema } from "./schema.js";
+import { type Field, parseSchema } from "./schema.js";
+import type { RowSchema } from "../types/row.js";
 
 /** It has no prototype. A long is a BigInt, a vector is an array, and an absent feature is null. */
 export type Row = Record<string, JSValue>;

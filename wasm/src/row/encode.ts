@@ -14,7 +14,8 @@ import {
 import { call } from "../engine/runtime.js";
 import { toValues } from "../tensor/from-js.js";
 import type { TypedArray } from "../types/dtype.js";
-import { type Field, parseSchema, type RowSchema } from "./schema.js";
+import { type Field, parseSchema } from "./schema.js";
+import type { RowSchema } from "../types/row.js";
 
 /** Values by name, or in the order of the fields. A vector is an array, or {size, indices, values}. */
 export type RowInput = Readonly<Record<string, unknown>> | readonly unknown[];

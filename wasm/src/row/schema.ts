@@ -2,18 +2,7 @@ import { isObject } from "../base/check.js";
 import { invalid, mustBe } from "../base/errors.js";
 import { call } from "../engine/runtime.js";
 import type { Kind } from "../types/batch.js";
-
-export type SparkType =
-  string | { type: string; elementType?: SparkType; containsNull?: boolean; class?: string };
-
-/** What Spark's `schema.json()` gives. */
-export interface StructType {
-  type: "struct";
-  fields: { name: string; type: SparkType; nullable?: boolean; metadata?: object }[];
-}
-
-/** A StructType, its JSON text, or DDL such as "id BIGINT NOT NULL, tags ARRAY<STRING>". */
-export type RowSchema = StructType | string;
+import type { RowSchema, SparkType, StructType } from "../types/row.js";
 
 /** In the order of the core's RowType. */
 const ROW_TYPES = [

@@ -21,6 +21,8 @@ interface Folder {
   /** By their names below it. */
   files: Map<string, Input>;
   splits: TfdsSplit[];
+  /** False if a glob has chosen some shards, and the metadata only lies beside them. */
+  isMatched: boolean;
 }
 
 /** A file's records from `from` up to `to`, or to its end. */
@@ -45,7 +47,14 @@ async function foldersAmong(inputs: readonly Input[], patience: Patience): Promi
     );
     const isNamed = info.listed!.split !== undefined;
     if (!isNamed && inside.every(({ name }) => isCompanionName(name!))) continue;
-    const folder = { path, files, splits: splitsIn(await readJson(info, patience)) };
+    const isMatched = !info.listed!.hidden?.has(info.name!);
+    const splits = await readJson(info, patience)
+      .then(splitsIn)
+      .catch((error: unknown) => {
+        if (isMatched || !(error instanceof TensorwireError)) throw error;
+        return [];
+      });
+    const folder = { path, files, splits, isMatched };
     // Metadata that names none of the files is about others, as when they have been converted.
     const isInUse = (split: TfdsSplit): boolean => isNamed || presentIn(folder, split).length > 0;
     if (folder.splits.some(isInUse)) folders.push(folder);
@@ -110,7 +119,8 @@ function describeWhole(folder: Folder, search: Search, onWarning: OnWarning): vo
   const present = folder.splits.filter((split) => presentIn(folder, split).length > 0);
   for (const split of folder.splits) {
     if (present.includes(split)) partsOf(folder, split, undefined, search, onWarning);
-    else note(`${name} has no file of its split ${split.name}, which ${INFO} lists`);
+    else if (folder.isMatched)
+      note(`${name} has no file of its split ${split.name}, which ${INFO} lists`);
   }
   if (present.length > 1)
     note(
@@ -162,7 +172,7 @@ export async function withTfdsMetadata(
   for (const folder of folders) describeWhole(folder, search, onWarning);
   const visible = inputs.filter(({ name, tfds }) => tfds ?? !search.hidden?.has(name!));
   const isUnlisted = ({ name, tfds }: Input): boolean =>
-    !tfds && folders.some(({ path }) => folderAndFile(name!)[0] === path);
+    !tfds && folders.some(({ path, isMatched }) => isMatched && folderAndFile(name!)[0] === path);
   return {
     parts: visible.filter((input) => !isUnlisted(input)).map((input) => ({ input, from: 0 })),
     unlisted: visible.filter(isUnlisted),

@@ -90,11 +90,10 @@ export interface CoreEdits {
 /** Some records of one of a source's files. */
 export interface RecordBlock {
   file: number;
-  values: Uint8Array;
-  /** Where each begins in `values`, and where the last ends. */
+  /** Together they are a TFRecord file. */
+  frames: Uint8Array;
+  /** Where each begins, and where the last ends. */
   offsets: Int32Array;
-  /** Whether each has the header and the CRC of a TFRecord frame around it. */
-  isFramed?: boolean;
   /** How much of the stored file they stand for, if not their own size. */
   bytesRead?: number;
 }

@@ -8,7 +8,7 @@ import { call, callOn, currentCore } from "../engine/runtime.js";
 import { toOutput } from "../io/output.js";
 import type { Compression } from "../pipeline/options.js";
 import { encodeRow, type RowInput, type RowOptions } from "../row/encode.js";
-import type { RowSchema } from "../row/schema.js";
+import type { RowSchema } from "../types/row.js";
 import type { Batch } from "../types/batch.js";
 import type { Destination } from "../types/source.js";
 import { shardPlan, type Shards } from "./shards.js";

@@ -1,4 +1,12 @@
-import { checkChoice, checkCount, findSource, type Input, openFound, pumpOptions, refuseTableOptions } from "#internal";
+import {
+  checkChoice,
+  checkCount,
+  findSource,
+  type Input,
+  openFound,
+  pumpOptions,
+  refuseTableOptions,
+} from "#internal";
 import type { Source } from "tensorwire";
 import { Job } from "../job.js";
 import type { DiffOptions, DiffReport } from "../types.js";
@@ -10,7 +18,7 @@ import { compareUnordered } from "./unordered.js";
 async function openSides(sources: Source[], options: DiffOptions): Promise<(readonly Input[])[]> {
   const sides = [];
   for (const source of sources) sides.push(await findSource(source, options, "compared"));
-  if (sides.every(({ format }) => !format)) refuseTableOptions(options);
+  if (sides.every(({ format }) => !format)) refuseTableOptions(options, sources[0]!);
   const isExact = sides.every(({ format }) => format !== undefined);
   const opened = [];
   for (const side of sides) opened.push(await openFound(side, { ...options, ...{ isExact } }));

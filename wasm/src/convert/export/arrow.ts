@@ -38,7 +38,7 @@ export async function* columnBatches(
   const { ddl, fields } = parseSchema(schema);
   const rows = Math.min(Math.ceil(MOST_BATCH_CELLS / fields.length), 65_536);
   const table = { ddl, doubles: options.doubles ?? [], rows, bytes };
-  const settings = { ...options,  payload: undefined, features: undefined, table };
+  const settings = { ...options, payload: undefined, features: undefined, table };
   const batches = new RecordBatches(fields, item);
   for await (const columns of readTables(source, settings)) yield batches.of(columns);
 }
@@ -76,6 +76,8 @@ export async function* arrowFile(
 
 export const exportArrow: Exporter = (source, schema, options, output) =>
   arrowFile(
-    options.payload === "bytes" ? rawBatches(source, options) : columnBatches(source, schema, options),
+    options.payload === "bytes"
+      ? rawBatches(source, options)
+      : columnBatches(source, schema, options),
     output,
   );

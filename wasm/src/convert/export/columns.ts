@@ -17,7 +17,10 @@ import type { ExportOptions } from "./common.js";
 const MOST_COLUMNS_OF_ANY_TABLE = 4096;
 
 /** Arrow and Parquet keep a place for every cell, so a table that is nearly all nulls is far larger than its records. */
-function refuseMostlyEmpty({ records, features, featureLists }: Schema, options: ExportOptions): void {
+function refuseMostlyEmpty(
+  { records, features, featureLists }: Schema,
+  options: ExportOptions,
+): void {
   const all = [...features, ...featureLists];
   const [cells, { maxImpliedElements }] = [records * all.length, coreLimits(options)];
   const filled = all.reduce((sum, { present }) => sum + present, 0);
@@ -35,7 +38,11 @@ const scalarOf = (type: SparkType): string =>
   typeof type === "string" ? type : scalarOf(type.elementType!);
 
 /** From another table, a column keeps what was given for it, and stays text or doubles if it came as that. */
-export function asImported({ fields }: StructType, inputs: readonly Input[], plan: Plan): StructType {
+export function asImported(
+  { fields }: StructType,
+  inputs: readonly Input[],
+  plan: Plan,
+): StructType {
   const { texts, doubles } = inputs[0]?.records?.source ?? {};
   const [isText, isDouble] = [new Set(texts), new Set(doubles)];
   const { rename, cast } = plan.edits;
@@ -56,7 +63,10 @@ export function asImported({ fields }: StructType, inputs: readonly Input[], pla
     if (scalar === "binary" && isText.has(name)) return around(inferred, "string");
     return scalar === "float" && isDouble.has(name) ? around(inferred, "double") : inferred;
   };
-  return { type: "struct", fields: fields.map((one) => ({ ...one, type: typeOf(one.name, one.type) })) };
+  return {
+    type: "struct",
+    fields: fields.map((one) => ({ ...one, type: typeOf(one.name, one.type) })),
+  };
 }
 
 export async function inferColumns(

@@ -79,8 +79,7 @@ async function* asColumns(
     }
     if (isEmpty) yield toBatch([]);
   }
-  if (format === "arrow")
-    yield* (await import("./arrow.js")).arrowFile(all(), output);
+  if (format === "arrow") yield* (await import("./arrow.js")).arrowFile(all(), output);
   else yield* (await import("./parquet.js")).parquetFile(all(), 1, undefined);
 }
 

@@ -90,7 +90,9 @@ export function readFooter(bytes: Uint8Array): {
 
 /** A compressed buffer begins with its plain size, or with -1 if it is stored as it is. */
 function decompressed(stored: Uint8Array, decoder: FrameDecoder): Uint8Array {
-  const size = Number(new DataView(stored.buffer, stored.byteOffset, stored.length).getBigInt64(0, true));
+  const size = Number(
+    new DataView(stored.buffer, stored.byteOffset, stored.length).getBigInt64(0, true),
+  );
   if (size === -1) return stored.subarray(8);
   const pieces: Uint8Array[] = [];
   let found = 0;

@@ -56,8 +56,7 @@ async function openFile(file: Source): Promise<TableFile> {
     async *read(begin, end) {
       try {
         for (const block of dictionaries.splice(0)) await read(block);
-        for (const block of batches.slice(begin, end))
-          yield batchOf(type, (await read(block))!);
+        for (const block of batches.slice(begin, end)) yield batchOf(type, (await read(block))!);
       } catch (error) {
         explained(error);
       }

@@ -15,10 +15,19 @@ const MEDIA_FOLDER = /^(images?|imgs?|jpegimages|audios?|wavs?|clips)$/i;
 /** Each is the folders between the named one and a file. */
 type Paths = readonly (readonly string[])[];
 
+/** What comes before the split's word, such as `seg_`. Undefined if the name is no split's. */
+function dataSetOf(folder: string): string | undefined {
+  const found = SPLIT_FOLDER.exec(folder);
+  return found ? folder.slice(0, found.index).toLowerCase() : undefined;
+}
+
 /** Without the folders that say a file's split or its type, which are no classes. */
 function classFolders(paths: Paths): Paths {
-  // One class may well be called "train", but not all of them.
-  const hasSplits = paths.every(([first]) => first === undefined || SPLIT_FOLDER.test(first));
+  // Classes may well be called "train", or "freight_train" and "night_train".
+  const dataSets = new Set(
+    paths.flatMap(([first]) => (first === undefined ? [] : [dataSetOf(first)])),
+  );
+  const hasSplits = dataSets.size <= 1 && !dataSets.has(undefined);
   const splitOf = (path: readonly string[]): string | undefined => (hasSplits ? path[0] : "");
   const withClassLast = new Set(
     paths.filter((path) => !MEDIA_FOLDER.test(path.at(-1) ?? "images")).map(splitOf),
@@ -58,15 +67,22 @@ function foldersWithMedia(folder: string, path: string[] = [], depth = 16): stri
 const isFolder = (path: string): boolean =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-/** If `root` is one split, such as pets/val, the classes of the splits beside it. */
-function classesBeside(root: string): string[] {
-  if (!SPLIT_FOLDER.test(basename(root))) return [];
+/** If `root` is one split, such as pets/val or pets/val/images, the classes of the splits beside it. */
+function classesBeside(root: string, own: ReadonlySet<string>): string[] {
+  const split = MEDIA_FOLDER.test(basename(root)) ? dirname(root) : root;
+  const dataSet = dataSetOf(basename(split));
+  if (dataSet === undefined) return [];
   try {
-    return readdirSync(dirname(root))
-      .filter((name) => name !== basename(root) && SPLIT_FOLDER.test(name))
-      .map((name) => join(dirname(root), name))
-      .filter(isFolder)
-      .flatMap((split) => classFolders(foldersWithMedia(split)).flatMap((path) => path.slice(-1)));
+    return (
+      readdirSync(dirname(split))
+        .filter((name) => name !== basename(split) && dataSetOf(name) === dataSet)
+        .map((name) => join(dirname(split), name))
+        .filter(isFolder)
+        .map((other) => classFolders(foldersWithMedia(other)).flatMap((path) => path.slice(-1)))
+        // A split that is one folder of another name, such as test/unknown, has no labels.
+        .filter((classes) => classes.length > 1 || own.has(classes[0]!))
+        .flat()
+    );
   } catch (cause) {
     const { reason } = ioError(cause, undefined);
     throw invalid(
@@ -111,7 +127,7 @@ export function classify(
   }
   const labels = labelsOf(paths, root);
   const own = labels.filter((label) => label !== undefined);
-  const all = new Set(own.length > 0 ? [...own, ...classesBeside(root)] : []);
+  const all = new Set(own.length > 0 ? [...own, ...classesBeside(root, new Set(own))] : []);
   // In the order of their code points, as Python sorts them.
   return {
     labels,

@@ -41,9 +41,15 @@ async function forEachItem<Name extends string>(
   const options = { encoding: context.options.encoding, format: "json" } as const;
   const cast = names.map((name) => ({ name, kind: KINDS.indexOf("bytes") }));
   const rules = { ...plainRules(context.options), keep: names, cast };
-  const source = await importJson([{ ...file, folders: [] }], { ...context, options, rules, mayGuess: undefined }, member);
+  const source = await importJson(
+    [{ ...file, folders: [] }],
+    { ...context, options, rules, mayGuess: undefined },
+    member,
+  );
   let index = 0;
-  for await (const item of readExamples(asSource([recordsInput({ name: file.name, size: undefined }, source)]))) {
+  for await (const item of readExamples(
+    asSource([recordsInput({ name: file.name, size: undefined }, source)]),
+  )) {
     // Some tools write the id 7 as 7.0.
     const all = (name: Name): string[] =>
       ((item[name] ?? []) as Uint8Array[])
@@ -195,24 +201,25 @@ async function* records(files: File[], context: Context): AsyncGenerator<Uint8Ar
     const folder = new MediaFolder(given, context);
     const faults: Faults = new Map();
     const encode = (image: Image, index: number): Uint8Array => {
-        try {
-          const example = toExample(image, folder.read(image.fileName), faults);
-          return encodeExample(example, {
-            ...context.rules.limits,
-            kinds: { "image/object/class/text": "bytes" },
-          });
-        } catch (error) {
-          const { message } = error as Error;
-          const isElsewhere = !context.options.images && folder.used.size === 0;
-          throw badInput(
-            file.name,
-            `images[${index}]`,
-            isElsewhere ? `${message}; --images names the folder of the images` : error,
-          );
-        }
-      };
+      try {
+        const example = toExample(image, folder.read(image.fileName), faults);
+        return encodeExample(example, {
+          ...context.rules.limits,
+          kinds: { "image/object/class/text": "bytes" },
+        });
+      } catch (error) {
+        const { message } = error as Error;
+        const isElsewhere = !context.options.images && folder.used.size === 0;
+        throw badInput(
+          file.name,
+          `images[${index}]`,
+          isElsewhere ? `${message}; --images names the folder of the images` : error,
+        );
+      }
+    };
     try {
-      for (const [index, image] of (await readImages(file, context)).entries()) yield encode(image, index);
+      for (const [index, image] of (await readImages(file, context)).entries())
+        yield encode(image, index);
     } finally {
       // Also where a limit ends the import early.
       for (const [fault, { count, fileName }] of faults) {

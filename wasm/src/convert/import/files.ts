@@ -2,7 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { asSource, decodeText, invalid, KINDS, parseSchema, recordsInput, type RecordSource } from "#internal";
+import {
+  asSource,
+  decodeText,
+  invalid,
+  KINDS,
+  parseSchema,
+  recordsInput,
+  type RecordSource,
+} from "#internal";
 import {
   encodeExample,
   encodeSequenceExample,
@@ -76,7 +84,11 @@ function encode({ context, featureLists }: SequenceExample, limits: object): Uin
   return encodeSequenceExample({ context, featureLists }, { ...limits, kinds });
 }
 
-async function besideMetadata(tables: File[], others: File[], context: Context): Promise<RecordSource> {
+async function besideMetadata(
+  tables: File[],
+  others: File[],
+  context: Context,
+): Promise<RecordSource> {
   const formats = new Set(
     tables.map(({ name }) => METADATA.exec(basename(name))![1]!.toLowerCase()),
   );
@@ -101,8 +113,13 @@ async function besideMetadata(tables: File[], others: File[], context: Context):
     drop: drop.filter((name) => !PATH_COLUMN.test(name)),
     ddl: schema === undefined ? "" : parseSchema(schema).ddl,
     cast: [...cast, { name: "file_name", kind: KINDS.indexOf("bytes") }],
-    };
-  const options = { ...context.options, format: "json", onProgress: undefined, threads: 1 } as const;
+  };
+  const options = {
+    ...context.options,
+    format: "json",
+    onProgress: undefined,
+    threads: 1,
+  } as const;
   // All the tables are imported together, for one type in each column.
   const rows = await importer(
     tables.map((table) => ({ ...table, folders: [] })),
@@ -125,7 +142,10 @@ async function besideMetadata(tables: File[], others: File[], context: Context):
       for await (const row of readSequenceExamples(table, reading)) {
         let record;
         try {
-          record = encode(withMedia(row, manifest, (path) => folders[i]!.read(path)), limits);
+          record = encode(
+            withMedia(row, manifest, (path) => folders[i]!.read(path)),
+            limits,
+          );
         } catch (error) {
           throw badInput(name, `row ${number}`, error);
         }

@@ -65,7 +65,9 @@ export function inputsOf(files: File[], from: Format, source: RecordSource): Inp
   const { name, input } = files[0]!;
   // Media are not worth reading twice, only to check a name.
   if (from === "files" || from === "coco")
-    return [recordsInput({ name: input.listed?.root ?? name, size: undefined, once: true }, source)];
+    return [
+      recordsInput({ name: input.listed?.root ?? name, size: undefined, once: true }, source),
+    ];
   const isText = from === "csv" || from === "jsonl";
   return files.map(({ name, input: { size, identity, once = false } }, i) =>
     recordsInput({ name, size: isText ? size : undefined, identity, once }, source, i),

@@ -2,7 +2,7 @@
 
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { allows, identityOf, ioError, plural, type RecordSource } from "#internal";
+import { allows, call, identityOf, ioError, plural, type RecordSource } from "#internal";
 import { TensorwireError } from "tensorwire";
 import { partsWithin } from "../folder-layout.js";
 import type { Context, File } from "./common.js";
@@ -79,8 +79,10 @@ export function sourceOfRecords(
     names,
     hasOtherNames: true,
     async *blocks() {
-      for await (const values of records())
-        yield { file: 0, values, offsets: Int32Array.of(0, values.length) };
+      for await (const record of records()) {
+        const frames = call((core) => core.frameOf(record));
+        yield { file: 0, frames, offsets: Int32Array.of(0, frames.length) };
+      }
     },
   };
 }

@@ -3,7 +3,15 @@
 import type { ArrowType, ArrowValues, Pairs } from "#internal";
 
 const SCHEMA = { format: 0, name: 4, metadata: 8, childCount: 24, children: 32, dictionary: 36 };
-const ARRAY = { length: 0, nulls: 8, offset: 16, bufferCount: 24, childCount: 32, buffers: 40, children: 44 };
+const ARRAY = {
+  length: 0,
+  nulls: 8,
+  offset: 16,
+  bufferCount: 24,
+  childCount: 32,
+  buffers: 40,
+  children: 44,
+};
 
 /** Good until the library is next called. */
 export class ForeignStructs {

@@ -90,7 +90,10 @@ class Reader {
     const stream = await this.call(() => this.parquet.stream(options));
     const reader = (stream as ReadableStream<RecordBatch>).getReader();
     try {
-      for (let batch: RecordBatch | undefined; (batch = (await this.call(() => reader.read())).value);) {
+      for (
+        let batch: RecordBatch | undefined;
+        (batch = (await this.call(() => reader.read())).value);
+      ) {
         const rows = batch.numRows;
         const data = await this.call(() => batch!.intoFFI());
         const address = data.arrayAddr();

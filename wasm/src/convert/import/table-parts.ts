@@ -47,7 +47,7 @@ export interface PartRange {
   encoding: ArrowEncoding;
 }
 
-export type Output = Partial<Pick<RecordBlock, "values" | "offsets">> & { evidence: Evidence };
+export type Output = Partial<Pick<RecordBlock, "frames" | "offsets">> & { evidence: Evidence };
 
 /** Does all the work at once, and then gives the same outputs and any error. */
 function* eagerly<T>(outputs: Iterable<T>): Generator<T> {
@@ -76,7 +76,7 @@ export async function* encodeParts(
       }
       const encoded = current.encoder.encode(values(), firstRow);
       for (const { records, evidence } of isBorrowed ? eagerly(encoded) : encoded)
-        yield { values: records.values as Uint8Array, offsets: records.offsets, evidence };
+        yield { frames: records.values as Uint8Array, offsets: records.offsets, evidence };
       firstRow += count;
     }
   } finally {

@@ -8,7 +8,6 @@ import {
   type Decision,
   describeTable,
   ENCODER_MODES,
-  errorAmong,
   giveRemarks,
   invalid,
   Planner,
@@ -184,7 +183,11 @@ class TableImport {
       const place = { format: this.format, path: input.path!, version: input.version!() };
       const common = { ...this.rangeOf(file, encoding), ...place };
       for (let [first, firstRow] = [0, 0]; first < parts; first += step) {
-        const part: PartJob = { ...common, parts: [first, Math.min(first + step, parts)], firstRow };
+        const part: PartJob = {
+          ...common,
+          parts: [first, Math.min(first + step, parts)],
+          firstRow,
+        };
         yield { file, work: { job: { part } } };
         firstRow += total(counts.slice(first, first + step));
       }
@@ -206,6 +209,7 @@ class TableImport {
       threads > 1
         ? runInThreads(WORKER, this.tasks(files, encoding), threads, job.signal)
         : undefined;
+    let hasFailed = false;
     try {
       for await (const [{ file }, outcome] of shared ?? this.alone(files, encoding)) {
         if (this.take(file, outcome)) {
@@ -216,12 +220,15 @@ class TableImport {
               "a later stream in it has other columns than the first; save each as a file of its own",
             );
         }
-        const { values, offsets } = (outcome as { output: Output }).output;
-        if (values && offsets) yield { file, values, offsets };
+        const { frames, offsets } = (outcome as { output: Output }).output;
+        if (frames && offsets) yield { file, frames, offsets };
       }
+    } catch (error) {
+      hasFailed = true;
+      throw error;
     } finally {
       // Only now is it known which columns were rounded, also where a limit has ended the import.
-      if (!errorAmong(this.decision)) giveRemarks(this.decision, this.locate, job.warn);
+      if (!hasFailed) giveRemarks(this.decision, this.locate, job.warn);
     }
   }
 }

@@ -45,10 +45,14 @@ class TextPlanner {
   /** Decides, and throws or warns of what must be said. */
   async settle(): Promise<Decision> {
     const decision = this.decide();
-    const places = decision.remarks.flatMap(({ place, other }) => [place ?? [], other ?? []]).flat();
+    const places = decision.remarks
+      .flatMap(({ place, other }) => [place ?? [], other ?? []])
+      .flat();
     const lines = new Map<number, Map<number, number>>();
     for (const number of new Set(places.map(({ file }) => file))) {
-      const offsets = places.flatMap(({ file, position = [] }) => (file === number ? position : []));
+      const offsets = places.flatMap(({ file, position = [] }) =>
+        file === number ? position : [],
+      );
       lines.set(number, await this.sources[number]!.file.linesAt(offsets));
     }
     const locate = ({ file, position }: Sighting) => ({
@@ -68,9 +72,9 @@ class TextPlanner {
   }
 }
 
-export const toBlock = ({ file, records, bytesRead }: TextResult): RecordBlock => ({
+const toBlock = ({ file, records, bytesRead }: TextResult): RecordBlock => ({
   file,
-  values: records.values as Uint8Array,
+  frames: records.values as Uint8Array,
   offsets: records.offsets,
   bytesRead,
 });

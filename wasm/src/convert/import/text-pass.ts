@@ -52,7 +52,8 @@ export interface TextJob {
 /** Keeps the core's reader from block to block of a file. */
 export class BlockReader {
   private readonly core = currentCore();
-  private open: { file: number; reader: InstanceType<BlockReader["core"]["TextReader"]> } | undefined;
+  private open:
+    { file: number; reader: InstanceType<BlockReader["core"]["TextReader"]> } | undefined;
 
   read({ file, settings, block }: TextJob): BlockResult {
     if (this.open?.file !== file) {
