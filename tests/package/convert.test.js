@@ -298,7 +298,7 @@ test("a fault is placed in the input, never in a temporary copy of it", () => {
   const said = (...args) => cli(["convert", ...args], { cwd, input }).stderr;
   assert.match(said("-", "out.csv"), /^error: standard input: record 3: /);
   assert.match(
-    said("-", "piped.csv", "--skip-damage"),
+    said("-", "out.csv", "--overwrite", "--skip-damage"),
     /^warning: the records that were kept: record 3: .*\nwrote 3 records/,
   );
   assert.match(

@@ -164,7 +164,7 @@ export function* fromArrow(
 /** A kind that is given for a column becomes its type. */
 function rulesFor(schema: Schema | undefined, options: WriterOptions): ImportRules {
   const rules = _arrow.plainRules(options);
-  const { kinds = {} } = options;
+  const kinds = options.kinds ?? {};
   const fields = _arrow.describeTable(tableOf(schema), rules).leaves.flatMap(({ name, depth }) => {
     if (!Object.hasOwn(kinds, name)) return [];
     const type =

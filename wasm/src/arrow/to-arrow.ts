@@ -54,7 +54,7 @@ function columnOf(
   if (depth === 1) return lists;
   // Arrow keeps a slot for a null scalar, so values are shared only if no row is null.
   const isDense = !lists.validity && lists.offsets.every((offset, row) => offset === row);
-  return isDense ? lists.children[0]! : _arrow.asScalars(lists, name);
+  return isDense ? { ...lists.children[0]!, length } : _arrow.asScalars(lists, name);
 }
 
 function layoutsOf(batches: Batch[]): Layout[] {
