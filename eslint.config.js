@@ -14,6 +14,8 @@ export default defineConfig(
   },
   {
     files: ["wasm/cli/**", "web/**"],
+    // The page's exports are made by the converter's own code.
+    ignores: ["web/inspect/export.ts"],
     rules: {
       "no-restricted-imports": [
         "error",

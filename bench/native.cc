@@ -6,28 +6,26 @@
 #include <fstream>
 #include <iostream>
 
-#include "tensorwire/columns/column_decoder.h"
+#include "tensorwire/columns/column_builder.h"
+#include "tensorwire/pipeline/payload_sinks.h"
+#include "tensorwire/pipeline/pipeline.h"
 #include "tensorwire/record/record_pump.h"
 
 namespace tensorwire {
 namespace {
 
-struct Discarder : RecordSink {
-  Status Add(const Record& /*record*/) override { return {}; }
-};
-
 Status Read(const char* path, bool parse) {
   constexpr size_t kChunkSize = 256 << 10;
   std::ifstream file(path, std::ios::binary);
   if (!file) return InvalidArgument("cannot open ", path);
-  ColumnDecoder decoder;
-  Discarder discarder;
+  PipelineTo<ColumnBuilder> decoder;
+  PipelineTo<Discarder> discarder({}, Parsing::kNone);
   RecordPump pump({}, {}, parse ? static_cast<RecordSink&>(decoder) : discarder);
   pump.BeginFile();
   for (;;) {
     TW_ASSIGN(const PumpEvent event, pump.Run());
     if (event != PumpEvent::kNeedInput) {
-      decoder.Finish();
+      decoder->Finish();
       if (event == PumpEvent::kEndOfFile) return {};
       continue;
     }

@@ -23,6 +23,9 @@ add_library(tensorwire::tensorwire ALIAS tensorwire)
 target_include_directories(tensorwire PUBLIC $<BUILD_INTERFACE:${include_dir}>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(tensorwire PUBLIC cxx_std_20)
+if(NOT EMSCRIPTEN)
+  target_link_options(tensorwire PUBLIC -pthread)
+endif()
 target_compile_options(tensorwire PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT EMSCRIPTEN)
   target_compile_options(tensorwire PRIVATE -msse4.2) # For the CRC instruction and byte shuffles.

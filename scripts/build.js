@@ -150,7 +150,6 @@ await build({
   alias: {
     tensorwire: "./wasm/src/index.ts",
     "#internal": "./wasm/src/internal.ts",
-    "#inspect": "./wasm/src/inspect/index.ts",
   },
   bundle: true,
   minify: true,

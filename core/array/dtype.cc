@@ -35,6 +35,13 @@ const DTypeInfo* Find(int64_t number) {
 
 const DTypeInfo& Info(DType dtype) { return *Find(static_cast<int64_t>(dtype)); }
 
+std::optional<DType> DTypeNamed(std::string_view name) {
+  for (const DTypeInfo& info : kDTypes) {
+    if (info.name == name) return info.dtype;
+  }
+  return std::nullopt;
+}
+
 std::optional<DType> DTypeFromNumber(int64_t number) {
   const DTypeInfo* info = Find(number);
   return info == std::end(kDTypes) ? std::nullopt : std::optional(info->dtype);

@@ -51,5 +51,7 @@ struct DTypeInfo {
 
 const DTypeInfo& Info(DType dtype);
 std::optional<DType> DTypeFromNumber(int64_t number);
+// By NumPy's name.
+std::optional<DType> DTypeNamed(std::string_view name);
 
 }  // namespace tensorwire

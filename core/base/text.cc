@@ -160,4 +160,26 @@ bool IsPrintable(Bytes bytes) {
   return true;
 }
 
+std::string Grouped(uint64_t count) {
+  return count < 1000 ? StrCat(count)
+                      : StrCat(Grouped(count / 1000), ",", ZeroPadded(count % 1000, 3));
+}
+
+std::string Plural(uint64_t count, std::string_view noun) {
+  return StrCat(Grouped(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::string ZeroPadded(uint64_t number, size_t width) {
+  const std::string digits = StrCat(number);
+  return std::string(width - std::min(digits.size(), width), '0') + digits;
+}
+
+std::string JoinedNames(std::span<const std::string> names, std::string_view separator,
+                        size_t most) {
+  std::string text;
+  for (size_t i = 0; i < std::min(names.size(), most); ++i)
+    text += StrCat(i > 0 ? separator : "", names[i]);
+  return text;
+}
+
 }  // namespace tensorwire

@@ -36,6 +36,14 @@ std::string StrCat(const Pieces&... pieces) {
   return Join({pieces...});
 }
 
+// "1,200", "1,200 records" and "01200".
+std::string Grouped(uint64_t count);
+std::string Plural(uint64_t count, std::string_view noun);
+std::string ZeroPadded(uint64_t number, size_t width);
+// At most the first so many.
+std::string JoinedNames(std::span<const std::string> names, std::string_view separator,
+                        size_t most = SIZE_MAX);
+
 // "[2,3]", as TensorFlow writes shapes and indices.
 std::string ListText(std::span<const int64_t> numbers);
 

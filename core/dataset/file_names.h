@@ -1,10 +1,29 @@
-// What the name of an output promises about its content.
+// What the names of files mean, on a disk and in a bucket alike.
 
 #pragma once
 
 #include "tensorwire/record/record.h"
 
 namespace tensorwire {
+
+inline constexpr std::string_view kTfdsInfo = "dataset_info.json";
+
+// The last part of a path or a URL, and all before it.
+std::string_view FileOf(std::string_view path);
+std::string_view FolderOf(std::string_view path);
+
+// Whether a search skips this part of a path. As in Hadoop and Spark, those are dot files, markers
+// such as _SUCCESS and uploads in progress, but not a partition such as _id=1. Among media and
+// logs, which have names such as _DSC0001.jpg, only dot files are.
+bool IsHidden(std::string_view name, bool only_dot_files = false);
+bool IsBeingCopied(std::string_view name);
+// Whether files of such a name often lie beside data: notes, indexes, scripts and checksums.
+bool IsCompanionName(std::string_view name);
+
+// The folder and the rest of "FOLDER:train", or of "FOLDER:train[:80%]+test".
+std::optional<std::pair<std::string_view, std::string_view>> ParseFolderSplit(
+    std::string_view name);
+bool IsSplitName(std::string_view name);
 
 // gzip for .gz, zlib for .zz, .zlib and .deflate, and otherwise none.
 Compression CompressionOfName(std::string_view name);

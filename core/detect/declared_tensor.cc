@@ -64,6 +64,19 @@ Status Decode(const FeatureView& feature, const DeclaredTensor& declared, const 
 
 }  // namespace
 
+JsonValue DeclaredJson(const DeclaredTensor& declared) {
+  const auto same = [](const auto& item) { return JsonValue(item); };
+  JsonValue json = JsonValue::Object();
+  json.Set("dtype", Info(declared.dtype).name)
+      .Set("shape", JsonValue::ListOf(declared.shape, same));
+  if (declared.encoding != DeclaredTensor::Encoding::kValues)
+    json.Set("encoding", declared.encoding == DeclaredTensor::Encoding::kZlib ? "zlib" : "bytes");
+  if (!declared.image_shape.empty())
+    json.Set("imageShape", JsonValue::ListOf(declared.image_shape, same));
+  if (!declared.classes.empty()) json.Set("classes", JsonValue::ListOf(declared.classes, same));
+  return json;
+}
+
 Result<Tensor> DecodeDeclared(Bytes value, const DeclaredTensor& declared, const Limits& limits) {
   if (declared.encoding != Encoding::kZlib) return DecodeRaw(value, declared.dtype, declared.shape);
   constexpr size_t kStep = 64 << 10;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "tensorwire/base/json.h"
 #include "tensorwire/detect/stored_tensor.h"
 
 namespace tensorwire {
@@ -20,6 +21,9 @@ struct DeclaredTensor {
   Shape image_shape;                 // If each element is an encoded image.
   std::vector<std::string> classes;  // If each is the number of one of these.
 };
+
+// As reports give it, without its name.
+JsonValue DeclaredJson(const DeclaredTensor& declared);
 
 // A value of a raw encoding.
 Result<Tensor> DecodeDeclared(Bytes value, const DeclaredTensor& declared, const Limits& limits);

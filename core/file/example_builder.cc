@@ -17,6 +17,11 @@ Array StringArray(const Texts& texts) {
   return builder.Finish(DType::kString);
 }
 
+template <typename T>
+Array NumberArray(DType dtype, std::span<const T> values) {
+  return Array::Primitive(dtype, Buffer::CopyOf(AsBytes(values)));
+}
+
 std::string_view CheckedName(const std::string& name) {
   if (IsUtf8(AsBytes(name))) return name;
   throw FileError("", InvalidArgument("the name ", Quoted(name), " is not UTF-8").error());
@@ -24,28 +29,49 @@ std::string_view CheckedName(const std::string& name) {
 
 }  // namespace
 
-ExampleBuilder& ExampleBuilder::Int64s(const std::string& name,
-                                       const std::vector<int64_t>& values) {
-  features_[name] = {Kind::kInt64,
-                     Array::Primitive(DType::kInt64, Buffer::CopyOf(AsBytes(std::span(values))))};
+ExampleBuilder::Values ExampleBuilder::ValuesOf(const ExampleRef& record, std::string_view name,
+                                                std::optional<size_t> step) {
+  const Kind kind = record.KindOf(name, step);
+  if (kind == Kind::kInt64) return {kind, NumberArray(DType::kInt64, record.Int64s(name, step))};
+  if (kind == Kind::kFloat) return {kind, NumberArray(DType::kFloat32, record.Floats(name, step))};
+  return {kind, StringArray(record.Strings(name, step))};
+}
+
+ExampleBuilder::ExampleBuilder(const ExampleRef& record) {
+  for (const std::string_view name : record.Names())
+    features_[std::string(name)] = ValuesOf(record, name, std::nullopt);
+  for (const std::string_view name : record.ListNames()) {
+    std::vector<Values>& steps = lists_[std::string(name)];
+    for (size_t step = 0; step < record.Steps(name); ++step)
+      steps.push_back(ValuesOf(record, name, step));
+  }
+}
+
+ExampleBuilder& ExampleBuilder::Int64s(const std::string& name, std::span<const int64_t> values) {
+  features_[name] = {Kind::kInt64, NumberArray(DType::kInt64, values)};
   return *this;
 }
 
-ExampleBuilder& ExampleBuilder::Floats(const std::string& name, const std::vector<float>& values) {
-  features_[name] = {Kind::kFloat,
-                     Array::Primitive(DType::kFloat32, Buffer::CopyOf(AsBytes(std::span(values))))};
+ExampleBuilder& ExampleBuilder::Floats(const std::string& name, std::span<const float> values) {
+  features_[name] = {Kind::kFloat, NumberArray(DType::kFloat32, values)};
   return *this;
 }
 
 ExampleBuilder& ExampleBuilder::Strings(const std::string& name,
-                                        std::initializer_list<std::string_view> values) {
+                                        std::span<const std::string_view> values) {
   features_[name] = {Kind::kBytes, StringArray(values)};
   return *this;
 }
 
 ExampleBuilder& ExampleBuilder::Strings(const std::string& name,
-                                        const std::vector<std::string>& values) {
+                                        std::span<const std::string> values) {
   features_[name] = {Kind::kBytes, StringArray(values)};
+  return *this;
+}
+
+ExampleBuilder& ExampleBuilder::Remove(const std::string& name) {
+  features_.erase(name);
+  lists_.erase(name);
   return *this;
 }
 

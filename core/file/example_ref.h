@@ -15,8 +15,18 @@ class ExampleParser;
 // It, and the spans that it gives, last until the loop moves on.
 class ExampleRef {
  public:
-  // kNone if the feature is absent or has no kind.
-  Kind KindOf(std::string_view name) const { return Find(name, std::nullopt).kind; }
+  // For a reader. The parser has just parsed the record, and all three must outlive this use.
+  void PointAt(const ExampleParser& parser, const Record& record, const std::string& path) {
+    parser_ = &parser;
+    record_ = record;
+    path_ = &path;
+    scratch_used_ = 0;
+  }
+
+  // kNone if the feature, or that step of the feature list, is absent or has no kind.
+  Kind KindOf(std::string_view name, std::optional<size_t> step = {}) const {
+    return Find(name, step).kind;
+  }
   bool Has(std::string_view name) const { return KindOf(name) != Kind::kNone; }
   // Of the features, or of the feature lists, in the order of the record.
   std::vector<std::string_view> Names() const;
@@ -37,8 +47,6 @@ class ExampleRef {
   std::string_view payload() const { return AsText(record_.payload); }
 
  private:
-  friend class ExampleCursor;
-
   std::span<const FeatureView> StepsOf(std::string_view name) const;
   FeatureView Find(std::string_view name, std::optional<size_t> step) const;
   FeatureView Find(std::string_view name, std::optional<size_t> step, Kind kind) const;

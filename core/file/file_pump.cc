@@ -1,10 +1,38 @@
 #include "tensorwire/file/file_pump.h"
 
-#include <cerrno>
-
-#include "tensorwire/base/nearest.h"
-
 namespace tensorwire {
+namespace {
+
+std::vector<FileTurn> TurnsOf(size_t files, const FileOptions& options) {
+  Result<std::vector<FileTurn>> turns = ReadOrder(
+      files, options.shuffle ? std::optional(options.shuffle->seed) : std::nullopt, options.shard);
+  if (!turns.ok()) throw FileError("", turns.error());
+  return std::move(*turns);
+}
+
+// A part of a compressed file comes alone, and knows its compression.
+ReadOptions ReadOptionsOf(const std::vector<FilePart>& parts, const FileOptions& options,
+                          uint64_t restart_spacing) {
+  const bool is_known = parts.size() == 1 && parts[0].compression;
+  return {is_known ? parts[0].compression : options.compression, options.on_damage != nullptr,
+          options.limits, restart_spacing};
+}
+
+}  // namespace
+
+OnWarning WarningListener(const FileOptions& options) {
+  return [allow = options.allow, listener = options.on_warning](const Warning& warning) {
+    const bool is_missing =
+        warning.code == Warning::kMissingShards || warning.code == Warning::kShardLength;
+    if (is_missing ? !allow.missing_shards
+                   : warning.code == Warning::kDoubledFiles && !allow.doubled_files) {
+      throw FileError("", Fail(Code::kMismatch, warning.message, " (if that is meant, set allow.",
+                               is_missing ? "missing_shards" : "doubled_files", ")")
+                              .error());
+    }
+    if (listener) listener(warning.message);
+  };
+}
 
 Expression ExpressionOf(const std::string& text, const Limits& limits) {
   Result<Expression> expression = ParseExpression(text, limits);
@@ -12,29 +40,22 @@ Expression ExpressionOf(const std::string& text, const Limits& limits) {
   return std::move(*expression);
 }
 
-FilePump::FilePump(Paths paths, FileOptions options, std::unique_ptr<Sink> sink,
-                   std::vector<Expression> required)
-    : paths_(std::move(paths)),
-      options_(std::move(options)),
-      where_(options_.where.empty() ? std::nullopt
-                                    : std::optional(ExpressionOf(options_.where, options_.limits))),
-      required_(std::move(required)),
-      pipeline_({.features = options_.features, .where = where_, .limits = options_.limits},
+FilePump::FilePump(const std::vector<FilePart>& parts, FileOptions options,
+                   std::unique_ptr<Sink> sink, OnWarning on_warning, uint64_t restart_spacing)
+    : options_(std::move(options)),
+      on_warning_(std::move(on_warning)),
+      turns_(TurnsOf(parts.size(), options_)),
+      pipeline_({.features = options_.features,
+                 .where = options_.where.empty()
+                              ? std::nullopt
+                              : std::optional(ExpressionOf(options_.where, options_.limits)),
+                 .limits = options_.limits},
                 std::move(sink)),
-      pump_({options_.compression, options_.on_damage != nullptr, options_.limits},
-            {options_.skip, options_.limit}, pipeline_) {
-  if (where_) required_.push_back(*where_);
-  if (!paths_.missing().empty())
-    Report(StrCat(paths_.missing()[0], " is missing"), options_.allow.missing_shards,
-           "missing_shards");
-}
-
-void FilePump::Report(const std::string& fault, bool is_allowed, const char* option) const {
-  if (!is_allowed) {
-    throw FileError(
-        "", Fail(Code::kMismatch, fault, " (if that is meant, set allow.", option, ")").error());
-  }
-  if (options_.on_warning) options_.on_warning(fault);
+      pump_(ReadOptionsOf(parts, options_, restart_spacing), {options_.skip, options_.limit},
+            pipeline_) {
+  for (const FileTurn& turn : turns_) parts_.push_back(parts[turn.file]);
+  if (options_.shuffle)
+    pump_.Shuffle(ShuffleBufferFor(options_.shuffle->seed, options_.shuffle->buffer));
 }
 
 bool FilePump::Fill() {
@@ -50,55 +71,60 @@ bool FilePump::Fill() {
 }
 
 void FilePump::Run() {
-  while (file_ || opened_ < paths_.files().size()) {
-    if (!file_) {
-      file_.reset(std::fopen(path(opened_).c_str(), "rb"));
-      if (!file_) throw FileError(path(opened_), errno);
-      ++opened_;
-      pump_.BeginFile();
-    }
+  while (file_ || files_.size() < parts_.size()) {
+    if (!file_) BeginFile();
+    const FilePart& part = parts_[files_.size() - 1];
     const Result<PumpEvent> event = pump_.Run();
-    if (!event.ok()) throw FileError(path(opened_ - 1), event.error());
+    if (!event.ok())
+      throw FileError(event.error().file ? path(*event.error().file) : part.path, event.error());
     if (*event == PumpEvent::kFull) return;
+    NoteProgress();
     if (*event == PumpEvent::kLimitReached) break;
     if (*event == PumpEvent::kNeedInput) Feed();
-    if (*event == PumpEvent::kDamage) options_.on_damage(path(opened_ - 1), pump_.damage());
-    if (*event == PumpEvent::kEndOfFile) file_.reset();
+    if (*event == PumpEvent::kDamage) {
+      is_damaged_ |= pump_.damage().code != Code::kMalformed;
+      options_.on_damage(path(pump_.damaged_file()), pump_.damage());
+    }
+    if (*event != PumpEvent::kEndOfFile) continue;
+    file_.reset();
+    const uint64_t records = pump_.reader().next_number();
+    if (!is_damaged_ && part.records.value_or(records) != records)
+      on_warning_(WrongLength(part.path, records, *part.records));
   }
   is_done_ = true;
-  CheckNames();
+}
+
+void FilePump::BeginFile() {
+  const FileTurn& turn = turns_[files_.size()];
+  const FilePart& part = parts_[files_.size()];
+  const bool is_compressed = part.compression.value_or(Compression::kNone) != Compression::kNone;
+  const uint64_t begin = is_compressed ? part.restart.stored_offset : part.start.offset;
+  file_.emplace(part.path, begin);
+  bytes_left_ = part.end - begin;
+  delivered_before_ = pump_.delivered();
+  is_damaged_ = false;
+  files_.push_back({part.path});
+  restart_points_.emplace_back();
+  pump_.BeginFile(part.start);
+  if (is_compressed) pump_.reader().RestartAt(part.restart);
+  pump_.TakeShare(turn.remainder, turn.divisor);
+  if (files_.size() == parts_.size()) pump_.MarkLastFile();
 }
 
 void FilePump::Feed() {
-  constexpr size_t kChunkSize = 256 << 10;
-  const size_t size = std::fread(pump_.reader().Reserve(kChunkSize), 1, kChunkSize, file_.get());
-  if (std::ferror(file_.get()) != 0) throw FileError(path(opened_ - 1), errno);
+  const size_t wanted = std::min<uint64_t>(256 << 10, bytes_left_);
+  const size_t size = file_->Read(pump_.reader().Reserve(wanted), wanted);
+  bytes_left_ -= size;
   size > 0 ? pump_.reader().Commit(size) : pump_.reader().Close();
 }
 
-void FilePump::CheckNames() {
-  const ExampleParser& parser = pipeline_.parser();
-  std::vector<std::string> seen;
-  for (NameId name = 0; name < parser.names().size(); ++name) {
-    if (parser.HasSeen(name)) seen.push_back(parser.names()[name]);
-  }
-  const auto check = [&](const std::string& name, bool is_allowed) {
-    if (seen.empty() || std::find(seen.begin(), seen.end(), name) != seen.end()) return;
-    const std::optional<std::string> meant = NearestName(name, seen);
-    Report(StrCat("no record that was read has ", Quoted(name),
-                  meant ? StrCat("; did you mean ", Quoted(*meant), "?") : ""),
-           is_allowed, "unknown_features");
-  };
-  for (const Expression& expression : required_) {
-    for (NameId name = 0; name < expression.names.size(); ++name)
-      check(expression.names[name],
-            options_.allow.unknown_features || AllowsAbsence(expression.root, name));
-  }
-  for (const std::string& name : options_.features.value_or(std::vector<std::string>()))
-    check(name, true);
-  if (!where_) return;
-  if (const Status status = CheckKindsSeen(*where_, pipeline_.filter()->kinds_seen()); !status.ok())
-    throw FileError("", status.error());
+void FilePump::NoteProgress() {
+  ReportedFile& file = files_.back();
+  file.compression = pump_.reader().compression().value_or(Compression::kNone);
+  file.records = pump_.delivered() - delivered_before_;
+  file.message = pipeline_.message();
+  for (RestartPoint& point : pump_.reader().TakeRestartPoints())
+    restart_points_.back().push_back(std::move(point));
 }
 
 }  // namespace tensorwire

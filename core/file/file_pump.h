@@ -2,53 +2,82 @@
 
 #pragma once
 
-#include <cstdio>
-
+#include "tensorwire/file/disk.h"
 #include "tensorwire/file/error.h"
 #include "tensorwire/file/options.h"
 #include "tensorwire/file/paths.h"
 #include "tensorwire/pipeline/pipeline.h"
 #include "tensorwire/record/record_pump.h"
+#include "tensorwire/stats/report.h"
 
 namespace tensorwire {
 
+using OnWarning = std::function<void(const Warning&)>;
+
+// Passes each warning on to `on_warning`, or throws it if it needs an allowance that was not given.
+OnWarning WarningListener(const FileOptions& options);
+
+// Throws if it has a mistake.
+Expression ExpressionOf(const std::string& text, const Limits& limits);
+
 class FilePump {
  public:
-  // `required` are more expressions whose names some record must have.
-  FilePump(Paths paths, FileOptions options, std::unique_ptr<Sink> sink,
-           std::vector<Expression> required = {});
+  // With `shuffle` or `shard` it reads the parts in another order, or only some of them.
+  FilePump(const std::vector<FilePart>& parts, FileOptions options, std::unique_ptr<Sink> sink,
+           OnWarning on_warning, uint64_t restart_spacing = 0);
 
   // Goes on until the sink is full or has the last record. Returns whether it took any. A failure
   // is thrown once the records before it have been returned.
   bool Fill();
 
   Pipeline& pipeline() { return pipeline_; }
-  const std::string& path(size_t file) const { return paths_.files()[file]; }
+  // These three go by the `file` of a record's Place, and have the files that have been begun.
+  const std::string& path(size_t file) const { return parts_[file].path; }
+  const std::vector<ReportedFile>& files() const { return files_; }
+  const std::vector<RestartPoint>& restart_points(size_t file) const {
+    return restart_points_[file];
+  }
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   void Run();
+  void BeginFile();
   void Feed();
-  void CheckNames();
-  // Warns if it is allowed, and otherwise throws.
-  void Report(const std::string& fault, bool is_allowed, const char* option) const;
+  void NoteProgress();
 
-  Paths paths_;
   FileOptions options_;
-  std::optional<Expression> where_;
-  std::vector<Expression> required_;
+  OnWarning on_warning_;
+  std::vector<FileTurn> turns_;
+  std::vector<FilePart> parts_;  // By turns_.
   Pipeline pipeline_;
   RecordPump pump_;
-  std::unique_ptr<std::FILE, Closer> file_;
-  size_t opened_ = 0;
+  std::vector<ReportedFile> files_;
+  std::vector<std::vector<RestartPoint>> restart_points_;
+  std::optional<InputFile> file_;
+  uint64_t bytes_left_ = 0;
+  uint64_t delivered_before_ = 0;
+  bool is_damaged_ = false;
   bool is_done_ = false;
   std::exception_ptr failure_;
 };
 
-// Throws if it has a mistake.
-Expression ExpressionOf(const std::string& text, const Limits& limits);
+// Stops the pump at each record, which then stays where the reader has it.
+struct OneRecord : Sink {
+  explicit OneRecord(Parsing needed = Parsing::kNone) : parsing(needed) {}
+  static const Record& Of(FilePump& pump) {
+    return static_cast<OneRecord&>(pump.pipeline().sink()).record;
+  }
+
+  Parsing Prepare(ParseOptions& /*options*/) const override { return parsing; }
+  Status Add(const Record& next, Payload found) override {
+    record = next;
+    payload = found;
+    return {};
+  }
+  bool Full() const override { return true; }
+
+  Parsing parsing;
+  Record record;
+  Payload payload = Payload::kExample;
+};
 
 }  // namespace tensorwire

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tensorwire/base/limits.h"
+#include "tensorwire/dataset/random.h"
 #include "tensorwire/record/record.h"
 
 namespace tensorwire {
@@ -13,6 +14,13 @@ struct Allow {
   bool missing_shards = false;
   bool doubled_files = false;
   bool unknown_features = false;
+};
+
+struct Shuffle {
+  uint64_t seed =
+      0;  // The same seed gives the same order, in any host, so give each epoch its own.
+  // How many records are held to draw from. By default 10,000, or fewer if those take 256 MiB.
+  std::optional<uint64_t> buffer;
 };
 
 struct FileOptions {
@@ -29,9 +37,17 @@ struct FileOptions {
   Limits limits;
   // With this, damage is reported here and skipped. Without, it is thrown.
   std::function<void(const std::string& path, const Damage& damage)> on_damage;
-  // Is told of what `allow` permits, and of a name in `features` that no record had.
+  // Is told of what is harmless or allowed, such as a file that was skipped.
   std::function<void(const std::string& message)> on_warning;
   Allow allow;
+  // Reads the files in a random order, through a buffer from which records are drawn at random.
+  std::optional<Shuffle> shuffle;
+  // Reads one worker's share.
+  Share shard;
+  // For batches and reports. They give the same records in the same order, though a batch ends
+  // with each part. There is one with `skip`, `limit`, `shuffle` or `shard`.
+  size_t threads = 1;
+  uint64_t split_bytes = 4 << 20;  // About how much of a plain file a thread takes at a time.
 };
 
 }  // namespace tensorwire

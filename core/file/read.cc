@@ -1,29 +1,44 @@
 #include "tensorwire/file/read.h"
 
+#include <map>
+
 #include "tensorwire/columns/column_builder.h"
-#include "tensorwire/file/file_pump.h"
+#include "tensorwire/file/reading.h"
 
 namespace tensorwire {
 namespace {
 
-// Stops the pump at each record, which then stays where the reader has it.
-struct OneRecord : Sink {
-  explicit OneRecord(Parsing needed) : parsing(needed) {}
-
-  Parsing Prepare(ParseOptions& /*options*/) const override { return parsing; }
-  Status Add(const Record& next, Payload /*payload*/) override {
-    record = next;
-    return {};
-  }
-  bool Full() const override { return true; }
-
-  Parsing parsing;
-  Record record;
-};
-
-const Record& RecordOf(FilePump& pump) {
-  return static_cast<OneRecord&>(pump.pipeline().sink()).record;
+std::shared_ptr<Reading> OneByOne(const Paths& paths, FileOptions options, Parsing parsing) {
+  options.threads = 1;
+  return std::make_shared<Reading>(paths, std::move(options), ReadJob{[parsing] {
+                                     return std::make_unique<OneRecord>(parsing);
+                                   }});
 }
+
+// A thread that begins in the middle of the data does not know the kinds of the columns before.
+class KnownKinds {
+ public:
+  void Check(const Batch& batch, const std::string& path) {
+    for (const Array* part : {&batch.features, &batch.feature_lists}) {
+      for (size_t i = 0; i < part->names.size(); ++i) {
+        const Array* values = &part->children[i];
+        while (values->layout == Layout::kList) values = &values->child();
+        if (values->layout == Layout::kNull) continue;
+        const DType known =
+            dtypes_.try_emplace({part == &batch.features, part->names[i]}, values->dtype)
+                .first->second;
+        if (known == values->dtype) continue;
+        throw FileError(
+            path, Fail(Code::kMismatch, Quoted(part->names[i]), " is ", Info(values->dtype).name,
+                       " here, but ", Info(known).name, " in earlier records")
+                      .error());
+      }
+    }
+  }
+
+ private:
+  std::map<std::pair<bool, std::string>, DType> dtypes_;
+};
 
 // Null if no row has any.
 const Array* ValuesOf(const Batch& batch, std::string_view name, Kind kind) {
@@ -57,49 +72,73 @@ std::span<const int32_t> Columns::Offsets(std::string_view name) const {
   return column != nullptr ? column->offsets.as<int32_t>() : std::span<const int32_t>();
 }
 
-class ExampleCursor {
- public:
-  ExampleCursor(Paths paths, FileOptions options)
-      : pump_(std::move(paths), std::move(options),
-              std::make_unique<OneRecord>(Parsing::kExamples)) {}
-
-  const ExampleRef* Next() {
-    if (!pump_.Fill()) return nullptr;
-    example_.parser_ = &pump_.pipeline().parser();
-    example_.record_ = RecordOf(pump_);
-    example_.path_ = &pump_.path(example_.record_.place.file);
-    example_.scratch_used_ = 0;
-    return &example_;
-  }
-
- private:
-  FilePump pump_;
-  ExampleRef example_;
-};
-
-FileRange<std::string_view> ReadRecords(Paths paths, FileOptions options) {
+FileRange<std::string_view> ReadRecords(const Paths& paths, FileOptions options) {
   options.features.reset();
-  const auto pump = std::make_shared<FilePump>(std::move(paths), std::move(options),
-                                               std::make_unique<OneRecord>(Parsing::kNone));
-  return FileRange<std::string_view>([pump, payload = std::string_view()]() mutable {
-    return pump->Fill() ? &(payload = AsText(RecordOf(*pump).payload)) : nullptr;
+  const auto reading = OneByOne(paths, std::move(options), Parsing::kNone);
+  return FileRange<std::string_view>([reading, payload = std::string_view()]() mutable {
+    return reading->Fill() ? &(payload = AsText(OneRecord::Of(reading->pump()).payload)) : nullptr;
   });
 }
 
-FileRange<ExampleRef> ReadExamples(Paths paths, FileOptions options) {
-  const auto cursor = std::make_shared<ExampleCursor>(std::move(paths), std::move(options));
-  return FileRange<ExampleRef>([cursor] { return cursor->Next(); });
+FileRange<ExampleRef> ReadExamples(const Paths& paths, FileOptions options) {
+  const auto reading = OneByOne(paths, std::move(options), Parsing::kExamples);
+  return FileRange<ExampleRef>(
+      [reading, example = std::make_shared<ExampleRef>()]() -> const ExampleRef* {
+        if (!reading->Fill()) return nullptr;
+        FilePump& pump = reading->pump();
+        const Record& record = OneRecord::Of(pump);
+        example->PointAt(pump.pipeline().parser(), record, pump.path(record.place.file));
+        return example.get();
+      });
 }
 
-FileRange<Columns> ReadBatches(Paths paths, FileOptions options) {
-  auto builder = std::make_unique<ColumnBuilder>(options.batch_size);
-  const auto pump =
-      std::make_shared<FilePump>(std::move(paths), std::move(options), std::move(builder));
-  return FileRange<Columns>([pump, columns = Columns()]() mutable {
-    return pump->Fill()
-               ? &(columns = {static_cast<ColumnBuilder&>(pump->pipeline().sink()).Finish()})
-               : nullptr;
+FileRange<Columns> ReadBatches(const Paths& paths, FileOptions options) {
+  paths.RequireOneSplit();
+  const bool has_threads = options.threads > 1;
+  ReadJob job = {
+      .make_sink = [size = options.batch_size] { return std::make_unique<ColumnBuilder>(size); },
+      .take =
+          [](FilePump& pump) {
+            return std::make_shared<Columns>(
+                Columns{static_cast<ColumnBuilder&>(pump.pipeline().sink()).Finish()});
+          }};
+  const auto reading = std::make_shared<Reading>(paths, std::move(options), std::move(job));
+  return FileRange<Columns>([reading, has_threads, kinds = KnownKinds(),
+                             output = std::optional<ReadOutput>()]() mutable -> const Columns* {
+    output.reset();
+    output = reading->Next();
+    if (output && has_threads) kinds.Check(output->as<Columns>(), reading->path(*output, 0));
+    return output ? &output->as<Columns>() : nullptr;
   });
+}
+
+FileRange<ParsedBatch> ReadParsed(const Paths& paths, const Specs& specs, FileOptions options) {
+  paths.RequireOneSplit();
+  if (const Status status = CheckSpecs(specs); !status.ok()) throw FileError("", status.error());
+  options.features.reset();
+  ReadJob job = {.make_sink =
+                     [specs, limits = options.limits, size = options.batch_size] {
+                       return std::make_unique<SpecParser>(specs, limits, size);
+                     },
+                 .take =
+                     [](FilePump& pump) {
+                       return std::make_shared<ParsedBatch>(
+                           static_cast<SpecParser&>(pump.pipeline().sink()).Finish(true));
+                     }};
+  const auto reading = std::make_shared<Reading>(paths, std::move(options), std::move(job));
+  // A batch's fault is thrown once the rows before it have been given.
+  return FileRange<ParsedBatch>(
+      [reading, output = std::optional<ReadOutput>()]() mutable -> const ParsedBatch* {
+        for (;;) {
+          if (output && !output->as<ParsedBatch>().fault.ok()) {
+            const Error& error = output->as<ParsedBatch>().fault.error();
+            throw FileError(reading->path(*output, error.file.value_or(0)), error);
+          }
+          output = reading->Next();
+          if (!output || output->as<ParsedBatch>().rows > 0)
+            return output ? &output->as<ParsedBatch>() : nullptr;
+        }
+      });
 }
 
 }  // namespace tensorwire

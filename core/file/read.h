@@ -13,6 +13,7 @@
 #include "tensorwire/file/example_ref.h"
 #include "tensorwire/file/options.h"
 #include "tensorwire/file/paths.h"
+#include "tensorwire/spec/spec_parser.h"
 
 namespace tensorwire {
 
@@ -67,10 +68,12 @@ struct Columns : Batch {
 };
 
 // The payload of each record, whatever it holds.
-FileRange<std::string_view> ReadRecords(Paths paths, FileOptions options = {});
+FileRange<std::string_view> ReadRecords(const Paths& paths, FileOptions options = {});
 // Examples or SequenceExamples, one at a time.
-FileRange<ExampleRef> ReadExamples(Paths paths, FileOptions options = {});
-// The same in batches of columns, which is faster.
-FileRange<Columns> ReadBatches(Paths paths, FileOptions options = {});
+FileRange<ExampleRef> ReadExamples(const Paths& paths, FileOptions options = {});
+// The same in batches of columns, which is faster. These two need a TFDS folder's split named.
+FileRange<Columns> ReadBatches(const Paths& paths, FileOptions options = {});
+// Batches of tensors, as tf.io.parse_example makes them by its feature specs.
+FileRange<ParsedBatch> ReadParsed(const Paths& paths, const Specs& specs, FileOptions options = {});
 
 }  // namespace tensorwire

@@ -50,9 +50,35 @@ void StagedFile::Write(Bytes bytes, bool syncs) {
   if (failure != 0) throw FileError(path_, failure);
 }
 
-void StagedFile::Publish() {
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) throw FileError(path_, errno);
-  temporary_.clear();
+void StagedFile::PublishAll(std::deque<StagedFile>& files, std::span<const std::string> replaced) {
+  namespace fs = std::filesystem;
+  for (StagedFile& file : files) file.Write({}, true);
+  std::vector<std::pair<fs::path, fs::path>> moves;
+  std::vector<fs::path> old_files;
+  std::error_code failure;
+  const auto move = [&](const fs::path& from, const fs::path& to) {
+    fs::rename(from, to, failure);
+    if (!failure) return void(moves.emplace_back(from, to));
+    const int cause = failure.value();
+    for (auto undone = moves.rbegin(); undone != moves.rend(); ++undone)
+      fs::rename(undone->second, undone->first, failure);
+    throw FileError((from.filename().string().starts_with(".tensorwire-") ? to : from).string(),
+                    cause);
+  };
+  const auto set_aside = [&](const fs::path& old) {
+    move(old,
+         old_files.emplace_back(old.parent_path() / StrCat(files[0].temporary_.filename().string(),
+                                                           ".", old_files.size())));
+  };
+  // The old files go first, so that no reader finds a set of old and new shards. One file is
+  // replaced in one step.
+  for (const std::string& old : replaced) set_aside(old);
+  for (const StagedFile& file : files) {
+    if (files.size() > 1 && fs::is_regular_file(file.target_, failure)) set_aside(file.target_);
+  }
+  for (const StagedFile& file : files) move(file.temporary_, file.target_);
+  for (StagedFile& file : files) file.temporary_.clear();
+  for (const fs::path& old : old_files) fs::remove(old, failure);
 }
 
 }  // namespace tensorwire

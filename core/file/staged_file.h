@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <deque>
 #include <filesystem>
 
 #include "tensorwire/base/bytes.h"
@@ -19,9 +20,9 @@ class StagedFile {
 
   // It is open only during a call, so there may be any number of these.
   void Append(Bytes bytes) { Write(bytes, false); }
-  // Waits until the disk has it all.
-  void Sync() { Write({}, true); }
-  void Publish();
+  // Waits until the disk has them, makes them appear, and removes the files that they replace under
+  // other names. If any of that fails, all is put back as it was.
+  static void PublishAll(std::deque<StagedFile>& files, std::span<const std::string> replaced);
 
  private:
   void Write(Bytes bytes, bool syncs);

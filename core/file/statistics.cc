@@ -1,48 +1,47 @@
 #include "tensorwire/file/statistics.h"
 
-#include "tensorwire/file/file_pump.h"
-#include "tensorwire/stats/findings.h"
-#include "tensorwire/stats/profiler.h"
+#include "tensorwire/file/reports.h"
 
 namespace tensorwire {
 namespace {
 
-Profile ProfileOfFiles(const Paths& paths, const FileOptions& options, ProfileOptions wanted) {
-  std::vector<Expression> required;
-  for (const auto& [text, expression] : wanted.checks.value_or(CheckOptions()).required)
-    required.push_back(expression);
-  FilePump pump(paths, options, std::make_unique<Profiler>(std::move(wanted)), std::move(required));
-  while (pump.Fill()) {
-  }
-  return static_cast<Profiler&>(pump.pipeline().sink()).Finish();
+using Type = JsonValue::Type;
+
+FeatureValue ValueOf(const JsonValue& json) {
+  if (json.is(Type::kInteger)) return json.integer();
+  if (json.is(Type::kReal)) return static_cast<float>(json.real());
+  if (!json["base64"].is(Type::kText)) return (json.is(Type::kText) ? json : json["text"]).text();
+  ByteBuffer bytes;
+  AppendFromBase64(json["base64"].text(), bytes);
+  return std::string(AsText(bytes.bytes()));
 }
 
-FeatureValue NumberFor(int64_t key, Kind kind) {
-  return kind == Kind::kFloat ? FeatureValue(FloatOf(key)) : FeatureValue(key);
-}
-
-FeatureFigures FiguresOf(const FeatureProfile& feature, size_t top) {
-  const Kind kind = feature.kind();
-  FeatureFigures figures = {feature.name, feature.is_list, kind, feature.present, feature.empty};
-  const KindProfile* own = feature.of(kind);
-  if (own == nullptr) return figures;
-  figures.values = own->values;
-  figures.nan = own->nan;
-  figures.infinite = own->infinite;
-  figures.is_exact = own->distribution.is_exact();
-  figures.distinct = own->distribution.Distinct();
-  if (const Moments& moments = own->distribution.moments(); moments.count() > 0) {
-    figures.mean = moments.Mean();
-    figures.deviation = moments.Deviation();
-    figures.min = NumberFor(own->range.min, kind);
-    figures.max = NumberFor(own->range.max, kind);
+FeatureFigures FiguresOf(const JsonValue& json, bool is_list) {
+  const auto count = [&](std::string_view key) {
+    return static_cast<uint64_t>(json[key].integer());
+  };
+  FeatureFigures figures = {.name = json["name"].text(),
+                            .is_list = is_list,
+                            .present = count("present"),
+                            .empty = count("empty"),
+                            .values = count("values"),
+                            .nan = count("nan"),
+                            .infinite = count("infinite"),
+                            .is_exact = count("exact") != 0,
+                            .distinct = count("distinct")};
+  for (const Kind kind : kKinds) {
+    if (json["kind"].text() == KindName(kind)) figures.kind = kind;
   }
-  const ValueStatistics values = StatisticsOf(feature, top);
-  for (const int64_t key : values.quantiles) figures.quantiles.push_back(NumberFor(key, kind));
-  for (const auto& [scalar, count] : values.frequencies)
-    figures.top.emplace_back(
-        kind == Kind::kBytes ? FeatureValue(scalar.value.text) : NumberFor(scalar.value.key, kind),
-        count);
+  if (!json["min"].is(Type::kNull)) {
+    figures.mean = json["mean"].real();
+    figures.deviation = json["std"].real();
+    figures.min = ValueOf(json["min"]);
+    figures.max = ValueOf(json["max"]);
+  }
+  for (const JsonValue& quantile : json["quantiles"].items())
+    figures.quantiles.push_back(ValueOf(quantile));
+  for (const JsonValue& one : json["top"].items())
+    figures.top.emplace_back(ValueOf(one["value"]), one["count"].integer());
   return figures;
 }
 
@@ -56,36 +55,27 @@ const FeatureFigures& FileStatistics::operator[](std::string_view name) const {
 }
 
 FileStatistics ComputeStatistics(const Paths& paths, const FileOptions& options, size_t top) {
-  FileStatistics statistics;
-  for (const Profile profile = ProfileOfFiles(paths, options, {});
-       const GroupProfile& group : profile.groups) {
-    statistics.records = group.records;
-    for (const uint32_t i : OrderOfFeatures(group))
-      statistics.features.push_back(FiguresOf(group.features[i], top));
+  const JsonValue report = StatisticsReport(paths, options, {.top = top});
+  FileStatistics statistics = {static_cast<uint64_t>(report["records"].integer())};
+  for (const bool is_list : {false, true}) {
+    for (const JsonValue& feature : report[is_list ? "featureLists" : "features"].items())
+      statistics.features.push_back(FiguresOf(feature, is_list));
   }
   return statistics;
 }
 
 std::vector<FileFinding> CheckData(const Paths& paths, const FileOptions& options,
                                    const std::vector<std::string>& required) {
-  constexpr const char* kNames[] = {"kind", "nan", "length", "image", "box", "sparse", "require"};
-  CheckOptions checks;
-  for (const std::string& text : required)
-    checks.required.emplace_back(text, ExpressionOf(text, options.limits));
-  FileOptions tolerant = options;
-  tolerant.allow.missing_shards = true;
-  const Profile profile = ProfileOfFiles(paths, tolerant, {.values = false, .checks = checks});
+  const JsonValue report = CheckReport(paths, options, {.require = required});
   std::vector<FileFinding> findings;
-  if (!paths.missing().empty() && !options.allow.missing_shards)
-    findings.push_back({.check = "shards", .message = StrCat(paths.missing()[0], " is missing.")});
-  for (const Finding& found : FindingsOf(profile, {}, 0)) {
-    findings.push_back({kNames[static_cast<int>(found.check)],
-                        found.feature,
-                        found.records.count,
+  for (const JsonValue& found : report["findings"].items()) {
+    findings.push_back({found["check"].text(),
+                        found["feature"].text(),
+                        static_cast<uint64_t>(found["count"].integer()),
                         {},
-                        found.message});
-    for (const Place& place : found.records.first)
-      findings.back().records.emplace_back(paths.files()[place.file], place.record);
+                        found["message"].text()});
+    for (const JsonValue& place : found["records"].items())
+      findings.back().records.emplace_back(place["file"].text(), place["record"].integer());
   }
   return findings;
 }

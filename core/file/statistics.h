@@ -1,4 +1,4 @@
-// What `stats` and `check` give, in one pass over every record. docs/statistics.md has the rules.
+// The commonest figures of `stats` and `check`, as plain structs. reports.h has all of them.
 
 #pragma once
 

@@ -4,7 +4,8 @@
 
 #include "tensorwire/columns/batch_encoder.h"
 #include "tensorwire/dataset/file_names.h"
-#include "tensorwire/file/paths.h"
+#include "tensorwire/dataset/shards.h"
+#include "tensorwire/file/disk.h"
 #include "tensorwire/file/staged_file.h"
 #include "tensorwire/record/record_writer.h"
 
@@ -15,36 +16,23 @@ constexpr size_t kFlushSize = 1 << 20;
 
 // The earlier shards that the output replaces. Throws if any file would stay beside it and repeat
 // its records.
-std::vector<std::filesystem::path> ReplacedShards(const std::string& path,
-                                                  const WriteOptions& options) {
-  const std::filesystem::path own = std::filesystem::absolute(path);
-  std::vector<std::filesystem::path> replaced;
-  std::error_code ignored;  // A folder may be open for writing alone.
-  for (const auto& entry : std::filesystem::directory_iterator(own.parent_path(), ignored)) {
-    const std::string name = entry.path().filename().string();
-    const std::optional<Shard> shard = ParseShard(name);
-    const bool is_old_shard =
-        shard && shard->stem == own.filename() && shard->count != options.shards;
-    const bool is_old_file =
-        options.shards > 0 && name == own.filename() && entry.is_regular_file();
-    if (is_old_shard && options.overwrite) {
-      replaced.push_back(entry.path());
-    } else if ((is_old_shard || is_old_file) && !options.allow.doubled_files) {
-      throw FileError(path,
-                      Fail(Code::kMismatch, name,
-                           " would stay beside it, and a reader would get the records of both; ",
-                           is_old_shard ? "set overwrite to replace it" : "remove it")
-                          .error());
-    }
-  }
-  return replaced;
+std::vector<std::string> ReplacedShards(const std::string& path, const WriteOptions& options) {
+  std::vector<std::string> copies = CopiesBeside(path, options.shards, FilesBeside(path));
+  std::error_code ignored;
+  std::erase_if(copies, [&](const std::string& file) {
+    return !std::filesystem::is_regular_file(file, ignored);
+  });
+  Replacement replacement = ReplacementOf(path, copies, options.overwrite);
+  if (replacement.staying && !options.allow.doubled_files)
+    throw FileError(path, Fail(Code::kMismatch, replacement.staying->message).error());
+  return std::move(replacement.replaced);
 }
 
 }  // namespace
 
 struct FileWriter::State {
   ShardedWriter writer;
-  std::vector<std::filesystem::path> replaced;
+  std::vector<std::string> replaced;
   std::deque<StagedFile> files;
   uint64_t records = 0;
   size_t unflushed = 0;
@@ -95,12 +83,7 @@ void FileWriter::Flush(bool last) {
   std::unique_ptr<State> own = std::move(state_);
   for (const auto& [shard, bytes] : own->writer.Take(last)) own->files[shard].Append(bytes.bytes());
   if (!last) return void(state_ = std::move(own));
-  for (StagedFile& file : own->files) file.Sync();
-  for (StagedFile& file : own->files) file.Publish();
-  for (const std::filesystem::path& file : own->replaced) {
-    if (std::error_code failure; !std::filesystem::remove(file, failure) && failure)
-      throw FileError(file.string(), failure.value());
-  }
+  StagedFile::PublishAll(own->files, own->replaced);
 }
 
 void FileWriter::Close() { Flush(true); }

@@ -40,7 +40,7 @@ class FileWriter {
   void Write(const ExampleBuilder& example) { Write(example.Serialize()); }
   // A record for each row.
   void Write(const Batch& batch);
-  // Each file appears whole. Shards appear one after another, once the disk has all of them.
+  // The file appears whole. Shards appear together once the disk has all of them, or not at all.
   void Close();
 
  private:

@@ -9,8 +9,6 @@
 #include "tensorwire/base/limits.h"
 #include "tensorwire/record/record.h"
 
-struct z_stream_s;  // Unused, but a stable header keeps every name that it has declared.
-
 namespace tensorwire {
 
 class RecordWriter {

@@ -12,7 +12,7 @@ namespace tensorwire {
 // feature's row is one cell, and a feature list's row has a cell for each step.
 class Cells {
  public:
-  // `column` is from a ColumnDecoder, or null if no record has it.
+  // `column` is from a ColumnBuilder, or null if no record has it.
   Cells(const Array* column, size_t rows, bool is_list, DType dtype);
 
   size_t rows() const { return rows_; }

@@ -9,6 +9,10 @@ namespace tensorwire {
 
 // What a comparison needs of one feature. Saved statistics have it all.
 struct FeatureReference {
+  void Transfer(Archive& archive) {
+    archive(name, is_list, kind, present, records, having, values, statistics.cumulative,
+            statistics.frequencies, statistics.is_categorical, length);
+  }
   std::string name;
   bool is_list = false;
   Kind kind = Kind::kNone;

@@ -11,6 +11,7 @@ inline constexpr int kQuantilePercents[] = {1, 25, 50, 75, 99};
 inline constexpr size_t kMostCategories = 1000;
 
 struct Frequency {
+  void Transfer(Archive& archive) { archive(value, count); }
   Scalar value;
   uint64_t count = 0;
 };

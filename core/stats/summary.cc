@@ -61,7 +61,7 @@ Kind FeatureSummary::kind() const {
   return use(commonest).count > 0 ? commonest : Kind::kNone;
 }
 
-void Summary::Merge(const Summary& later) {
+Status Summary::Merge(const Summary& later, const Limits& limits) {
   for (TensorSummary tensor : later.tensors) {
     const auto& own = tensor.in_feature_lists ? feature_lists : features;
     const auto first = std::find_if(own.begin(), own.end(), [&](const FeatureSummary& feature) {
@@ -78,6 +78,9 @@ void Summary::Merge(const Summary& later) {
   if (later.payload) payload = CommonPayload(payload, *later.payload);
   MergeByName(features, later.features);
   MergeByName(feature_lists, later.feature_lists);
+  if (std::max(features.size(), feature_lists.size()) <= limits.max_feature_names) return {};
+  return Fail(Code::kLimit, "more distinct feature names than the limit maxFeatureNames of ",
+              limits.max_feature_names);
 }
 
 void Summary::AddTensor(const TensorSummary& tensor) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "tensorwire/base/archive.h"
 #include "tensorwire/detect/image_header.h"
 #include "tensorwire/detect/stored_tensor.h"
 #include "tensorwire/example/sink.h"
@@ -48,6 +49,9 @@ inline constexpr uint64_t kRecordsSearched = 8;
 
 // A StoredTensor, as a record has it.
 struct TensorSummary {
+  void Transfer(Archive& archive) {
+    archive(name, form, dtype, rank, in_feature_lists, features, present_before, filled_before);
+  }
   std::string name;  // Empty if the records themselves are tensors.
   StoredForm form;
   DType dtype;
@@ -63,11 +67,18 @@ struct TensorSummary {
 // For a feature list, everything from `kinds` on counts steps, not records.
 struct FeatureSummary {
   struct KindUse {
+    void Transfer(Archive& archive) { archive(count, first); }
+
     uint64_t count = 0;
     Place first;
   };
 
   void Merge(const FeatureSummary& later);
+  void Transfer(Archive& archive) {
+    archive(name, present, filled, bytes, steps, kinds[0], kinds[1], kinds[2], kinds[3], empty,
+            values, length, histogram.buckets, int64s, floats, nan, infinite, string_sizes, images,
+            text);
+  }
   const KindUse& use(Kind kind) const { return kinds[static_cast<int>(kind)]; }
   // The commonest kind, or kNone if no record gives one.
   Kind kind() const;
@@ -93,10 +104,13 @@ struct FeatureSummary {
 };
 
 struct Summary {
-  // Adds the summary of records that come after these.
-  void Merge(const Summary& later);
+  // Adds the summary of records that come after these. Fails past the limit on names.
+  Status Merge(const Summary& later, const Limits& limits = {});
   // Unless it is too late in the data to count, or would never be the first of its name to.
   void AddTensor(const TensorSummary& tensor);
+  void Transfer(Archive& archive) {
+    archive(records, filled_records, payload_bytes, payload, features, feature_lists, tensors);
+  }
 
   uint64_t records = 0;
   uint64_t filled_records = 0;  // Those that are not empty.

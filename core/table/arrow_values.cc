@@ -4,6 +4,7 @@
 
 #include "tensorwire/array/builder.h"
 #include "tensorwire/array/take.h"
+#include "tensorwire/base/json.h"
 #include "tensorwire/query/number.h"
 #include "tensorwire/table/arrow_reader.h"
 #include "tensorwire/table/fixed_bytes.h"
@@ -282,13 +283,9 @@ Result<Array> LeafValues::InLists(Array values, bool fills_nulls) const {
 std::string LeafValues::TextAt(size_t i) const {
   if (values_.layout == Layout::kBinary) return std::string(AsText(values_.BytesAt(i)));
   if (values_.dtype == DType::kInt64) return StrCat(values_.values.as<int64_t>()[i]);
+  if (values_.dtype == DType::kFloat64) return NumberText(values_.values.as<double>()[i]);
   ByteBuffer text;
-  if (values_.dtype == DType::kFloat32) {
-    AppendFloat(values_.values.as<float>()[i], text);
-  } else {
-    AppendFloat(values_.values.as<double>()[i], text, Style::kJavaScript);
-    if (AsText(text.bytes()).ends_with(".0")) text.Resize(text.size() - 2);
-  }
+  AppendFloat(values_.values.as<float>()[i], text);
   return std::string(AsText(text.bytes()));
 }
 

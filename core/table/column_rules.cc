@@ -163,11 +163,13 @@ class Planner {
     if (changed == nullptr) return;
     const bool is_decimal =
         column_.Has(kDecimal) || (own_.field != nullptr && own_.field->type == RowType::kDecimal);
-    const char* why = lost != nullptr                                ? ""
-                      : own_.is_key || own_.is_split_key             ? ", and it is a key"
-                      : is_decimal                                   ? ", and it is a decimal"
-                      : rules_.is_exact || own_.cast == Kind::kBytes ? " on the way"
-                                                                     : nullptr;
+    const bool must_be_exact =
+        !own_.is_only_tested && (rules_.is_exact || own_.cast == Kind::kBytes);
+    const char* why = lost != nullptr                    ? ""
+                      : own_.is_key || own_.is_split_key ? ", and it is a key"
+                      : is_decimal                       ? ", and it is a decimal"
+                      : must_be_exact                    ? " on the way"
+                                                         : nullptr;
     if (why == nullptr) {
       return Add(Remark::kNote, changed, changed->text, " in ", name_,
                  " is rounded, since floats have 32 bits");
@@ -175,8 +177,10 @@ class Planner {
     Add(Remark::kError, changed, changed->text, " in ", name_, " would change as a 32-bit float",
         why, "; ",
         own_.field != nullptr ? "give it the type FLOAT to round it, or STRING to keep its digits"
-                              : StrCat("--cast ", column_.name, "=float rounds it, and --cast ",
-                                       column_.name, "=bytes keeps its digits"));
+        : own_.cast == Kind::kBytes
+            ? "the filter needs it as a number; leave it out of the filter, or cast it to float"
+            : StrCat("--cast ", column_.name, "=float rounds it, and --cast ", column_.name,
+                     "=bytes keeps its digits"));
   }
 
   void RefuseUnstableKey(const Sighting* odd, std::string_view shown) {

@@ -11,6 +11,7 @@ struct ColumnRules {
   const RowField* field = nullptr;
   Kind cast = Kind::kNone;
   bool is_filtered = false;
+  bool is_only_tested = false;  // Its values are in no output.
   bool is_key = false;
   bool is_split_key = false;
 };

@@ -1,38 +1,25 @@
 #include "tensorwire/table/pandas.h"
 
-#include <yyjson.h>
-
-#include "tensorwire/query/number.h"
+#include "tensorwire/base/json.h"
 
 namespace tensorwire {
-namespace {
-
-std::string_view TextAt(yyjson_val* object, const char* key) {
-  yyjson_val* value = yyjson_obj_get(object, key);
-  if (!yyjson_is_str(value) && !yyjson_is_raw(value)) return {};
-  return {unsafe_yyjson_get_str(value), unsafe_yyjson_get_len(value)};
-}
-
-}  // namespace
 
 std::optional<RangeIndex> NamedRangeIndex(std::string_view metadata, uint64_t rows) {
-  const std::unique_ptr<yyjson_doc, void (*)(yyjson_doc*)> document(
-      yyjson_read(metadata.data(), metadata.size(), YYJSON_READ_NUMBER_AS_RAW),
-      [](yyjson_doc* parsed) { yyjson_doc_free(parsed); });
-  yyjson_val* index =
-      yyjson_arr_get_first(yyjson_obj_get(yyjson_doc_get_root(document.get()), "index_columns"));
-  const std::optional<Number> start = ParseNumber(TextAt(index, "start"));
-  const std::optional<Number> stop = ParseNumber(TextAt(index, "stop"));
-  const std::optional<Number> step = ParseNumber(TextAt(index, "step"));
-  if (TextAt(index, "name").empty() || !start || !stop || !step || step->floor == 0)
-    return std::nullopt;
+  const Result<JsonValue> document = JsonValue::Parse(metadata);
+  if (!document.ok() || (*document)["index_columns"].items().empty()) return std::nullopt;
+  const JsonValue& index = (*document)["index_columns"].items()[0];
+  const std::string name =
+      index["name"].is(JsonValue::Type::kInteger) ? index["name"].ToText() : index["name"].text();
+  const int64_t start = index["start"].integer();
+  const int64_t stop = index["stop"].integer();
+  const int64_t step = index["step"].integer();
+  if (name.empty() || step == 0) return std::nullopt;
   // Unsigned, since the difference of two int64s may not be one.
-  const bool rises = step->floor > 0;
-  const uint64_t span = static_cast<uint64_t>(rises ? stop->floor : start->floor) -
-                        static_cast<uint64_t>(rises ? start->floor : stop->floor);
-  const uint64_t stride = rises ? step->floor : 0 - static_cast<uint64_t>(step->floor);
+  const uint64_t span = static_cast<uint64_t>(step > 0 ? stop : start) -
+                        static_cast<uint64_t>(step > 0 ? start : stop);
+  const uint64_t stride = step > 0 ? step : 0 - static_cast<uint64_t>(step);
   if (span / stride + (span % stride != 0 ? 1 : 0) != rows) return std::nullopt;
-  return RangeIndex{std::string(TextAt(index, "name")), start->floor, step->floor};
+  return RangeIndex{name, start, step};
 }
 
 }  // namespace tensorwire

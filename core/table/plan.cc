@@ -28,11 +28,8 @@ std::optional<NameId> ParentOf(const ColumnEvidence& column, const NameTable& na
 
 // The columns that are wanted, and the objects around them.
 std::vector<uint8_t> Chosen(const std::vector<ColumnEvidence>& columns, const NameTable& names,
-                            const ColumnSelection& selection) {
-  const std::function<bool(std::string_view)> is_feature = [&](std::string_view name) {
-    const std::optional<NameId> id = names.Find(name);
-    return id && !columns[*id].Has(Sign::kObject) && columns[*id].signs != SignsOf(Sign::kName);
-  };
+                            const ColumnSelection& selection,
+                            const ColumnSelection::IsFeature& is_feature) {
   std::vector<uint8_t> chosen(columns.size());
   for (NameId i = 0; i < columns.size(); ++i) {
     if (!selection.Wants(columns[i].name, is_feature)) continue;
@@ -112,8 +109,12 @@ Result<bool> TablePlanner::Add(const TableEvidence& block, uint32_t file, uint64
 }
 
 Result<Decision> TablePlanner::Decide() const {
-  const std::vector<ColumnRules> own = RulesOf(names_, rules_);
-  const std::vector<uint8_t> chosen = Chosen(columns_, names_, rules_.selection);
+  const ColumnSelection::IsFeature is_feature = [&](std::string_view name) {
+    const std::optional<NameId> id = names_.Find(name);
+    return id && !columns_[*id].Has(Sign::kObject) && columns_[*id].signs != SignsOf(Sign::kName);
+  };
+  std::vector<ColumnRules> own = RulesOf(names_, rules_);
+  const std::vector<uint8_t> chosen = Chosen(columns_, names_, rules_.selection, is_feature);
   std::vector<uint32_t> positions;
   uint64_t features = 0;
   for (uint32_t i = 0, next = 0; i < columns_.size(); next += chosen[i++]) {
@@ -133,7 +134,10 @@ Result<Decision> TablePlanner::Decide() const {
   for (size_t i = 0; i < columns_.size(); ++i) {
     if (chosen[i] == 0) continue;
     const ColumnEvidence& column = columns_[i];
+    const bool is_kept = rules_.selection.Keeps(column.name, is_feature);
+    own[i].is_only_tested = !is_kept && !rules_.selection.tests_all();
     ColumnPlan plan = PlanColumn(column, own[i], rules_, decision.remarks);
+    if (is_kept && plan.form != ColumnForm::kObject) decision.kept.push_back(plan);
     if (const std::optional<NameId> parent = ParentOf(column, names_))
       std::tie(plan.has_parent, plan.parent) = std::pair(true, positions[*parent]);
     if (plan.is_feature_list) decision.plan.message = Message::kSequenceExample;

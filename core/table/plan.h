@@ -82,7 +82,9 @@ struct Decision {
   // The columns of numbers whose kind a later value could still change.
   TablePlan undecided;
   std::vector<Remark> remarks;
-  // For an export: the features that came as text, and the floats that came with more than 32 bits.
+  // For an export: the features of the output, even those that no row has a value for;
+  std::vector<ColumnPlan> kept;
+  // the features that came as text, and the floats that came with more than 32 bits.
   std::vector<std::string> texts;
   std::vector<std::string> doubles;
 };

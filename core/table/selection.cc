@@ -16,8 +16,8 @@ bool AnyGroupOf(std::string_view name, Test test) {
 
 ColumnSelection::ColumnSelection(const std::optional<std::vector<std::string>>& keep,
                                  std::span<const std::string> drop,
-                                 std::span<const std::string> tested)
-    : keeps_all_(!keep) {
+                                 const std::optional<std::vector<std::string>>& tested)
+    : keeps_all_(!keep), tests_all_(!tested) {
   const auto add = [&](std::span<const std::string> names, NameTable& table) {
     for (const std::string& name : names) {
       static_cast<void>(table.Intern(name));
@@ -27,21 +27,20 @@ ColumnSelection::ColumnSelection(const std::optional<std::vector<std::string>>& 
   };
   if (keep) add(*keep, kept_);
   add(drop, dropped_);
-  add(tested, tested_);
+  if (tested) add(*tested, tested_);
 }
 
-bool ColumnSelection::Wants(std::string_view name,
-                            const std::function<bool(std::string_view)>& is_feature) const {
+bool ColumnSelection::Keeps(std::string_view name, const IsFeature& is_feature) const {
   const auto is_in = [&](const NameTable& names) {
     return names.Find(name) || AnyGroupOf(name, [&](std::string_view group) {
              return names.Find(group) && !is_feature(group);
            });
   };
-  return tested_.Find(name) || ((keeps_all_ || is_in(kept_)) && !is_in(dropped_));
+  return (keeps_all_ || is_in(kept_)) && !is_in(dropped_);
 }
 
 bool ColumnSelection::MayWant(std::string_view name) const {
-  if (tested_.Find(name) || around_.Find(name)) return true;
+  if (tests_all_ || tested_.Find(name) || around_.Find(name)) return true;
   const auto is_kept = [&](std::string_view one) { return kept_.Find(one).has_value(); };
   return !dropped_.Find(name) && (keeps_all_ || is_kept(name) || AnyGroupOf(name, is_kept));
 }

@@ -15,7 +15,7 @@ bool HasInteger(const TextValue& value) {
 }
 
 bool IsWhole(const TextValue& value) {
-  if (HasInteger(value) || value.type == TextValue::kNull || IsNan(value)) return true;
+  if (HasInteger(value) || value.type == TextValue::kNull) return true;
   const std::optional<Number> number = ParseNumber(value.text);
   return number && number->is_integer();
 }
@@ -34,7 +34,9 @@ Status RowWriter::Pack(uint32_t column, Kind& kind, std::span<const TextValue> v
   const ColumnPlan& type = table_.columns[column];
   if (kind == Kind::kNone && !values.empty()) kind = Kind::kBytes;  // It has only had nulls.
   if (kind == Kind::kFloat && type.keeps_integers) {
-    const auto fraction = std::find_if_not(values.begin(), values.end(), IsWhole);
+    const auto fraction = std::find_if_not(
+        values.begin(), values.end(),
+        [&](const TextValue& value) { return IsNan(value) ? type.nan_is_null : IsWhole(value); });
     if (fraction == values.end()) {
       kind = Kind::kInt64;
     } else if (const auto stored = static_cast<float>(fraction->real);

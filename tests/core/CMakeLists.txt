@@ -13,6 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(core_tests ${sources})
 # Optimising the tests themselves costs more time than it saves.
 target_compile_options(core_tests PRIVATE -O0 -Wall -Wextra -Wno-missing-field-initializers)
+target_compile_definitions(core_tests PRIVATE TENSORWIRE_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_precompile_headers(core_tests PRIVATE <gtest/gtest.h> <random>)
 target_link_libraries(core_tests PRIVATE tensorwire tensorwire_proto tensorwire_snappy tensorwire_zlib
                       GTest::gtest_main)

@@ -2,7 +2,7 @@
 
 #include "support.h"
 #include "tensorwire/columns/batch_encoder.h"
-#include "tensorwire/columns/column_decoder.h"
+#include "tensorwire/columns/column_builder.h"
 #include "tensorwire/example/example_tape.h"
 #include "tensorwire/pipeline/pipeline.h"
 #include "tensorwire/stats/summarizer.h"
@@ -32,39 +32,39 @@ Summary Summarize(const Strings& records) {
 }
 
 TEST(Columns, AbsentAndKindlessAreNullAndEmptyIsEmpty) {
-  ColumnDecoder decoder;
+  PipelineTo<ColumnBuilder> decoder;
   ASSERT_OK(Feed(decoder, kFourStates));
-  EXPECT_EQ(Show(decoder.Finish().features), "[{a:null},{a:null},{a:[]},{a:[7]}]");
+  EXPECT_EQ(Show(decoder->Finish().features), "[{a:null},{a:null},{a:[]},{a:[7]}]");
 }
 
 TEST(Columns, FeatureListsAreListsOfSteps) {
-  ColumnDecoder decoder;
+  PipelineTo<ColumnBuilder> decoder;
   ASSERT_OK(Feed(decoder, {"", kSequence, FeatureLists({{"s", ""}})}));
-  const Batch batch = decoder.Finish();
+  const Batch batch = decoder->Finish();
   EXPECT_EQ(Show(batch.features), "[{id:null},{id:['x']},{id:null}]");
   EXPECT_EQ(Show(batch.feature_lists), "[{s:null},{s:[[1.5,2],null,[]]},{s:[]}]");
 }
 
 TEST(Columns, ASecondKindIsRefusedAcrossBatchesAndLeavesNoHalfRow) {
-  ColumnDecoder decoder;
+  PipelineTo<ColumnBuilder> decoder;
   ASSERT_OK(Feed(decoder, {Example({{"b", IntsFeature({1})}})}));
-  decoder.Finish();
+  decoder->Finish();
   const Status status =
       Feed(decoder, {Example({{"a", IntsFeature({2})}}),
                      Example({{"a", IntsFeature({3})}, {"b", FloatsFeature({4})}})});
   EXPECT_EQ(MessageOf(status),
             "feature \"b\" is float here but was int64 before, and a column has one kind");
-  EXPECT_EQ(Show(decoder.Finish().features), "[{a:[2]}]");
+  EXPECT_EQ(Show(decoder->Finish().features), "[{a:[2]}]");
 }
 
 TEST(Columns, ASelectedNameIsAlwaysThere) {
-  ColumnDecoder decoder({.features = Strings{"z", "a"}});
+  PipelineTo<ColumnBuilder> decoder({.features = Strings{"z", "a"}});
   ASSERT_OK(Feed(decoder, {Example({{"a", IntsFeature({1})}, {"b", IntsFeature({2})}})}));
-  EXPECT_EQ(Show(decoder.Finish().features), "[{a:[1],z:null}]");
+  EXPECT_EQ(Show(decoder->Finish().features), "[{a:[1],z:null}]");
 }
 
 TEST(Columns, ABatchIsFullByBytesAsWellAsRows) {
-  ColumnDecoder decoder({}, {.rows = 100, .bytes = 1500});
+  PipelineTo<ColumnBuilder> decoder({}, BatchSize{.rows = 100, .bytes = 1500});
   const Strings record = {Example({{"a", BytesFeature({std::string(1000, 'x')})}})};
   ASSERT_OK(Feed(decoder, record));
   EXPECT_FALSE(decoder.Full());
@@ -75,9 +75,9 @@ TEST(Columns, ABatchIsFullByBytesAsWellAsRows) {
 TEST(Columns, ABatchEncodesToTheRecordsThatItCameFrom) {
   const Strings records = {
       kSequence, Example({{"a", IntsFeature({})}, {"b", FloatsFeature({1})}}) + FeatureLists({})};
-  ColumnDecoder decoder;
+  PipelineTo<ColumnBuilder> decoder;
   ASSERT_OK(Feed(decoder, records));
-  const Array encoded = Must(EncodeBatch(decoder.Finish(), Message::kSequenceExample));
+  const Array encoded = Must(EncodeBatch(decoder->Finish(), Message::kSequenceExample));
   EXPECT_EQ(TextOf(encoded.values), records[0] + records[1]);
 }
 

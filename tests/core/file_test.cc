@@ -1,5 +1,4 @@
-#include <fstream>
-
+#include "file_support.h"
 #include "reading.h"
 #include "tensorwire/file/arrow.h"
 #include "tensorwire/file/read.h"
@@ -9,73 +8,13 @@
 namespace tensorwire::testing {
 namespace {
 
-namespace fs = std::filesystem;
-
 static_assert(std::input_iterator<FileRange<ExampleRef>::Iterator>);
-
-class Files : public ::testing::Test {
- protected:
-  Files() { fs::create_directory(folder_); }
-  ~Files() override {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  std::string PathOf(const std::string& name) const { return folder_ / name; }
-  std::string Save(const std::string& name, const std::string& content) const {
-    std::ofstream(PathOf(name), std::ios::binary) << content;
-    return PathOf(name);
-  }
-  std::string Load(const std::string& name) const {
-    return (std::stringstream() << std::ifstream(PathOf(name), std::ios::binary).rdbuf()).str();
-  }
-  size_t CountFiles() const { return std::distance(fs::directory_iterator(folder_), {}); }
-  // Record i has id i and, if that is odd, a name.
-  static Strings Table(int count) {
-    Strings records;
-    for (int i = 0; i < count; ++i) {
-      Entries features = {{"id", IntsFeature({i})}};
-      if (i % 2 == 1) features.emplace_back("name", BytesFeature({StrCat("n", i), ""}));
-      features.emplace_back("x", FloatsFeature({static_cast<float>(i) / 2, 1}));
-      records.push_back(Example(features));
-    }
-    return records;
-  }
-  // Without the folder.
-  template <typename Action>
-  std::string Thrown(Action action) const {
-    try {
-      action();
-    } catch (const FileError& error) {
-      const std::string text = error.what();
-      return error.path().empty() ? text : text.substr(folder_.string().size() + 1);
-    }
-    return "nothing";
-  }
-
- private:
-  fs::path folder_ = fs::temp_directory_path() / StrCat("tensorwire-", std::random_device()());
-};
-
-template <typename Range>
-size_t CountOf(const Range& range) {
-  size_t count = 0;
-  for ([[maybe_unused]] const auto& item : range) ++count;
-  return count;
-}
-
-template <typename T>
-std::vector<T> Copied(std::span<const T> values) {
-  return {values.begin(), values.end()};
-}
 
 TEST_F(Files, ExamplesOfAShardSetHaveTheirFeaturesByName) {
   const Strings table = Table(4);
   Save("t-00000-of-00002.gz", Compress(Frames({table[0], table[1]}), true));
-  EXPECT_TRUE(
-      Thrown([&] {
-        ReadRecords(PathOf("t@2.gz"));
-      }).ends_with("t-00001-of-00002.gz is missing (if that is meant, set allow.missing_shards)"));
+  EXPECT_TRUE(Thrown([&] { ReadRecords(PathOf("t@2.gz")); })
+                  .ends_with("t-00001-of-00002.gz (if that is meant, set allow.missing_shards)"));
   EXPECT_EQ(CountOf(ReadRecords(PathOf("t@2.gz"), {.allow = {.missing_shards = true}})), 2U);
   EXPECT_EQ(CheckData(PathOf("t@2.gz")).at(0).check, "shards");
   Save("t-00001-of-00002.gz", Frames({table[2], table[3]}));
@@ -93,7 +32,7 @@ TEST_F(Files, ExamplesOfAShardSetHaveTheirFeaturesByName) {
   EXPECT_EQ(seen, (Strings{"1n1 3", "0 2", "1n3 3"}));
   EXPECT_EQ(Thrown([&] { ReadExamples(PathOf("t@2.gz")).begin()->Floats("id"); }),
             "t-00000-of-00002.gz: record 0, offset 0: \"id\" is int64, not float");
-  EXPECT_EQ(Thrown([&] { Paths{PathOf("")}; }), ": Is a directory");
+  EXPECT_EQ(Thrown([&] { Paths{PathOf("t@3")}; }), "t@3: No such file or directory");
 }
 
 TEST_F(Files, DamageIsThrownAfterTheRecordsBeforeIt) {

@@ -2,7 +2,7 @@
 #include "tensorwire/pipeline/pipeline.h"
 
 #include "support.h"
-#include "tensorwire/record/record_index.h"
+#include "tensorwire/dataset/record_index.h"
 #include "tensorwire/text/json_lines.h"
 
 namespace tensorwire::testing {
@@ -47,10 +47,10 @@ TEST(RecordPump, AMalformedRecordIsDamageThatCanBeSkipped) {
 }
 
 TEST(RecordIndexer, ABlockSpansNeitherDamageNorFiles) {
-  RecordIndexer indexer;
+  PipelineTo<RecordIndexer> indexer;
   Pump({Frames({"a", "b"}) + "some damage here" + Frames({"c"}), Frames({"d"})}, indexer, true);
   std::string blocks;
-  for (const RecordBlock& block : indexer.Finish())
+  for (const FrameBlock& block : indexer->Finish())
     blocks += StrCat(block.first.file, ":", block.first.offset, "x", block.records, " ");
   EXPECT_EQ(blocks, "0:0x2 0:50x1 1:0x1 ");
 }

@@ -1,5 +1,6 @@
 #include "tensor_support.h"
-#include "tensorwire/row/row_decoder.h"
+#include "tensorwire/pipeline/pipeline.h"
+#include "tensorwire/row/row_checker.h"
 #include "tensorwire/row/row_encoder.h"
 
 namespace tensorwire::testing {
@@ -50,7 +51,7 @@ std::string Check(const std::vector<Cell>& cells, Message message) {
   const std::string expected =
       Example(entries[0]) + (message == Message::kExample ? "" : FeatureLists(entries[1]));
   EXPECT_EQ(AsText(records->BytesAt(0)), expected);
-  RowDecoder decoder(*schema);
+  PipelineTo<RowColumnBuilder> decoder({}, *schema);
   return MessageOf(Feed(decoder, {expected}));
 }
 

@@ -3,7 +3,8 @@
 
 #include "../core/meaning.h"
 #include "fuzz.h"
-#include "tensorwire/columns/column_decoder.h"
+#include "tensorwire/columns/column_builder.h"
+#include "tensorwire/pipeline/pipeline.h"
 
 namespace tensorwire::fuzz {
 namespace {
@@ -30,7 +31,7 @@ std::string DescribeRow(const Array& column, size_t row) {
 void Fuzz(std::string_view input) {
   const ParseOptions options = {.message = Message::kSequenceExample};
   ExampleParser parser(options);
-  ColumnDecoder decoder(options);
+  PipelineTo<ColumnBuilder> decoder({.payload = Payload::kSequenceExample});
   std::vector<testing::Meaning> rows;
   const std::vector<Buffer> records = Pieces(input);
   for (size_t i = 0; i < 2 * records.size(); ++i) {
@@ -43,7 +44,7 @@ void Fuzz(std::string_view input) {
     if (added.ok()) rows.push_back(*expected);
   }
 
-  const Array columns = decoder.Finish().features;
+  const Array columns = decoder->Finish().features;
   REQUIRE(columns.length == rows.size());
   for (size_t row = 0; row < rows.size(); ++row) {
     for (const auto& [name, steps] : rows[row])

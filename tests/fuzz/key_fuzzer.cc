@@ -1,7 +1,7 @@
 // Keys: the first piece is a key's text, and it is applied to the others as a batch and one by one.
 
 #include "fuzz.h"
-#include "tensorwire/columns/column_decoder.h"
+#include "tensorwire/columns/column_builder.h"
 #include "tensorwire/pipeline/pipeline.h"
 #include "tensorwire/structured/get_item.h"
 #include "tensorwire/text/json_lines.h"
@@ -26,9 +26,9 @@ void Fuzz(std::string_view input) {
   if (!key.ok()) return;
   const auto records = std::span(pieces).subspan(1);
 
-  ColumnDecoder decoder;
+  PipelineTo<ColumnBuilder> decoder;
   const size_t rows = Feed(decoder, records);
-  const Batch batch = decoder.Finish();
+  const Batch batch = decoder->Finish();
   for (const Array& columns : {batch.features, batch.feature_lists}) {
     const Result<Array> item = GetItem(Array::FixedList(1, rows, columns), *key);
     if (item.ok()) RequireSound(*item);

@@ -1,7 +1,8 @@
 // Schema text: the first piece is Spark's DDL, and the others are decoded as rows of it.
 
 #include "fuzz.h"
-#include "tensorwire/row/row_decoder.h"
+#include "tensorwire/pipeline/pipeline.h"
+#include "tensorwire/row/row_checker.h"
 
 namespace tensorwire::fuzz {
 
@@ -9,9 +10,9 @@ void Fuzz(std::string_view input) {
   const std::vector<Buffer> pieces = Pieces(input);
   const Result<RowSchema> schema = ParseRowSchema(AsText(pieces[0].bytes()));
   if (!schema.ok()) return;
-  RowDecoder decoder(*schema, kLimits);
+  PipelineTo<RowColumnBuilder> decoder({.limits = kLimits}, *schema);
   const size_t rows = Feed(decoder, std::span(pieces).subspan(1));
-  const Batch batch = decoder.Finish();
+  const Batch batch = decoder->Finish();
   REQUIRE(batch.features.length == rows);
   for (const RowField& field : *schema) {
     REQUIRE(field.depth <= 2);

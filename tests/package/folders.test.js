@@ -118,7 +118,7 @@ test("the metadata of TFDS before version 4.5 is read too", () => {
   assert.equal(stdout, '{"label":[1],"v":[1,2,3,4]}\n');
   assert.match(
     stderr,
-    /^warning: features.json: it is not JSON.* no shapes or class names are taken/,
+    /^warning: features.json: it is not valid JSON.* no shapes or class names are taken/,
   );
 });
 

@@ -47,7 +47,7 @@ test("a git URL installs and runs", () => installAndUse(`git+file://${repository
 test("publint and attw find nothing wrong", () => {
   assert.match(run(ROOT, "npx", ["publint", "run", tarball, "--strict"]), /All good/);
   assert.match(
-    run(ROOT, "npx", ["attw", tarball, "--exclude-entrypoints", "tensorwire.wasm"]),
+    run(ROOT, "npx", ["attw", tarball, "--exclude-entrypoints", "tensorwire.wasm", "parquet.wasm"]),
     /No problems found/,
   );
 });

@@ -26,9 +26,7 @@ const areaOf = (name) => name.split("/")[0];
 
 test("the core's areas depend on each other only as the manual says", () => {
   const allowed = allowedUses("core");
-  const files = filesUnder("core", /\.(h|cc)$/).filter(
-    (name) => !read(`core/${name}`).startsWith("// This header has moved"),
-  );
+  const files = filesUnder("core", /\.(h|cc)$/);
   assert.ok(files.length > 100);
   for (const name of files) {
     for (const [, area] of read(`core/${name}`).matchAll(/#include "tensorwire\/(\w+)/g))

@@ -153,7 +153,7 @@ test("a shard set with two endings is an error that names both, and each can be 
   );
   const { status, stdout, stderr } = cli(["count", "t@2"], { cwd });
   assert.deepEqual([status, stdout], [2, ""]);
-  assert.match(stderr, /2 endings, none and "\.gz".*as 't-\*-of-00002' or t@2\.gz/);
+  assert.match(stderr, /2 extensions, none and "\.gz".*as 't-\*-of-00002' or t@2\.gz/);
   for (const name of ["t-*-of-00002", "t@2.gz"])
     assert.deepEqual(cli(["count", name], { cwd }), { status: 0, stdout: "6\n", stderr: "" });
   assert.equal(cli(["verify", "."], { cwd }).status, 1);

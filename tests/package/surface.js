@@ -1,6 +1,6 @@
-// All that programs can depend on, as lines of text. `node surface.js` prints them.
+// All that the manual lets programs depend on, as lines of text. `node surface.js` prints them.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
@@ -9,7 +9,15 @@ import { ABC, cli, flip, folder, ROOT, sample } from "./support.js";
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
 
-/** Each signature, each member of an interface or class, and each alternative of a union. */
+const WORDS_OF_THE_MANUAL = new Set(
+  ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)]
+    .filter((path) => /(?<!architecture|contributing)\.md$/.test(path))
+    .flatMap((path) => read(path).match(/```[^]*?```|`[^`]*`/g) ?? [])
+    .flatMap((code) => code.match(/\w+/g) ?? []),
+);
+const isShown = ({ name }) => WORDS_OF_THE_MANUAL.has(name);
+
+/** Each signature, each member of an interface or class, and each alternative of a union, if the manual names it. */
 function library() {
   const entries = {
     tensorwire: "index.d.ts",
@@ -35,6 +43,7 @@ function library() {
     checker
       .getPropertiesOfType(checker.getDeclaredTypeOfSymbol(symbol))
       .concat([...(symbol.exports?.values() ?? [])])
+      .filter(isShown)
       .flatMap((member) => member.declarations ?? [])
       .filter((node) => !program.isSourceFileDefaultLibrary(node.getSourceFile()))
       .map(print)
@@ -47,9 +56,9 @@ function library() {
         const parts = symbol.declarations.flatMap((node) => {
           if (ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node))
             return membersOf(symbol);
-          return ts.isTypeAliasDeclaration(node) && ts.isUnionTypeNode(node.type)
-            ? node.type.types.map(print)
-            : [print(node)];
+          const isUnion = ts.isTypeAliasDeclaration(node) && ts.isUnionTypeNode(node.type);
+          const texts = (isUnion ? node.type.types : [node]).map(print);
+          return texts.filter((text) => isShown(alias) || isShown({ name: text.slice(1, -1) }));
         });
         return parts.map((part) => `${entry} ${alias.name}: ${part}`);
       }),
@@ -100,16 +109,11 @@ function reports() {
   });
 }
 
-/** Where the declarations behind a forwarding header are now. */
-const MOVED = { "example/column_decoder.h": ["columns/batch.h", "columns/column_decoder.h"] };
-
 /** The public declarations of the headers that docs/cpp.md lists as stable. */
 function headers() {
   const section = read("docs/cpp.md");
   return [...section.matchAll(/`(\w+\/\w+\.h)`/g)].flatMap(([, header]) => {
-    const code = (MOVED[header] ?? [header])
-      .map((name) => read(`core/${name}`))
-      .join("")
+    const code = read(`core/${header}`)
       .replace(/\/\/.*|^#(.*\\\n)*.*|^namespace.*|\[\[[\w:]+\]\] /gm, "")
       .replace(/^( *) (private|protected):$.*?^\1\};/gms, "};");
     let rest = squeezed(code);

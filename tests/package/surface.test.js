@@ -8,31 +8,17 @@ import { surface } from "./surface.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
-/** A flag may gain choices, an enum values at its end, and a reader more options. Its old line then stays in the file, beside the new one. */
-function hasGrownInto(old, line) {
-  if (line.replace(" & FeedOptions", "") === old) return true;
-  if (/ enum class .* }$/.test(old)) return line.startsWith(`${old.slice(0, -2)}, `);
-  const [[flag, choices], [flagNow, choicesNow]] = [old, line].map((one) =>
-    one.split("(choices: "),
-  );
-  return (
-    flag === flagNow &&
-    choices !== undefined &&
-    choices.match(/"[^"]*"/g).every((choice) => choicesNow?.includes(choice))
-  );
-}
-
 test("the public surface is the frozen one", () => {
   const [frozen, now] = [read("tests/fixtures/surface.txt").trim().split("\n"), surface()];
   assert.deepEqual(
-    frozen.filter((old) => !now.includes(old) && !now.some((line) => hasGrownInto(old, line))),
+    frozen.filter((old) => !now.includes(old)),
     [],
-    "These are gone or changed, which may break programs.",
+    "These are gone or changed, which may break programs. If that is meant, say so in CHANGELOG.md.",
   );
   assert.deepEqual(
     now.filter((line) => !frozen.includes(line)),
     [],
-    "These are new. If they are to be kept for good, add them to tests/fixtures/surface.txt.",
+    "These are new. If they are to be kept for good, run tests/package/surface.js into tests/fixtures/surface.txt.",
   );
 });
 

@@ -55,6 +55,21 @@ val ToJs(const Array& array) { return Arrays(std::span(&array, 1))[0]; }
 
 val ToJs(Buffer bytes) { return ToJs(Array::Primitive(DType::kUint8, std::move(bytes)))["values"]; }
 
+val ToJs(const JsonValue& json) {
+  using enum JsonValue::Type;
+  constexpr int64_t kLargestSafe = (int64_t{1} << 53) - 1;
+  if (json.is(kNull)) return val::null();
+  if (json.is(kBoolean)) return val(json.integer() != 0);
+  if (json.is(kText)) return Text(json.text());
+  if (json.is(kList)) return List(json.items(), [](const JsonValue& item) { return ToJs(item); });
+  if (!json.is(kObject))
+    return json.integer() > kLargestSafe || json.integer() < -kLargestSafe ? val(json.integer())
+                                                                           : val(json.real());
+  val object = val::object();
+  for (const JsonValue& member : json.items()) object.set(member.key().c_str(), ToJs(member));
+  return object;
+}
+
 val ToJs(const Status& status) {
   if (status.ok()) return val::undefined();
   const Error& error = status.error();

@@ -9,6 +9,7 @@
 #include <emscripten/bind.h>
 
 #include "tensorwire/array/array.h"
+#include "tensorwire/base/json.h"
 #include "tensorwire/base/limits.h"
 #include "tensorwire/base/status.h"
 
@@ -42,6 +43,8 @@ inline val Arrays(std::initializer_list<Array> arrays) { return Arrays(std::span
 val Packed(std::span<const Array> arrays);
 val ToJs(const Array& array);
 val ToJs(Buffer bytes);
+// An integer is a BigInt only where a number could not hold it.
+val ToJs(const JsonValue& json);
 // Undefined for success.
 val ToJs(const Status& status);
 

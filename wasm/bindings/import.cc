@@ -11,7 +11,7 @@ namespace tensorwire::js {
 namespace {
 
 ColumnSelection SelectionFrom(const val& rules) {
-  return {NamesAt(rules, "keep"), NamesFrom(rules["drop"]), NamesFrom(rules["tested"])};
+  return {NamesAt(rules, "keep"), NamesFrom(rules["drop"]), NamesAt(rules, "tested")};
 }
 
 ImportRules RulesFrom(const val& rules) {
@@ -47,7 +47,9 @@ val RemarkToJs(const Remark& remark) {
 }
 
 val ColumnToJs(const ColumnPlan& column) {
-  return Object({{"name", Text(column.name)}, {"kind", Number(column.kind)}});
+  return Object({{"name", Text(column.name)},
+                 {"kind", Number(column.kind)},
+                 {"isFeatureList", val(column.is_feature_list)}});
 }
 
 class Planner {
@@ -74,6 +76,7 @@ class Planner {
            {"undecided", is_settled ? val::undefined() : ToJs(Archive::Write(decision.undecided))},
            {"message", Number(decision.plan.message)},
            {"columns", List(decision.plan.columns, ColumnToJs)},
+           {"kept", List(decision.kept, ColumnToJs)},
            {"names", names},
            {"remarks", List(decision.remarks, RemarkToJs)},
            {"texts", List(decision.texts, Text)},

@@ -1,8 +1,9 @@
 // Reading files: the pump, and the sinks that do not look inside records.
 
 #include "sink.h"
+#include "tensorwire/dataset/random.h"
+#include "tensorwire/dataset/record_index.h"
 #include "tensorwire/pipeline/payload_sinks.h"
-#include "tensorwire/record/record_index.h"
 #include "tensorwire/record/record_pump.h"
 
 namespace tensorwire::js {
@@ -17,7 +18,8 @@ class Pump {
                CountAt(options, "resumeAt")},
               sink.pipeline) {
     if (const val shuffle = options["shuffle"]; !shuffle.isUndefined())
-      pump_.Shuffle({CountAt(shuffle, "seed"), BatchSizeFrom(shuffle)});
+      pump_.Shuffle(
+          ShuffleBufferFor(CountAt(shuffle, "seed"), EnumAt<uint64_t>(shuffle, "buffer")));
   }
 
   void Feed(double remainder, double divisor, bool is_last) {
@@ -71,13 +73,6 @@ class Pump {
   RecordPump pump_;
 };
 
-struct Indexer : Sink {
-  Parsing Prepare(ParseOptions& /*options*/) const override { return Parsing::kNone; }
-  Status Add(const Record& record, Payload /*payload*/) override { return index.Add(record); }
-
-  RecordIndexer index;
-};
-
 std::unique_ptr<SinkHandle> DiscardSink(const val& options) {
   return MakeSink<Discarder>(
       options, [](Discarder&) { return val::undefined(); },
@@ -90,9 +85,9 @@ std::unique_ptr<SinkHandle> RecordsSink(const val& options) {
 }
 
 std::unique_ptr<SinkHandle> IndexSink(const val& options) {
-  return MakeSink<Indexer>(options, [](Indexer& sink) {
+  return MakeSink<RecordIndexer>(options, [](RecordIndexer& sink) {
     ByteBuffer table;
-    for (const auto& [first, size, records] : sink.index.Finish()) {
+    for (const auto& [first, size, records] : sink.Finish()) {
       for (const uint64_t number :
            {uint64_t{first.file}, first.offset, size, first.record, records}) {
         table.Push(static_cast<double>(number));

@@ -6,6 +6,7 @@
 
 #include "boundary.h"
 #include "tensorwire/columns/column_builder.h"
+#include "tensorwire/detect/declared_tensor.h"
 #include "tensorwire/pipeline/pipeline.h"
 #include "tensorwire/query/editor.h"
 #include "tensorwire/row/row_schema.h"
@@ -16,7 +17,7 @@ namespace tensorwire::js {
 struct SinkHandle {
   using Take = val (*)(Sink& sink);
 
-  // From what `pipelineOptions` in wasm/src/pipeline/options.ts makes.
+  // From what `pipelineOptions` in wasm/src/read/pipeline/options.ts makes.
   SinkHandle(const val& options, Sink* sink, Take take);
 
   Pipeline pipeline;
@@ -35,6 +36,7 @@ std::unique_ptr<SinkHandle> MakeSink(const val& options, TakeFrom /*take*/,
 val TakeBatch(ColumnBuilder& builder);
 std::vector<KeyPart> KeyFrom(const val& key);
 Edits EditsFrom(const val& edits);
+DeclaredTensor DeclaredFrom(const val& one);
 // No fields for empty DDL. Any other is one that parseRowSchema has accepted.
 RowSchema SchemaAt(const val& options);
 // The expression has passed NamesInExpression.

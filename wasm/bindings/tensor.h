@@ -1,4 +1,4 @@
-// Tensors at the boundary. wasm/src/tensor/bindings.ts has their JavaScript form.
+// Tensors at the boundary. wasm/src/engine/tensor-bindings.ts has their JavaScript form.
 
 #pragma once
 

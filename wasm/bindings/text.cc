@@ -6,13 +6,13 @@
 #include "tensorwire/text/json_lines.h"
 
 namespace tensorwire::js {
-namespace {
-
 DeclaredTensor DeclaredFrom(const val& one) {
   return {TextAt(one, "name"),          *EnumAt<DType>(one, "dtype"),
           ShapeFrom(one["shape"]),      *EnumAt<DeclaredTensor::Encoding>(one, "encoding"),
           ShapeFrom(one["imageShape"]), NamesFrom(one["classes"])};
 }
+
+namespace {
 
 MessageField MessageFieldFrom(const val& one) {
   return {one["number"].as<int32_t>(),

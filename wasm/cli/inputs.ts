@@ -6,12 +6,13 @@ import {
   listInputs,
   refuseStandardOutputAmong,
   streamInput,
+  withContext,
 } from "#internal";
-import { type Source, TensorwireError } from "tensorwire";
+import { type SingleSource, TensorwireError } from "tensorwire";
 import { wrongCall } from "./terminal.js";
 
 /** An input that cannot be found is a wrong call, and not bad data. */
-export function sourceNamed(names: string[]): Source {
+export function sourceNamed(names: string[]): SingleSource {
   // Here "-" is standard input even beside a file of that name.
   const sources = names.map((name) =>
     name === "-" ? asSource([streamInput(process.stdin, "standard input")]) : name,
@@ -27,3 +28,9 @@ export function sourceNamed(names: string[]): Source {
     return inputs;
   });
 }
+
+/** A program may select a name that no record has, but a name that was typed is then a mistake. */
+export const sourceWithFeatures = (
+  names: string[],
+  features: readonly string[] = [],
+): SingleSource => withContext(sourceNamed(names), { needs: features.map((name) => ({ name })) });

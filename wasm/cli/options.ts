@@ -233,11 +233,6 @@ export function withReporting<Flags extends ReadFlags>({
   };
 }
 
-/** For a command that only looks. A program may select a name that no record has, but one that was typed is a mistake. */
-export const needingFeatures = ({ features = [] }: ReadFlags): { needs: NeededName[] } => ({
-  needs: features.map((name) => ({ name })),
-});
-
 /** An error's message, with a limit named as its flag. */
 export function asFlags({ code, message }: TensorwireError): string {
   if (!["LIMIT", "INVALID_ARGUMENT", "IO"].includes(code)) return message;

@@ -5,7 +5,7 @@ export { checkChoice, checkCount, checkOptions, isObject } from "./base/check.js
 export { CHANGED, invalid, ioError, mustBe, SHORTER } from "./base/errors.js";
 export { namesIn, pairsIn, parseSize } from "./base/flag-text.js";
 export { nearestName, unknownFeature } from "./engine/nearest.js";
-export { fractionOf, Xoshiro128 } from "./base/random.js";
+export type { DrawOptions } from "./engine/dataset-bindings.js";
 export {
   ALLOWANCES,
   allowancesOf,
@@ -33,16 +33,24 @@ export {
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
 export { bytesInput, chunkStream, streamInput } from "./io/chunks.js";
-export { chunksOf, type Patience } from "./io/input.js";
+export { chunksOf, type RetryOptions } from "./io/input.js";
 export * from "./io/formats.js";
 export { headersOf } from "./io/request.js";
-export { baseName, parseShard } from "./io/shards.js";
 export { toOutput } from "./io/output.js";
-export { folderAndFile, isCompanionName, isBucket, isHidden, relativeNames } from "./io/names.js";
+export {
+  baseName,
+  folderAndFile,
+  isCompanionName,
+  isBucket,
+  isHidden,
+  parseShard,
+  relativeNames,
+} from "./io/file-names.js";
 export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
-export { messagesDefinedIn, messageTypes } from "./messages/types.js";
-export { blocksOf } from "./pipeline/blocks.js";
-export { searchNames } from "./pipeline/name-check.js";
+export { messagesDefinedIn, messageTypes } from "./values/messages/types.js";
+export { blocksOf } from "./read/pipeline/blocks.js";
+export { type NeededName, type ReadContext, withContext } from "./read/pipeline/context.js";
+export { searchNames } from "./read/pipeline/name-check.js";
 export {
   checkForUse,
   findSource,
@@ -51,41 +59,39 @@ export {
   openSource,
   refuseTableOptions,
   sift,
-} from "./pipeline/open.js";
-export { checkOptionNames, SOURCE_OPTIONS } from "./pipeline/option-names.js";
-export { recordsInput } from "./pipeline/record-feed.js";
-export { TABLE_OPTIONS } from "./pipeline/table-options.js";
-export { reading } from "./pipeline/reading.js";
+} from "./read/pipeline/open.js";
+export { checkOptionNames, SOURCE_OPTIONS } from "./read/pipeline/option-names.js";
+export { recordsInput } from "./read/pipeline/record-feed.js";
+export { TABLE_OPTIONS } from "./read/pipeline/table-options.js";
+export { reading } from "./read/pipeline/reading.js";
 export {
   accessOf,
   maxRetriesOf,
   namesBuiltIn,
   namesInExpression,
-  type NeededName,
   pumpOptions,
-} from "./pipeline/options.js";
+} from "./read/pipeline/options.js";
 export { csvLine, readCsvLines } from "./read/csv-lines.js";
 export { isEventLogName, openEventLogs, scalarBatches } from "./read/event-logs.js";
 export { readFrames } from "./read/frames.js";
 export { IndexedFiles, seekableInputs } from "./read/random-access.js";
 export { rowSchemaOf } from "./read/rows.js";
 export { readTables } from "./read/tables.js";
-export { parseSchema } from "./row/schema.js";
-export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./sort/chunk.js";
-export { foldIdentities, Sorter } from "./sort/sorter.js";
-export { Spill } from "./sort/spill.js";
-export { Tally } from "./sort/tally.js";
-export { Workspace } from "./sort/workspace.js";
-export { literalIn } from "./spec/suggest.js";
+export { parseSchema } from "./values/row/schema.js";
+export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./io/sort/chunk.js";
+export { foldIdentities, Sorter } from "./io/sort/sorter.js";
+export { Spill } from "./io/sort/spill.js";
+export { Tally } from "./io/sort/tally.js";
+export { Workspace } from "./io/sort/workspace.js";
+export { literalIn } from "./read/spec/suggest.js";
 export { runChecks } from "./stats/check.js";
 export { faultsOfRecord } from "./stats/record.js";
 export { readIfJson, referenceFrom } from "./stats/saved.js";
-export type { CoreReference } from "./engine/stats-bindings.js";
-export { ArrowEncoder, describeTable } from "./table/arrow-encoder.js";
-export { errorAmong, giveRemarks, plainRules, Planner } from "./table/planner.js";
-export { tfdsFeaturesOf } from "./tfds/folders.js";
-export type { TfdsFeatures } from "./types/tfds.js";
-export { runInThreads } from "./threads/jobs.js";
+export { ArrowEncoder, describeTable } from "./values/table/arrow-encoder.js";
+export { errorAmong, giveRemarks, plainRules, Planner } from "./values/table/planner.js";
+export { tfdsFeaturesOf } from "./read/pipeline/dataset.js";
+export type { TfdsFeatures } from "./base/types/tfds.js";
+export { runInThreads } from "./read/threads/jobs.js";
 export type {
   CoreEdits,
   FileVersion,
@@ -95,6 +101,7 @@ export type {
   OutputRules,
   RecordBlock,
   RecordSource,
-} from "./types/io.js";
+  TableColumn,
+} from "./base/types/io.js";
 export { FrameSharder } from "./write/frame-sharder.js";
 export { checkTfRecordName, compressionOf } from "./write/writer.js";

@@ -7,14 +7,14 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { ioError, TensorwireError } from "./base/errors.js";
 import { type Platform, platform } from "./base/platform.js";
-import { bucketInput, bucketInputs } from "./buckets/names.js";
-import { fetchCompressed } from "./files/compressed-response.js";
-import { identityOf } from "./files/identity.js";
-import { fileInput } from "./files/input.js";
-import { inputsNamed } from "./files/names.js";
-import { ScratchFile } from "./files/scratch.js";
-import { fileOutput } from "./files/staging.js";
-import { isStandardOutputAFile, standardOutput } from "./files/standard-output.js";
+import { bucketInput, bucketInputs } from "./io/buckets/find.js";
+import { fetchCompressed } from "./io/disk/compressed-response.js";
+import { identityOf } from "./io/disk/identity.js";
+import { fileInput } from "./io/disk/input.js";
+import { inputsNamed } from "./io/disk/find.js";
+import { ScratchFile } from "./io/disk/scratch.js";
+import { fileOutput } from "./io/disk/staging.js";
+import { isStandardOutputAFile, standardOutput } from "./io/disk/standard-output.js";
 
 /** Set by scripts/build.js. */
 declare const IS_FOR_BUNDLERS: boolean;

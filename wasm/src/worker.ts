@@ -3,10 +3,10 @@
 import { parentPort, workerData } from "node:worker_threads";
 import "./node.js";
 import { invalid, type TensorwireError } from "./base/errors.js";
-import { fileInput } from "./files/input.js";
+import { fileInput } from "./io/disk/input.js";
 import { asSource, splitInput } from "./io/source.js";
-import type { PayloadOptions } from "./pipeline/options.js";
-import { type Part, PART } from "./pipeline/part.js";
+import type { PayloadOptions } from "./read/pipeline/options.js";
+import type { Part } from "./read/pipeline/context.js";
 import { BATCHES } from "./read/batches.js";
 import { CSV_LINES } from "./read/csv-lines.js";
 import { FRAMES } from "./read/frames.js";
@@ -16,10 +16,18 @@ import { SCAN } from "./read/scan.js";
 import { inferSchema, SUMMARY } from "./read/schema.js";
 import { TABLES } from "./read/tables.js";
 import { PROFILE } from "./stats/profile.js";
-import { moduleReader } from "./threads/module-reader.js";
-import type { Event, JobTask, Order, RangeTask, Reader, Setup, Task } from "./threads/protocol.js";
-import type { ThreadOptions } from "./threads/spread.js";
-import type { Input } from "./types/io.js";
+import { moduleReader } from "./read/threads/module-reader.js";
+import type {
+  Event,
+  JobTask,
+  Order,
+  RangeTask,
+  Reader,
+  Setup,
+  Task,
+} from "./read/threads/protocol.js";
+import type { ThreadOptions } from "./read/threads/spread.js";
+import type { Input } from "./base/types/io.js";
 
 /** How far a worker may run ahead of the caller. */
 const MOST_UNUSED_BYTES = 2 ** 25;
@@ -73,13 +81,14 @@ async function isLikeItsFile(range: Input, whole: Input): Promise<boolean> {
 async function* readRange(
   { split, version, guessed }: RangeTask,
   options: PayloadOptions,
+  part: Part,
 ): AsyncGenerator<unknown> {
   const whole = fileInput(split.file, version);
   const input = Object.assign(splitInput(whole, split), {
     source: split.end === null ? split.file : split,
   });
   if (guessed && !(await isLikeItsFile(input, whole))) throw new Error("another payload");
-  yield* reader.read([input], options);
+  yield* reader.read([input], options, { needs: setup.needs, part });
 }
 
 async function* doJob({ job }: JobTask): AsyncGenerator<unknown> {
@@ -120,13 +129,12 @@ async function run(task: Task): Promise<void> {
   };
   const options: PayloadOptions = {
     ...settings,
-    ...{ [PART]: part },
     onProgress: (progress) => note({ type: "progress", progress }),
     onDamage:
       setup.skipDamage && !guessed ? (damage) => note({ type: "damage", damage }) : undefined,
   };
   try {
-    for await (const value of isJob ? doJob(task) : readRange(task, options)) {
+    for await (const value of isJob ? doJob(task) : readRange(task, options, part)) {
       await room();
       note({ type: "output", value, bytes: weigh(value, buffers), position });
     }

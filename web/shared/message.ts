@@ -1,6 +1,6 @@
 // A message's values as text.
 
-import type { MessageValue } from "#inspect";
+import type { MessageValue } from "../inspect/index.js";
 import { clipped, size } from "./format.js";
 
 export const isFields = (value: MessageValue): value is Record<string, MessageValue> =>

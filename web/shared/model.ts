@@ -1,9 +1,9 @@
 // What the worker tells the page. It is all plain data.
 
-import type { MessageValue, RowDamage } from "#inspect";
+import type { MessageValue, RowDamage } from "../inspect/index.js";
 import type { Compression, Damage, DType, KnownMessage, Payload, Tensor } from "tensorwire";
 
-export type { FeatureOverview, Filter, Overview } from "#inspect";
+export type { FeatureOverview, Filter, Overview } from "../inspect/index.js";
 
 /** Rows are the intact records with each damaged stretch in its place, numbered from 0. */
 export interface Status {

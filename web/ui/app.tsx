@@ -1,6 +1,6 @@
 // Opens what the user or the address asks for. What is open stays so until the next has opened.
 
-import type { Picked, Request } from "#inspect";
+import type { Picked, Request } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../shared/format.js";

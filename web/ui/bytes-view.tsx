@@ -1,6 +1,6 @@
 // A bytes feature, one value at a time: as what it seems to hold, as a tensor, or as hex.
 
-import type { MessageValue } from "#inspect";
+import type { MessageValue } from "../inspect/index.js";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { DType } from "tensorwire";

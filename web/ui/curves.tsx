@@ -1,6 +1,6 @@
 // One tag's scalars, with a curve for each run.
 
-import type { Series } from "#inspect";
+import type { Series } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { count, rounded } from "../shared/format.js";

@@ -7,7 +7,7 @@ import {
   type Pairing,
   type Picked,
   type TensorChoice,
-} from "#inspect";
+} from "../inspect/index.js";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { count, nameOf, plural } from "../shared/format.js";

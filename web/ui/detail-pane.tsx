@@ -1,6 +1,6 @@
 // One record in full.
 
-import { isValue } from "#inspect";
+import { isValue } from "../inspect/index.js";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { count, damageText, numberText } from "../shared/format.js";

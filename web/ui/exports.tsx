@@ -1,6 +1,6 @@
 // Exports, which go on side by side and outlive the data set's view, and say how each has ended.
 
-import { EXPORT_FORMATS, type ExportFormat } from "#inspect";
+import { EXPORT_FORMATS, type ExportFormat } from "../inspect/index.js";
 import { proxy } from "comlink";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";

@@ -1,6 +1,6 @@
 // One feature's statistics. Its bars and counts add their conditions to the filter.
 
-import { type Bar, isNull } from "#inspect";
+import { type Bar, isNull } from "../inspect/index.js";
 import type { JSX } from "preact";
 import type { FeatureStatistics, Range } from "tensorwire";
 import { count, numberText, percent, size } from "../shared/format.js";

@@ -1,6 +1,6 @@
 // The one box for an expression. It completes names, and points at a mistake.
 
-import { completions, mistakeIn, nameText } from "#inspect";
+import { completions, mistakeIn, nameText } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clamp } from "./hooks.js";

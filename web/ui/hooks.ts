@@ -1,4 +1,4 @@
-import type { Pairing, TensorChoice } from "#inspect";
+import type { Pairing, TensorChoice } from "../inspect/index.js";
 import { proxy } from "comlink";
 import { createContext, type RefObject } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";

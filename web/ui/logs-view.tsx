@@ -1,6 +1,6 @@
 // Event logs: curves for each tag and run, and their images and text.
 
-import type { LoggedMedia, Logs, Series } from "#inspect";
+import type { LoggedMedia, Logs, Series } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count } from "../shared/format.js";

@@ -1,6 +1,6 @@
 // A message as a tree, in which every list, text and bytes value can be opened whole.
 
-import type { MessageValue } from "#inspect";
+import type { MessageValue } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../shared/format.js";

@@ -1,6 +1,6 @@
 // Choosing the message that gives the records' fields their names.
 
-import type { Picked } from "#inspect";
+import type { Picked } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../shared/format.js";

@@ -1,6 +1,6 @@
 // The statistics and findings of the records that the filter lets through.
 
-import type { Picked, RowFinding } from "#inspect";
+import type { Picked, RowFinding } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { count, plural, size } from "../shared/format.js";

@@ -1,6 +1,6 @@
 // Makes a sparse tensor of features whose names do not show that they belong together.
 
-import type { Pairing } from "#inspect";
+import type { Pairing } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Detail } from "../shared/model.js";

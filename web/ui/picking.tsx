@@ -1,6 +1,6 @@
 // Files and folders, from a picker or a drop.
 
-import type { Picked } from "#inspect";
+import type { Picked } from "../inspect/index.js";
 import type { JSX } from "preact";
 
 export const pickedOf = (files: Iterable<File>): Picked[] =>

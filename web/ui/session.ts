@@ -1,4 +1,4 @@
-import type { Request } from "#inspect";
+import type { Request } from "../inspect/index.js";
 import { proxy, wrap } from "comlink";
 import { init } from "tensorwire";
 import type { Status } from "../shared/model.js";

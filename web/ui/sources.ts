@@ -1,6 +1,6 @@
 // What the address of the page says is open, and the request that opens it.
 
-import type { Picked, Request } from "#inspect";
+import type { Picked, Request } from "../inspect/index.js";
 import { plural } from "../shared/format.js";
 import type { Source } from "./place.js";
 

@@ -1,6 +1,6 @@
 // A feature that holds one tensor or more, alone or stacked with those of the next records.
 
-import type { TensorChoice } from "#inspect";
+import type { TensorChoice } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { count, size } from "../shared/format.js";
 import type { Address, FeatureDetail, ProtoNode, TensorBytes } from "../shared/model.js";

@@ -1,6 +1,6 @@
 // The ways to open something.
 
-import type { Picked } from "#inspect";
+import type { Picked } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { Form } from "./controls.js";
 import { FilePicker } from "./picking.js";

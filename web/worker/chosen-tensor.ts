@@ -1,6 +1,6 @@
 // The tensor that the user has chosen, one of a record's or several records' in a batch: as it is drawn, as bytes, and as code.
 
-import { type Language, stackOf, type TensorChoice, tensorCode, WHOLE } from "#inspect";
+import { type Language, stackOf, type TensorChoice, tensorCode, WHOLE } from "../inspect/index.js";
 import { serializeSparse, type SparseTensor } from "tensorwire";
 import type { Address, ShownTensor, TensorBytes } from "../shared/model.js";
 import type { Dataset } from "./dataset.js";

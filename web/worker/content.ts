@@ -1,6 +1,6 @@
 // What a bytes value holds, going by its content and never by its name.
 
-import { anyBase64, declaredBytes, unnamedValue } from "#inspect";
+import { anyBase64, declaredBytes, unnamedValue } from "../inspect/index.js";
 import { filetypeinfo } from "magic-bytes.js";
 import { encodeExample, type Example, type Feature, findTensors, protobufFields } from "tensorwire";
 import { asText, shapeText, size } from "../shared/format.js";

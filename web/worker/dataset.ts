@@ -7,7 +7,7 @@ import {
   type Pairing,
   type Request,
   RowIndex,
-} from "#inspect";
+} from "../inspect/index.js";
 import type { Damage, Progress } from "tensorwire";
 import { messageOf } from "../shared/format.js";
 import type { Address, Status } from "../shared/model.js";

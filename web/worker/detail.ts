@@ -1,6 +1,6 @@
 // A record as the detail pane lists it.
 
-import { WHOLE } from "#inspect";
+import { WHOLE } from "../inspect/index.js";
 import type { Feature } from "tensorwire";
 import { asText, count, featureKey } from "../shared/format.js";
 import type { Detail, FeatureDetail } from "../shared/model.js";

@@ -21,7 +21,7 @@ import {
   type TensorChoice,
   type Watch,
   WHOLE,
-} from "#inspect";
+} from "../inspect/index.js";
 import { asSource } from "#internal";
 import { expose } from "comlink";
 import { decodeRaw, type DType, init, parsingSnippet, readJsonLines } from "tensorwire";

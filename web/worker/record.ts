@@ -7,7 +7,7 @@ import {
   type Pairing,
   splitSteps,
   WHOLE,
-} from "#inspect";
+} from "../inspect/index.js";
 import { faultsOfRecord, type TfdsFeatures } from "#internal";
 import {
   decodeSequenceExample,

@@ -1,6 +1,6 @@
 // A record as a row of the table, or as a tile of the gallery.
 
-import { isValue, type MessageValue, WHOLE } from "#inspect";
+import { isValue, type MessageValue, WHOLE } from "../inspect/index.js";
 import type { Feature, StoredTensor } from "tensorwire";
 import {
   asText,

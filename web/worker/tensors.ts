@@ -1,6 +1,6 @@
 // Tensors as the page draws them.
 
-import { WHOLE } from "#inspect";
+import { WHOLE } from "../inspect/index.js";
 import {
   denseToSparse,
   findSparseFaults,

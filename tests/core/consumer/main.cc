@@ -3,13 +3,14 @@
 #include <fstream>
 #include <iostream>
 
-#include "tensorwire/example/column_decoder.h"
+#include "tensorwire/columns/column_builder.h"
+#include "tensorwire/pipeline/pipeline.h"
 #include "tensorwire/record/record_pump.h"
 
 int main(int argc, char** argv) {
   const char* path = argc == 2 ? argv[1] : "";
   std::ifstream file(path, std::ios::binary);
-  tensorwire::ColumnDecoder decoder;
+  tensorwire::PipelineTo<tensorwire::ColumnBuilder> decoder;
   tensorwire::RecordPump pump({}, {}, decoder);
   pump.BeginFile();
   size_t rows = 0;
@@ -30,7 +31,7 @@ int main(int argc, char** argv) {
       file.gcount() > 0 ? pump.reader().Commit(file.gcount()) : pump.reader().Close();
       continue;
     }
-    const tensorwire::Array columns = decoder.Finish().features;
+    const tensorwire::Array columns = decoder->Finish().features;
     rows += columns.length;
     if (*event == tensorwire::PumpEvent::kEndOfFile) {
       std::cout << rows << " rows of " << columns.names.size() << " features\n";

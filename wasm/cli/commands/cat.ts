@@ -1,12 +1,11 @@
 import type { Command } from "commander";
 import { type JsonLinesOptions, readJsonLines } from "tensorwire";
-import { sourceNamed } from "../inputs.js";
+import { sourceWithFeatures } from "../inputs.js";
 import {
   addOptions,
   addTableOptions,
   choice,
   examples,
-  needingFeatures,
   type ReadFlags,
   repeated,
   withReporting,
@@ -18,10 +17,10 @@ type Flags = ReadFlags & JsonLinesOptions & { full?: boolean };
 async function cat(inputs: string[], flags: Flags): Promise<void> {
   const options = {
     ...withReporting(flags),
-    ...needingFeatures(flags),
     abbreviate: process.stdout.isTTY && !flags.full,
   };
-  for await (const lines of readJsonLines(sourceNamed(inputs), options)) await print(lines);
+  const source = sourceWithFeatures(inputs, flags.features);
+  for await (const lines of readJsonLines(source, options)) await print(lines);
 }
 
 export function addCat(program: Command): void {

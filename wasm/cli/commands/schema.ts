@@ -22,13 +22,12 @@ import {
   table,
   tfdsText,
 } from "../format.js";
-import { sourceNamed } from "../inputs.js";
+import { sourceWithFeatures } from "../inputs.js";
 import {
   addOptions,
   addTableOptions,
   choice,
   examples,
-  needingFeatures,
   type ReadFlags,
   REPORT_OPTIONS,
   withReporting,
@@ -127,8 +126,8 @@ async function run(
   inputs: string[],
   flags: ReadFlags & { spec?: "js" | "python"; spark?: boolean },
 ): Promise<void> {
-  const sources = sourceNamed(inputs);
-  const options = { ...withReporting(flags), ...needingFeatures(flags) };
+  const sources = sourceWithFeatures(inputs, flags.features);
+  const options = withReporting(flags);
   if (flags.spark)
     return printLines([json(await inferRowSchema(sources, options as ExampleOptions))]);
   const schema = await inferSchema(sources, options);

@@ -1,6 +1,6 @@
-import type { Access, Fetch, Input, Listing, Output, OutputRules, Scratch } from "../types/io.js";
-import type { Destination } from "../types/source.js";
-import type { WorkerHandle } from "../types/threads.js";
+import type { Access, Fetch, Input, Listing, Output, OutputRules, Scratch } from "./types/io.js";
+import type { Destination } from "./types/source.js";
+import type { WorkerHandle } from "./types/threads.js";
 
 /** The file system, where there is one. */
 export interface Files {
@@ -41,6 +41,7 @@ export interface Platform {
     found: readonly Input[],
     format: string,
     options: object,
+    isExact: boolean,
   ) => Promise<readonly Input[]>;
   startWorker?: <Order, Report>(setup: object) => WorkerHandle<Order, Report>;
   /** Memory that the caller will overwrite whole. */

@@ -1,6 +1,6 @@
 // What stops a job unless the caller has said that it is meant, and what is only a warning.
 
-import type { Allowance, OnWarning, Warning, WarningCode } from "../types/warning.js";
+import type { Allowance, OnWarning, Warning, WarningCode } from "./types/warning.js";
 import { checkCallback, checkChoice } from "./check.js";
 import { TensorwireError } from "./errors.js";
 import { namesIn } from "./flag-text.js";

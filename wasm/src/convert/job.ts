@@ -2,14 +2,14 @@
 
 import {
   maxRetriesOf,
-  type Patience,
+  type RetryOptions,
   type ScratchFile,
   warningListener,
   Workspace,
 } from "#internal";
 import type { SourceOptions, Warning } from "tensorwire";
 
-export class Job extends Workspace implements Patience {
+export class Job extends Workspace implements RetryOptions {
   readonly maxRetries;
   /** The identities of the files that the output will replace. */
   readonly outputs = new Set<string>();

@@ -20,7 +20,7 @@ import {
 } from "#internal";
 import { editsOf } from "./edits.js";
 import { checkTableOptions, schemaOf } from "./import/rules.js";
-import { FORMATS } from "./names.js";
+import { FORMATS } from "./formats.js";
 import type { ConvertOptions, Format, Settings } from "./types.js";
 
 export interface Plan {

@@ -54,13 +54,18 @@ export const needsSteps = (plan: Plan): boolean =>
 function afterEdits(
   source: RecordSource | undefined,
   { edits: { rename, cast } }: Plan,
-): Pick<RecordSource, "payload" | "texts" | "doubles"> {
+): Pick<RecordSource, "payload" | "kept" | "texts" | "doubles"> {
   const renamed = new Map(rename.map(({ from, to }) => [from, to]));
   const edited = (names: readonly string[] = []): string[] =>
     names.map((name) => renamed.get(name) ?? name);
   const isCast = (name: string): boolean => cast.some((one) => one.name === name);
   return {
     payload: source?.payload,
+    kept: source?.kept?.map((column) => ({
+      ...column,
+      name: renamed.get(column.name) ?? column.name,
+      kind: cast.find(({ name }) => name === column.name)?.kind ?? column.kind,
+    })),
     texts: edited(source?.texts),
     doubles: edited(source?.doubles?.filter((name) => !isCast(name))),
   };

@@ -9,11 +9,13 @@ import {
   type Input,
   KEY_WORDS,
   type NeededName,
+  type ReadContext,
   readFrames,
   toChunk,
+  withContext,
 } from "#internal";
 import { changesFeatures, namesInEdits } from "./edits.js";
-import { ForeignWatch } from "./foreign.js";
+import { WrongFormatCheck } from "./wrong-format.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 import type { Flow } from "./steps/flow.js";
@@ -29,10 +31,11 @@ export const canReread = (inputs: readonly Input[]): boolean =>
 async function* read(
   inputs: readonly Input[],
   options: Parameters<typeof readFrames>[1],
+  context: ReadContext,
 ): AsyncGenerator<Chunk> {
-  const watch = new ForeignWatch(options);
+  const watch = new WrongFormatCheck(options);
   let found = 0;
-  for await (const frames of readFrames(asSource(inputs), {
+  for await (const frames of readFrames(withContext(asSource(inputs), context), {
     ...options,
     onDamage: watch.onDamage,
   })) {
@@ -103,6 +106,7 @@ export function sourceFlow(
   const { identity, group, seed, edits } = plan;
   const keys = [...(identity ?? []), ...group].map((name): NeededName => ({ name, isKey: true }));
   let isStopped = false;
+  const context = { hasEnough: () => isStopped, needs: [...keys, ...namesInEdits(edits)] };
   const options = {
     ...plan.options,
     ...(reorders(plan) && {
@@ -112,9 +116,7 @@ export function sourceFlow(
     }),
     ...(plan.from !== "tfrecord" && { payload: undefined }), // That was about the table.
     features: undefined,
-    hasEnough: () => isStopped,
     onWarning: job.warn,
-    needs: [...keys, ...namesInEdits(edits)],
     collect: {
       frames: true,
       edits: needsEditing(inputs, plan) ? edits : undefined,
@@ -125,13 +127,13 @@ export function sourceFlow(
   };
   const { where, skip, limit = Infinity } = options;
   const isPlain = where === undefined && !skip && limit === Infinity && !reorders(plan);
-  if (inputs[0]?.records && isPlain && options.needs.length === 0 && !options.collect.edits)
+  if (inputs[0]?.records && isPlain && context.needs.length === 0 && !options.collect.edits)
     return { chunks: asTheyAre(inputs, plan, job) };
 
   const count = async (): Promise<number> => {
     const quiet = { ...options, onWarning: undefined, collect: { frames: false, group: [], seed } };
     let total = 0;
-    for await (const { length } of read(inputs, quiet)) total += length;
+    for await (const { length } of read(inputs, quiet, context)) total += length;
     return total;
   };
   // Damage would be reported twice.
@@ -151,8 +153,8 @@ export function sourceFlow(
   const onSink = (ask: () => string[]): void => void (namesSeen = ask);
   return {
     chunks: mayLeak
-      ? heldUntil(read(inputs, { ...options, threads: 1, onSink }), hasSeenDropped, job)
-      : read(inputs, options),
+      ? heldUntil(read(inputs, { ...options, threads: 1, onSink }, context), hasSeenDropped, job)
+      : read(inputs, options, context),
     count: isRepeatable ? count : undefined,
     stop: () => void (isStopped = true),
   };

@@ -15,14 +15,13 @@ import { siftTables } from "./inputs.js";
 import { Job } from "./job.js";
 import type { ConvertOptions } from "./types.js";
 
-type Options = ConvertOptions &
-  Pick<CheckOptions, "require"> &
-  Pick<StatsOptions, "by"> & { isExact?: boolean };
+type Options = ConvertOptions & Pick<CheckOptions, "require"> & Pick<StatsOptions, "by">;
 
 export async function openTables(
   found: readonly Input[],
   from: TableFormat,
   given: Options,
+  isExact: boolean,
 ): Promise<readonly Input[]> {
   checkTableOptions(given);
   // A reader's `payload` and `format` are about what it gives.
@@ -31,7 +30,7 @@ export async function openTables(
   const rules = rulesOf(options, {
     keys: namesIn(given.uniqueBy, "uniqueBy") ?? [],
     tested: [...required, ...(given.by === undefined ? [] : [given.by])],
-    isExact: given.isExact === true || given.unique === true,
+    isExact: isExact || given.unique === true,
   });
   const job = new Job(options);
   try {
@@ -42,7 +41,7 @@ export async function openTables(
       if (!source.names.some((other) => other === name || other.startsWith(`${name}/`)))
         job.warn(unknownFeature(name, source.names));
     // The import has left out what is dropped, unless that is tested first.
-    const isEdited = cast.length > 0 || (drop.length > 0 && rules.tested.length > 0);
+    const isEdited = cast.length > 0 || (drop.length > 0 && rules.tested!.length > 0);
     const edits = isEdited ? { keep: undefined, drop, rename: [], cast } : undefined;
     // Its temporary files and its memory in the core go when the inputs do.
     return inputsOf(files, from, job.resources.belongTo({ ...source, edits }));

@@ -19,7 +19,7 @@ import {
 } from "#internal";
 import type { Compression, Destination } from "tensorwire";
 import { refuseForgottenInput, refuseOldParts } from "./existing.js";
-import { checkOutputName, isGzipName } from "./names.js";
+import { checkOutputName, isGzipName } from "./formats.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
 

@@ -1,5 +1,5 @@
 import { checkStrings } from "../base/check.js";
-import { type DType, DTYPES, type TypedArray } from "../types/dtype.js";
+import { type DType, DTYPES, type TypedArray } from "../base/types/dtype.js";
 
 /** In the order of the core's Layout. */
 export const LAYOUTS = ["null", "primitive", "binary", "list", "fixedList", "struct"] as const;

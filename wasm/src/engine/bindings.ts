@@ -1,15 +1,16 @@
 // The types of what wasm/bindings exports. Enums cross as numbers, in the order of these lists.
 
 import type { CoreLimits } from "../base/limits.js";
-import type { Kind } from "../types/batch.js";
-import type { CoreEdits, RecordBlock, RestartPoint } from "../types/io.js";
+import type { Kind } from "../base/types/batch.js";
+import type { CoreEdits, RecordBlock, RestartPoint } from "../base/types/io.js";
 import type { CoreArray } from "./array.js";
+import type { DatasetBindings } from "./dataset-bindings.js";
 import type { Host } from "./host.js";
 import type { Packed } from "./packed.js";
 import type { BatchSize, Handle, Result, Sink } from "./results.js";
-import type { StatsBindings } from "./stats-bindings.js";
+import type { CoreDeclared, StatsBindings } from "./stats-bindings.js";
 import type { TableBindings } from "./table-bindings.js";
-import type { CoreTensorPlace, SpecBindings, TensorBindings } from "./tensor-bindings.js";
+import type { SpecBindings, TensorBindings } from "./tensor-bindings.js";
 
 export const CODES = [
   "INVALID_ARGUMENT",
@@ -48,7 +49,7 @@ export interface PumpOptions {
   step: number;
   resumeAt: number;
   restartSpacing: number;
-  shuffle?: (BatchSize & { seed: number }) | undefined;
+  shuffle?: { seed: number; buffer: number | undefined } | undefined;
 }
 
 export interface Pump extends Handle {
@@ -92,16 +93,6 @@ export interface PipelineOptions {
 }
 
 export const ENCODINGS = ["none", "bytes", "zlib"] as const;
-
-/** core/detect/declared_tensor.h */
-export interface CoreDeclared {
-  name: string;
-  dtype: number;
-  shape: BigInt64Array;
-  encoding: number;
-  imageShape: BigInt64Array;
-  classes: readonly string[];
-}
 
 export const MESSAGE_FORMS = ["plain", "mapEntry", "wrapper", "tensor"] as const;
 
@@ -153,38 +144,6 @@ export type Tape = [
   int64s: CoreArray,
 ];
 
-type Range<T> = { min: T; max: T } | null;
-
-export interface FeatureSummary {
-  name: string;
-  kind: number;
-  present: number;
-  bytes: number;
-  steps: Range<number>;
-  kinds: { count: number; file: number; record: number }[];
-  empty: number;
-  values: number;
-  length: Range<number>;
-  histogram: { min: number; max: number; count: number }[];
-  int64s: Range<bigint>;
-  floats: Range<number>;
-  nan: number;
-  infinite: number;
-  /** By IMAGE_FORMATS. */
-  images: number[];
-  stringSizes: Range<number>;
-  text: boolean;
-}
-
-export interface Summary {
-  records: number;
-  bytes: number;
-  payload: number | undefined;
-  features: FeatureSummary[];
-  featureLists: FeatureSummary[];
-  tensors: (CoreTensorPlace & { dtype: number; rank: number })[];
-}
-
 export interface RowBindings {
   parseRowSchema(
     ddl: string,
@@ -224,6 +183,7 @@ export interface CoreKeyPart {
 
 export interface Core
   extends
+    DatasetBindings,
     TensorBindings,
     SpecBindings,
     RowBindings,
@@ -255,10 +215,6 @@ export interface Core
   floatText(value: number): string;
   isLikelyFloat(bits: bigint, has64Bits: boolean): boolean;
   namesInExpression(options: PipelineOptions): Result<{ name: string; mayBeAbsent: boolean }[]>;
-  nearestName(among: { name: string; names: string[] }): string | undefined;
-  /** core/dataset/file_names.h */
-  checkTfRecordName(file: { name: string }): Result<undefined>;
-  compressionOfName(file: { name: string }): number;
   checkKindsSeen(options: PipelineOptions, kinds: Uint8Array): Result<undefined>;
   tapeSink(options: PipelineOptions & BatchSize & { keepLists: boolean }): Sink<Tape>;
   columnSink(options: PipelineOptions & BatchSize & { knownKinds: KnownKind[] }): Sink<Packed>;
@@ -279,6 +235,4 @@ export interface Core
   getItem(structure: object, key: CoreKeyPart[]): Result<CoreArray>;
   parseKey(text: string): Result<CoreKeyPart[]>;
   protobufFields(message: Uint8Array): BigUint64Array | null;
-  summarySink(options: PipelineOptions): Sink<Summary>;
-  mergeSummaries(earlier: Summary, later: Summary): Summary;
 }

@@ -1,6 +1,6 @@
 import { platform } from "../base/platform.js";
 import { decodeText } from "../base/text.js";
-import { bytesOf } from "../types/dtype.js";
+import { bytesOf } from "../base/types/dtype.js";
 import type { CoreArray } from "./array.js";
 import { FIRST_BUFFER_WORD, type Packed, unpack, WORDS_OF_AN_ARRAY } from "./packed.js";
 import type { ReusedMemory } from "./reused-memory.js";

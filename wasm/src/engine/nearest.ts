@@ -1,10 +1,10 @@
 // Suggestions for a misspelled name (core/base/nearest.h).
 
-import type { Warning } from "../types/warning.js";
+import type { Warning } from "../base/types/warning.js";
 import { call } from "./runtime.js";
 
 export const nearestName = (name: string, names: Iterable<string>): string | undefined =>
-  call((core) => core.nearestName({ name, names: [...names] }));
+  call((core) => core.nearestName(name, [...names]));
 
 /** `scope` says among which records, if that is not all. */
 export function unknownFeature(feature: string, names: Iterable<string>, scope = ""): Warning {

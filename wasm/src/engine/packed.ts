@@ -1,7 +1,7 @@
 // Trees of arrays as one buffer and one table of numbers: the form in which they leave the module,
 // and cross between threads. Cloning a batch's hundreds of objects would take half as long as decoding it.
 
-import { dtypeOf, viewAs } from "../types/dtype.js";
+import { dtypeOf, viewAs } from "../base/types/dtype.js";
 import { type CoreArray, LAYOUTS, NO_BYTES, NO_OFFSETS } from "./array.js";
 
 /** Layout, dtype, length, list size and number of children; then an offset and a size for each buffer. */

@@ -1,7 +1,7 @@
 // The WebAssembly module's life: loading it, calling it, and replacing it after it ran out of memory.
 
 import createModule from "../../prebuilt/tensorwire.js";
-import { invalid, TensorwireError } from "../base/errors.js";
+import { invalid, placed, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
 import { CODES, type Core } from "./bindings.js";
 import { Host } from "./host.js";
@@ -88,6 +88,15 @@ export function toError(
 
 export function call<T>(action: (core: Core) => Result<T>): T {
   return callOn(currentCore(), action);
+}
+
+/** A failure is then about this file. */
+export function callAbout<T>(file: string | undefined, action: (core: Core) => Result<T>): T {
+  try {
+    return call(action);
+  } catch (error) {
+    throw placed(error, { file });
+  }
 }
 
 /** Makes a handle for the length of one synchronous use. */

@@ -1,108 +1,37 @@
-// The types of what wasm/bindings exports for statistics and checks.
+// The types of what wasm/bindings exports for schemas, statistics and checks (core/stats/report.h).
 
 import type { CoreLimits } from "../base/limits.js";
 import type { CoreArray } from "./array.js";
 import type { Handle, Result, Sink } from "./results.js";
-
-const IMAGE_FORMATS = ["jpeg", "png", "gif", "webp", "bmp", "tiff", "avif"] as const;
-
-/** How many images there are of each format that occurs. */
-export type ImageFormats = Partial<Record<(typeof IMAGE_FORMATS)[number], number>>;
-
-export const imageFormatsOf = (counts: number[]): ImageFormats =>
-  Object.fromEntries(
-    IMAGE_FORMATS.flatMap((format, i) => (counts[i] ? [[format, counts[i]]] : [])),
-  );
 
 export interface CorePlace {
   file: number;
   record: number;
 }
 
-/** A string that is not printable text, or is long, comes as its first bytes. */
-export type CoreValue = bigint | number | string | { bytes: Uint8Array; size: number };
-
-export interface Counted<T> {
-  value: T;
-  count: number;
-}
-
-export interface CoreExtremes<T = number> {
-  min: T;
-  max: T;
-  minAt: CorePlace;
-  maxAt: CorePlace;
-}
-
-export interface CoreValues {
-  count: number;
-  nan: number;
-  infinite: number;
-  zeros: number;
-  mean: number | null;
-  std: number | null;
-  /** For strings, of their sizes. */
-  range: CoreExtremes<number | bigint> | null;
-  quantiles: (number | bigint)[];
-  histogram: { min: number | bigint; max: number | bigint; count: number }[];
-  distinct: number;
-  exact: boolean;
-  categorical: boolean;
-  frequencies: Counted<CoreValue>[];
-  /** How many of those a later comparison needs. */
-  compared: number;
-  cumulative: Counted<number | bigint>[];
-}
-
-export interface CoreFeature {
+/** core/detect/declared_tensor.h */
+export interface CoreDeclared {
   name: string;
-  isList: boolean;
-  kind: number;
-  /** How many lists it has of bytes, float and int64. */
-  kinds: number[];
-  present: number;
-  kindless: number;
-  empty: number;
-  length: CoreExtremes | null;
-  steps: CoreExtremes | null;
-  values: CoreValues | null;
-  images: { formats: number[]; width: CoreExtremes | null; height: CoreExtremes | null } | null;
-  sparse: {
-    tensors: number;
-    invalid: number;
-    shape: CoreExtremes<bigint>[];
-    shapeInferred: boolean;
-    entries: CoreExtremes | null;
-    totalEntries: number;
-    cells: number;
-  } | null;
+  dtype: number;
+  shape: BigInt64Array;
+  encoding: number;
+  imageShape: BigInt64Array;
+  classes: readonly string[];
 }
 
-export interface CoreGroup {
-  values: CoreValue[];
-  records: number;
-  features: CoreFeature[];
+export interface ReportContext {
+  files: { name: string | undefined; compression?: number; records?: number; message?: number }[];
+  declared: readonly CoreDeclared[];
 }
 
-/** One feature of the data set that another is checked against (core/stats/drift.h). */
-export interface CoreReference {
-  name: string;
-  isList: boolean;
-  kind: number;
-  present: number;
-  /** How many records there are, and how many of them have the feature with a kind. */
-  records: number;
-  having: number;
-  /** That of all its lists, or 0. */
-  length: number;
-  values: number;
-  categorical: boolean;
-  frequencies: Counted<bigint | number | Uint8Array>[];
-  cumulative: Counted<bigint | number | Uint8Array>[];
+/** What a check needs of the data set that it compares with. Only the core looks inside `state`. */
+export interface Reference {
+  state: Uint8Array;
+  names: string[];
 }
 
 /** Has the findings about one feature list up to `most` records. Those about whole records have the name "". */
-export interface Listing {
+export interface RecordListing {
   feature: string;
   most: number;
 }
@@ -112,33 +41,56 @@ export interface ProfileOptions {
   values: boolean;
   by?: string | undefined;
   checks?:
-    | { required: string[]; reference: CoreReference[] | undefined; listing: Listing | undefined }
+    | { required: string[]; reference: Reference | undefined; listing: RecordListing | undefined }
     | undefined;
   /** The names whose values identify a record; none for its whole content. */
   identity?: readonly string[] | undefined;
 }
 
-/** Identities come as the records are read, in the words of core/stats/profiler.h, and the state last. */
+/** Identities come as the records are read, laid out as in core/stats/profiler.h. The state comes last. */
 export interface ProfilePart {
   identities?: CoreArray;
   state?: Uint8Array;
 }
 
-export interface Profile extends Handle {
+export interface CoreTally {
+  count: number;
+  first: CorePlace[];
+}
+
+export interface CheckOutcome {
+  reference: Reference | undefined;
+  maxDrift: number;
+  ignore: string[];
+  keys: string[];
+  duplicates: CoreTally | undefined;
+  overlap: CoreTally | undefined;
+  missingShards: string[];
+  doubledFiles: string[];
+}
+
+interface Mergeable extends Handle {
   /** Parts are merged in their order. */
   merge(state: Uint8Array, start: CorePlace, limits: CoreLimits): Result<undefined>;
-  totals(): { records: number; hasFeatures: boolean };
-  groups(top: number): CoreGroup[];
-  whole(top: number): CoreGroup;
-  findings(
-    reference: CoreReference[],
-    maxDrift: number,
-  ): { check: number; feature: string; count: number; records: CorePlace[]; message: string }[];
+}
+
+/** Each report is an object of the public type. */
+export interface Profile extends Mergeable {
+  lacksFeatures(): boolean;
+  statistics(options: { by: string | undefined; top: number }, context: ReportContext): object;
+  findings(outcome: CheckOutcome, context: ReportContext): object;
 }
 
 export interface StatsBindings<SinkOptions> {
+  Summary: new () => Mergeable & { schema(context: ReportContext): object };
   Profile: new () => Profile;
+  summarySink(options: SinkOptions): Sink<Uint8Array>;
   profileSink(options: SinkOptions & ProfileOptions): Sink<ProfilePart>;
   finishProfile(sink: Sink<ProfilePart>): ProfilePart;
+  readReference(
+    json: Uint8Array,
+    options: { features: readonly string[] | undefined },
+  ): Result<Reference>;
+  isIgnored(rules: string[], check: string, feature: string): Result<boolean>;
   faultsOfRecord(record: [Uint8Array], hasFeatures: boolean): { detail: string; box: number }[];
 }

@@ -1,6 +1,7 @@
 // The types of wasm/bindings/import.cc, arrow.cc and codecs.cc. Enums cross as numbers, in the order of these lists.
 
 import type { CoreLimits } from "../base/limits.js";
+import type { TableColumn } from "../base/types/io.js";
 import type { CoreArray } from "./array.js";
 import type { Failure, Handle, Result } from "./results.js";
 
@@ -16,8 +17,8 @@ export const REMARK_LEVELS = ["note", "warning", "error"] as const;
 export interface ImportRules {
   keep: readonly string[] | undefined;
   drop: readonly string[];
-  /** Needed whatever `keep` and `drop` say. */
-  tested: readonly string[];
+  /** Needed whatever `keep` and `drop` say. Undefined if every column is. */
+  tested: readonly string[] | undefined;
   /** The types of the columns that it names. It may be empty. */
   ddl: string;
   cast: { name: string; kind: number }[];
@@ -59,7 +60,9 @@ export interface Decision {
   undecided: TablePlan | undefined;
   /** 0 for Example, and 1 for SequenceExample. */
   message: number;
-  columns: { name: string; kind: number }[];
+  columns: TableColumn[];
+  /** Those that are features of the output, and not only tested. */
+  kept: TableColumn[];
   /** Of all the columns, wanted or not. */
   names: string[];
   remarks: Remark[];

@@ -1,7 +1,7 @@
 // The types of the module's functions on tensors and feature specs.
 
 import type { CoreLimits } from "../base/limits.js";
-import type { TypedArray } from "../types/dtype.js";
+import type { TypedArray } from "../base/types/dtype.js";
 import type { CoreArray } from "./array.js";
 import type { BatchSize, Failure, Result, Sink } from "./results.js";
 

@@ -3,7 +3,7 @@
 import { checkBytes } from "../base/check.js";
 import { CHANGED, invalid, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { ByteStream, Input } from "../types/io.js";
+import type { ByteStream, Input } from "../base/types/io.js";
 import { CHUNK_SIZE } from "./input.js";
 
 export type Chunks = AsyncIterator<unknown> | Iterator<unknown>;

@@ -1,7 +1,7 @@
 // What the names of files say of their format.
 
-import type { Input } from "../types/io.js";
-import { folderAndFile, isCompanionName } from "./names.js";
+import type { Input } from "../base/types/io.js";
+import { folderAndFile, isCompanionName } from "./file-names.js";
 
 export const TABLE_FORMATS = ["jsonl", "csv", "arrow", "parquet"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
@@ -17,9 +17,9 @@ export function formatOf(name: string): TableFormat | "tfrecord" {
   return ["csv", "tsv"].includes(ending) ? "csv" : ending === "parquet" ? "parquet" : "tfrecord";
 }
 
-/** What TFDS, Hugging Face and others write about a data set, beside its files. */
+/** What TFDS, Hugging Face and others write beside a data set's files: metadata, and cached results. */
 const METADATA =
-  /^(dataset_infos?|dataset_dict|features|state|datapackage|croissant|dataset-metadata)\.json$/i;
+  /^(dataset_infos?|dataset_dict|features|state|datapackage|croissant|dataset-metadata)\.json$|^cache-[\da-f]{16}(_\d+_of_\d+)?\.arrow$/i;
 
 export const isMetadata = ({ listed, name = "" }: Input): boolean =>
   listed !== undefined && METADATA.test(folderAndFile(name)[1]);

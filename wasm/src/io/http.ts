@@ -3,7 +3,7 @@
 
 import { CHANGED, placed, SHORTER, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Access, ByteRange, Input } from "../types/io.js";
+import type { Access, ByteRange, Input } from "../base/types/io.js";
 import { chunkStream, webChunks } from "./chunks.js";
 import {
   contentRange,
@@ -233,7 +233,7 @@ export function urlInput(url: URL, access: Access): Input {
     throw new TensorwireError("IO", reason, { file: name });
   }
   return remoteInput(
-    { name, ask: (question) => send(url, access.headers, question, access) },
+    { name, ask: (request) => send(url, access.headers, request, access) },
     access,
   );
 }

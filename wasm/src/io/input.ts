@@ -2,7 +2,7 @@
 
 import { ioError, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { ByteRange, Input } from "../types/io.js";
+import type { ByteRange, Input } from "../base/types/io.js";
 
 /** Small enough to still be in the CPU's cache when it is decoded. */
 export const CHUNK_SIZE = 256 * 1024;
@@ -30,7 +30,7 @@ export async function sleep(milliseconds: number, signal: AbortSignal | undefine
   }
 }
 
-export interface Patience {
+export interface RetryOptions {
   maxRetries: number;
   signal: AbortSignal | undefined;
 }
@@ -38,7 +38,7 @@ export interface Patience {
 /** The input's bytes, in chunks that are the caller's to keep, and are read into what `room` gives. */
 export async function* chunksOf(
   input: Input,
-  { maxRetries, signal }: Patience,
+  { maxRetries, signal }: RetryOptions,
   range?: ByteRange,
   room = (size: number): Uint8Array<ArrayBuffer> => new Uint8Array(platform.allocate(size)),
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
@@ -65,10 +65,10 @@ export async function* chunksOf(
 const MOST_WHOLE_BYTES = 2 ** 26;
 
 /** All of a small file, such as a schema. */
-export async function readWhole(input: Input, patience: Patience): Promise<Uint8Array> {
+export async function readWhole(input: Input, retry: RetryOptions): Promise<Uint8Array> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  for await (const chunk of chunksOf(input, patience)) {
+  for await (const chunk of chunksOf(input, retry)) {
     if ((size += chunk.length) > MOST_WHOLE_BYTES)
       throw new TensorwireError("LIMIT", "a schema or metadata file may have up to 64 MiB", {
         file: input.name,

@@ -1,7 +1,7 @@
 import { invalid, ioError, mustBe } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Output, OutputRules } from "../types/io.js";
-import type { Destination, NodeWritable } from "../types/source.js";
+import type { Output, OutputRules } from "../base/types/io.js";
+import type { Destination, NodeWritable } from "../base/types/source.js";
 
 export function nodeStreamOutput(stream: NodeWritable, name?: string): Output {
   const finished = (start: (done: (error?: Error | null) => void) => void): Promise<void> =>

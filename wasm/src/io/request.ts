@@ -2,9 +2,9 @@
 
 import { invalid, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Access, Fetch } from "../types/io.js";
+import type { Access, Fetch } from "../base/types/io.js";
 import { Transient } from "./http-answer.js";
-import { type Patience, sleep } from "./input.js";
+import { type RetryOptions, sleep } from "./input.js";
 
 const MOST_REDIRECTS = 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -16,7 +16,7 @@ export const DEFAULT_RETRIES = 13;
 /** By default, where no server has answered: a wrong name or port should not take a minute to show. */
 const RETRIES_WITHOUT_ANSWER = 5;
 
-export interface Question {
+export interface RequestOptions {
   headers: Headers;
   signal: AbortSignal | undefined;
   /** A compressed body that ends early must be an error, where the platform can see to that. */
@@ -27,7 +27,7 @@ export interface Question {
 export interface Remote {
   /** For messages, so it holds no secret. */
   name: string;
-  ask(question: Question): Promise<Response>;
+  ask(request: RequestOptions): Promise<Response>;
   /** Says why the server refused, in better words than its status. It uses up the answer. */
   explain?: (response: Response) => Promise<string>;
 }
@@ -52,7 +52,7 @@ export function headersOf(entries: Iterable<readonly [string, unknown]>): Header
 export async function send(
   url: URL,
   secrets: Headers | undefined,
-  { headers, signal, strictly }: Question,
+  { headers, signal, strictly }: RequestOptions,
   access: Access,
 ): Promise<Response> {
   const strict = strictly && !access.fetch ? platform.fetchCompressed : undefined;
@@ -93,7 +93,7 @@ export async function waitToRetry(
   reason: string,
   cause: unknown,
   failures: number,
-  { maxRetries, signal }: Patience,
+  { maxRetries, signal }: RetryOptions,
 ): Promise<void> {
   const failure = (why: string): Error =>
     new TensorwireError("IO", `${reason}, ${why}`, { file, cause });

@@ -3,11 +3,11 @@
 import { checkAttached, checkBytes, checkCount, isBytes, isObject } from "../base/check.js";
 import { invalid, mustBe, SHORTER, TensorwireError } from "../base/errors.js";
 import { platform } from "../base/platform.js";
-import type { Access, Input, Listing } from "../types/io.js";
-import type { SingleSource, Source, Split } from "../types/source.js";
+import type { Access, Input, Listing } from "../base/types/io.js";
+import type { SingleSource, Source, Split } from "../base/types/source.js";
 import { blobInput, bytesInput, streamInput } from "./chunks.js";
 import { urlInput } from "./http.js";
-import { isBucket } from "./names.js";
+import { isBucket } from "./file-names.js";
 
 export type Finder = (access: Access, listing: Listing) => Promise<readonly Input[]>;
 

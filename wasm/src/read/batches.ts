@@ -1,22 +1,22 @@
 import { checkCount } from "../base/check.js";
 import { invalid, mustBe } from "../base/errors.js";
 import { coreLimits } from "../base/limits.js";
-import { toBatch } from "../batch/columns.js";
+import { toBatch } from "../values/batch/columns.js";
 import type { KnownKind } from "../engine/bindings.js";
 import type { Packed } from "../engine/packed.js";
 import type { BatchSize } from "../engine/results.js";
 import { ReusedMemory } from "../engine/reused-memory.js";
-import { type FeedOptions, withoutRemainder } from "../pipeline/feeding.js";
-import { repeatable } from "../pipeline/iterate.js";
-import { type ExampleOptions, MESSAGES } from "../pipeline/options.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import { withFeeding } from "../pipeline/reading.js";
-import { parseSchema } from "../row/schema.js";
-import type { RowSchema } from "../types/row.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Batch } from "../types/batch.js";
-import type { Source } from "../types/source.js";
+import { type FeedOptions, withoutRemainder } from "./pipeline/feeding.js";
+import { repeatable } from "./pipeline/iterate.js";
+import { type ExampleOptions, MESSAGES } from "./pipeline/options.js";
+import { pumpBatches } from "./pipeline/pump.js";
+import { withFeeding } from "./pipeline/reading.js";
+import { parseSchema } from "../values/row/schema.js";
+import type { RowSchema } from "../base/types/row.js";
+import type { Reader } from "./threads/protocol.js";
+import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { Batch } from "../base/types/batch.js";
+import type { Source } from "../base/types/source.js";
 import { KnownKinds } from "./known-kinds.js";
 
 export interface BatchSizeOptions extends ExampleOptions, FeedOptions {
@@ -79,18 +79,23 @@ type Options = BatchOptions & { knownKinds?: () => KnownKind[] };
 export const BATCHES: Reader<Packed, Options> = {
   name: "batches",
   cost: 12,
-  read: (inputs, options) =>
-    pumpBatches(inputs, options, {
-      payloads: MESSAGES,
-      memory: memoryFor(options),
-      sink(core, pipeline) {
-        const settings = { ...pipeline, ...batchSizeOf(options) };
-        if (options.schema === undefined)
-          return core.columnSink({ ...settings, knownKinds: options.knownKinds?.() ?? [] });
-        if (options.features) throw invalid("give features or a schema, not both");
-        return core.rowSink(parseSchema(options.schema).ddl, { ...settings, payload: undefined });
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        payloads: MESSAGES,
+        memory: memoryFor(options),
+        sink(core, pipeline) {
+          const settings = { ...pipeline, ...batchSizeOf(options) };
+          if (options.schema === undefined)
+            return core.columnSink({ ...settings, knownKinds: options.knownKinds?.() ?? [] });
+          if (options.features) throw invalid("give features or a schema, not both");
+          return core.rowSink(parseSchema(options.schema).ddl, { ...settings, payload: undefined });
+        },
       },
-    }),
+      context,
+    ),
 };
 
 async function* batchesOf(source: Source, options: BatchOptions): AsyncGenerator<Batch> {

@@ -2,13 +2,13 @@
 
 import type { CsvLines } from "../engine/bindings.js";
 import { call } from "../engine/runtime.js";
-import { namesBuiltIn, type ReadOptions } from "../pipeline/options.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import { parseSchema } from "../row/schema.js";
-import type { RowSchema } from "../types/row.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+import { namesBuiltIn, type ReadOptions } from "./pipeline/options.js";
+import { pumpBatches } from "./pipeline/pump.js";
+import { parseSchema } from "../values/row/schema.js";
+import type { RowSchema } from "../base/types/row.js";
+import type { Reader } from "./threads/protocol.js";
+import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 
 type Options = ReadOptions &
   ThreadOptions & { schema: RowSchema; delimiter: string; message?: string | undefined };
@@ -17,16 +17,21 @@ export const CSV_LINES: Reader<CsvLines, Options> = {
   name: "csv",
   cost: 32,
   joins: true,
-  read: (inputs, options) =>
-    pumpBatches(inputs, options, {
-      eager: true,
-      sink: (core, settings) =>
-        core.csvSink(parseSchema(options.schema).ddl, {
-          ...settings,
-          rankingLists: namesBuiltIn(options, "ExampleListWithContext"),
-          delimiter: options.delimiter,
-        }),
-    }),
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        eager: true,
+        sink: (core, settings) =>
+          core.csvSink(parseSchema(options.schema).ddl, {
+            ...settings,
+            rankingLists: namesBuiltIn(options, "ExampleListWithContext"),
+            delimiter: options.delimiter,
+          }),
+      },
+      context,
+    ),
 };
 
 /** One line whose cells are all text, as a header's are. */

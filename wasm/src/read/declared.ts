@@ -3,10 +3,11 @@
 import { isObject } from "../base/check.js";
 import { invalid, mustBe } from "../base/errors.js";
 import { encodeText } from "../base/text.js";
-import { type CoreDeclared, ENCODINGS } from "../engine/bindings.js";
-import { checkRawLayout } from "../tensor/raw.js";
-import { DTYPES } from "../types/dtype.js";
-import type { TfdsFeature, TfdsFeatures } from "../types/tfds.js";
+import { ENCODINGS } from "../engine/bindings.js";
+import type { CoreDeclared } from "../engine/stats-bindings.js";
+import { checkRawLayout } from "../values/tensor/raw.js";
+import { DTYPES } from "../base/types/dtype.js";
+import type { TfdsFeature, TfdsFeatures } from "../base/types/tfds.js";
 
 /** Text such as `x=float32[2,3], y=uint8`, several such texts, or an object such as `{ x: "float32[2,3]" }`. */
 export type RawLayouts = string | readonly string[] | Readonly<Record<string, string>>;

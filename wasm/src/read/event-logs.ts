@@ -6,21 +6,21 @@ import { decodeText } from "../base/text.js";
 import { warningListener } from "../base/warnings.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { nearestName } from "../engine/nearest.js";
-import { folderAndFile, relativeNames } from "../io/names.js";
+import { folderAndFile, relativeNames } from "../io/file-names.js";
 import { listInputs, openedInputs } from "../io/source.js";
-import { flatten, repeatable } from "../pipeline/iterate.js";
-import { checkOptionNames } from "../pipeline/option-names.js";
-import { sift } from "../pipeline/open.js";
+import { flatten, repeatable } from "./pipeline/iterate.js";
+import { checkOptionNames } from "./pipeline/option-names.js";
+import { sift } from "./pipeline/open.js";
 import {
   accessOf,
   namesInExpression,
   pumpOptions,
   type ReadOptions,
   type SourceOptions,
-} from "../pipeline/options.js";
-import { type Job, pumpBatches } from "../pipeline/pump.js";
-import type { Input } from "../types/io.js";
-import type { Source } from "../types/source.js";
+} from "./pipeline/options.js";
+import { type Job, pumpBatches } from "./pipeline/pump.js";
+import type { Input } from "../base/types/io.js";
+import type { Source } from "../base/types/source.js";
 
 /** One point of a chart. Its names are the columns of the table that `convert` writes. */
 export interface ScalarPoint {

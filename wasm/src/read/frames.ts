@@ -1,11 +1,11 @@
 // Records as frames that are ready to be written again, edited and with keys (core/pipeline/frame_collector.h).
 
 import { type FrameOptions, type Frames, PAYLOADS } from "../engine/bindings.js";
-import type { PayloadOptions } from "../pipeline/options.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+import type { PayloadOptions } from "./pipeline/options.js";
+import { pumpBatches } from "./pipeline/pump.js";
+import type { Reader } from "./threads/protocol.js";
+import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 
 type Options = PayloadOptions &
   ThreadOptions & {
@@ -23,15 +23,20 @@ export const FRAMES: Reader<Frames, Options> = {
   name: "frames",
   cost: 1,
   detects: parses,
-  read: (inputs, options) =>
-    pumpBatches(inputs, options, {
-      payloads: PAYLOADS,
-      sink(core, settings) {
-        const sink = core.frameSink({ ...settings, ...BATCH, ...options.collect });
-        options.onSink?.(() => sink.namesSeen());
-        return sink;
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        payloads: PAYLOADS,
+        sink(core, settings) {
+          const sink = core.frameSink({ ...settings, ...BATCH, ...options.collect });
+          options.onSink?.(() => sink.namesSeen());
+          return sink;
+        },
       },
-    }),
+      context,
+    ),
 };
 
 export async function* readFrames(source: Source, options: Options): AsyncGenerator<Frames> {

@@ -1,28 +1,25 @@
 import { checkChoice, checkObject } from "../base/check.js";
 import { invalid } from "../base/errors.js";
-import {
-  type CoreDeclared,
-  type CoreKeyPart,
-  type CoreMessageType,
-  PAYLOADS,
-} from "../engine/bindings.js";
+import { type CoreKeyPart, type CoreMessageType, PAYLOADS } from "../engine/bindings.js";
+import type { CoreDeclared } from "../engine/stats-bindings.js";
 import { asSource } from "../io/source.js";
-import { messageTypes } from "../messages/types.js";
-import { repeatable } from "../pipeline/iterate.js";
+import { messageTypes } from "../values/messages/types.js";
+import { alsoNeeding, contextOf, withContext } from "./pipeline/context.js";
+import { tfdsFeaturesOf } from "./pipeline/dataset.js";
+import { repeatable } from "./pipeline/iterate.js";
 import {
   accessOf,
   type KnownMessage,
   namesBuiltIn,
   type PayloadOptions,
-} from "../pipeline/options.js";
-import { refuseIgnored } from "../pipeline/option-names.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import { openSource } from "../pipeline/open.js";
-import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../structured/key.js";
-import { tfdsFeaturesOf } from "../tfds/folders.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+} from "./pipeline/options.js";
+import { refuseIgnored } from "./pipeline/option-names.js";
+import { pumpBatches } from "./pipeline/pump.js";
+import { openSource } from "./pipeline/open.js";
+import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../values/structured/key.js";
+import type { Reader } from "./threads/protocol.js";
+import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 import { parseRawLayouts, type RawLayouts, toCoreDeclared } from "./declared.js";
 import { allowingUnfinished } from "./event-logs.js";
 import { countRecords } from "./records.js";
@@ -95,24 +92,30 @@ export const JSON_LINES: Reader<
   joins: true,
   detects: () => true,
   learnsFromEach: "protobuf",
-  read: (inputs, options) =>
-    pumpBatches(inputs, options, {
-      payloads: PAYLOADS,
-      eager: true,
-      step: options.step ?? 1,
-      onMessage: (message) => options.onMessage?.(message),
-      sink: (core, settings) =>
-        core.jsonSink({
-          ...settings,
-          protoJson: checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
-          abbreviate: Boolean(options.abbreviate),
-          tensors: Boolean(options.tensors),
-          select: options.key ?? [],
-          declared: options.declared ?? [],
-          types: options.types ?? [],
-          texts: inputs[0]?.records?.source.texts ?? [],
-        }),
-    }),
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        payloads: PAYLOADS,
+        eager: true,
+        step: options.step ?? 1,
+        onMessage: (message) => options.onMessage?.(message),
+        sink: (core, settings) =>
+          core.jsonSink({
+            ...settings,
+            protoJson:
+              checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
+            abbreviate: Boolean(options.abbreviate),
+            tensors: Boolean(options.tensors),
+            select: options.key ?? [],
+            declared: options.declared ?? [],
+            types: options.types ?? [],
+            texts: inputs[0]?.records?.source.texts ?? [],
+          }),
+      },
+      context,
+    ),
 };
 
 /** The reader's options for a named message. A ranking list is left to the pipeline, which makes it a SequenceExample. */
@@ -171,15 +174,19 @@ export function readJsonLines(
     const raw = parseRawLayouts(options.raw);
     if (raw.size > 0 && options.format === "proto-json")
       throw invalid("--raw cannot be combined with proto-json");
-    const ofMessage = await messageSettings(options);
+    const context = contextOf(source);
+    const ofMessage = context.messageTypes
+      ? { types: context.messageTypes, payload: "bytes" as const }
+      : await messageSettings(options);
     const inputs = await openSource(source, options);
-    const opened = asSource(inputs);
+    const needs = [...raw.keys()].flatMap((name) => (name ? { name } : []));
+    const opened = withContext(asSource(inputs), alsoNeeding(context, needs));
     const tensors = Boolean(options.tensors) || raw.size > 0;
     const declared = toCoreDeclared(
       new Map([...(tensors ? await tfdsFeaturesOf(inputs, options.onWarning) : []), ...raw]),
     );
     const window = key.length > 0 && {
-      ...(await windowOf(opened, options, key[0] ?? null)),
+      ...(await windowOf(withContext(asSource(inputs), context), options, key[0] ?? null)),
       threads: 1,
     };
     let found = false;
@@ -191,10 +198,6 @@ export function readJsonLines(
       key: inner,
       tensors,
       declared,
-      needs: [
-        ...(options.needs ?? []),
-        ...[...raw.keys()].flatMap((name) => (name ? { name } : [])),
-      ],
       onMessage: hinting(options),
     };
     for await (const { value } of spread(JSON_LINES, opened, settings)) {

@@ -1,5 +1,5 @@
 import { KINDS, type KnownKind } from "../engine/bindings.js";
-import type { Batch, Column, Kind } from "../types/batch.js";
+import type { Batch, Column, Kind } from "../base/types/batch.js";
 
 const NO_VALUES = {
   int64: () => ({ values: new BigInt64Array(0) }),

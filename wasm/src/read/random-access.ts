@@ -5,18 +5,18 @@ import { countWhere, lastWhere } from "../base/search.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { makeSeekable } from "../io/seekable.js";
 import { splitInput } from "../io/source.js";
-import { type Block as FileBlock, blocksOf } from "../pipeline/blocks.js";
+import { type Block as FileBlock, blocksOf } from "./pipeline/blocks.js";
 import {
   type Compression,
   maxRetriesOf,
   pumpOptions,
   type SourceOptions,
-} from "../pipeline/options.js";
-import { refuseIgnored } from "../pipeline/option-names.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import { openSource } from "../pipeline/open.js";
-import type { Input, RestartPoint } from "../types/io.js";
-import type { Source } from "../types/source.js";
+} from "./pipeline/options.js";
+import { refuseIgnored } from "./pipeline/option-names.js";
+import { pumpBatches } from "./pipeline/pump.js";
+import { openSource } from "./pipeline/open.js";
+import type { Input, RestartPoint } from "../base/types/io.js";
+import type { Source } from "../base/types/source.js";
 import { RECORDS } from "./records.js";
 
 export interface OpenOptions extends SourceOptions {
@@ -205,9 +205,9 @@ export async function seekableInputs(
   inputs: readonly Input[],
   options: SourceOptions,
 ): Promise<Input[]> {
-  const patience = { maxRetries: maxRetriesOf(options), signal: options.signal };
+  const retry = { maxRetries: maxRetriesOf(options), signal: options.signal };
   const seekable: Input[] = [];
-  for (const input of inputs) seekable.push(await makeSeekable(input, patience));
+  for (const input of inputs) seekable.push(await makeSeekable(input, retry));
   return seekable;
 }
 

@@ -1,14 +1,14 @@
 import { checkObject } from "../base/check.js";
 import { type CoreArray, stringsOf } from "../engine/array.js";
 import { CHUNK_SIZE } from "../io/input.js";
-import type { FeedOptions } from "../pipeline/feeding.js";
-import { flatten, repeatable } from "../pipeline/iterate.js";
-import type { ReadOptions } from "../pipeline/options.js";
-import { type FileReport, type Job, pumpBatches } from "../pipeline/pump.js";
-import { withFeeding } from "../pipeline/reading.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+import type { FeedOptions } from "./pipeline/feeding.js";
+import { flatten, repeatable } from "./pipeline/iterate.js";
+import type { ReadOptions } from "./pipeline/options.js";
+import { type FileReport, type Job, pumpBatches } from "./pipeline/pump.js";
+import { withFeeding } from "./pipeline/reading.js";
+import type { Reader } from "./threads/protocol.js";
+import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 import { gather, recordsIn, SCAN } from "./scan.js";
 
 /** Batches of records that are handed on one by one. A record that is kept keeps its batch alive. */
@@ -22,7 +22,7 @@ export const RECORDS: Job<CoreArray> = {
 export const RECORD_BATCHES: Reader<CoreArray> = {
   name: "records",
   cost: 1,
-  read: (inputs, options) => pumpBatches(inputs, options, RECORDS),
+  read: (inputs, options, context) => pumpBatches(inputs, options, RECORDS, context),
 };
 
 /** The payload of each record, with both CRCs checked. */

@@ -3,16 +3,16 @@
 import { TensorwireError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Packed } from "../engine/packed.js";
-import type { FeedOptions } from "../pipeline/feeding.js";
-import { flatten, repeatable } from "../pipeline/iterate.js";
-import type { ExampleOptions, ReadOptions } from "../pipeline/options.js";
-import type { Job } from "../pipeline/pump.js";
-import { readWith, withFeeding } from "../pipeline/reading.js";
-import { type Row, toRows } from "../row/decode.js";
-import { parseSchema } from "../row/schema.js";
-import type { RowSchema, SparkType, StructType } from "../types/row.js";
-import type { ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+import type { FeedOptions } from "./pipeline/feeding.js";
+import { flatten, repeatable } from "./pipeline/iterate.js";
+import type { ExampleOptions, ReadOptions } from "./pipeline/options.js";
+import type { Job } from "./pipeline/pump.js";
+import { readWith, withFeeding } from "./pipeline/reading.js";
+import { type Row, toRows } from "../values/row/decode.js";
+import { parseSchema } from "../values/row/schema.js";
+import type { RowSchema, SparkType, StructType } from "../base/types/row.js";
+import type { ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 import { SMALL_BATCH } from "./records.js";
 import { type FeatureSchema, inferSchema, type Schema } from "./schema.js";
 

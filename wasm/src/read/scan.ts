@@ -1,10 +1,10 @@
 // Passes that go through every record and give one result.
 
-import { type ExampleOptions, MESSAGES, type ReadOptions } from "../pipeline/options.js";
-import { type FileReport, type Job, pumpAll } from "../pipeline/pump.js";
-import type { Reader } from "../threads/protocol.js";
-import { type Piece, spread, type ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+import { type ExampleOptions, MESSAGES, type ReadOptions } from "./pipeline/options.js";
+import { type FileReport, type Job, pumpAll } from "./pipeline/pump.js";
+import type { Reader } from "./threads/protocol.js";
+import { type Piece, spread, type ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 
 export interface Pass<T> {
   output: T;
@@ -16,12 +16,12 @@ export const SCAN: Reader<Pass<undefined>, ExampleOptions> = {
   name: "scan",
   cost: 1,
   reduces: true,
-  async *read(inputs, options) {
+  async *read(inputs, options, context) {
     const job: Job<undefined> = {
       payloads: MESSAGES,
       sink: (core, settings) => core.discardSink(settings),
     };
-    yield await pumpAll(inputs, { ...options, ...{ features: undefined } }, job);
+    yield await pumpAll(inputs, { ...options, ...{ features: undefined } }, job, context);
   },
 };
 

@@ -1,28 +1,27 @@
-import { TensorwireError } from "../base/errors.js";
+import { placed } from "../base/errors.js";
 import { coreLimits } from "../base/limits.js";
-import { groupBy } from "../base/names.js";
-import {
-  type FeatureSummary,
-  KINDS,
-  PAYLOADS,
-  STORED_FORMS,
-  type Summary,
-} from "../engine/bindings.js";
-import { type ImageFormats, imageFormatsOf } from "../engine/stats-bindings.js";
-import { call } from "../engine/runtime.js";
-import type { Compression, KnownMessage, Payload, PayloadOptions } from "../pipeline/options.js";
+import { COMPRESSIONS, KNOWN_MESSAGES, PAYLOADS } from "../engine/bindings.js";
+import { callOn, currentCore } from "../engine/runtime.js";
 import { asSource } from "../io/source.js";
-import { openSource } from "../pipeline/open.js";
-import { tfdsFeaturesOf } from "../tfds/folders.js";
-import type { TfdsFeature } from "../types/tfds.js";
-import { type FileReport, pumpAll } from "../pipeline/pump.js";
-import type { TensorPlace } from "../tensor/find.js";
-import type { Reader } from "../threads/protocol.js";
-import type { Piece, ThreadOptions } from "../threads/spread.js";
-import type { Kind } from "../types/batch.js";
-import { type DType, dtypeOf } from "../types/dtype.js";
-import type { Source } from "../types/source.js";
+import { contextOf, withContext } from "./pipeline/context.js";
+import { tfdsFeaturesOf } from "./pipeline/dataset.js";
+import { openSource } from "./pipeline/open.js";
+import type { Compression, KnownMessage, Payload, PayloadOptions } from "./pipeline/options.js";
+import { type FileReport, type Job, pumpAll } from "./pipeline/pump.js";
+import type { TensorPlace } from "../values/tensor/find.js";
+import type { Reader } from "./threads/protocol.js";
+import type { Piece, ThreadOptions } from "./threads/spread.js";
+import type { Kind } from "../base/types/batch.js";
+import type { DType } from "../base/types/dtype.js";
+import type { Source } from "../base/types/source.js";
+import type { TfdsFeature } from "../base/types/tfds.js";
+import { toCoreDeclared } from "./declared.js";
 import { gather, type Pass } from "./scan.js";
+
+/** How many images there are of each format that occurs. */
+export type ImageFormats = Partial<
+  Record<"jpeg" | "png" | "gif" | "webp" | "bmp" | "tiff" | "avif", number>
+>;
 
 export interface Range<T = number> {
   min: T;
@@ -95,121 +94,61 @@ export interface Schema {
   files: FileReport[];
 }
 
-function toFeatureSchema(
-  summary: FeatureSummary,
-  records: number,
-  files: FileReport[],
-): FeatureSchema {
-  const { name, present, empty, values, length, histogram, nan, infinite, bytes } = summary;
-  const kind = KINDS[summary.kind] ?? null;
-  const kinds = summary.kinds.flatMap(({ count, file, record }, code) => {
-    const used = KINDS[code];
-    return used && count > 0 ? [{ kind: used, count, file: files[file]?.file, record }] : [];
-  });
-  const range =
-    kind && { bytes: summary.stringSizes, float: summary.floats, int64: summary.int64s }[kind];
-  const kindless = summary.kinds[0]!.count;
-  const text = kind === "bytes" && summary.text;
-  return {
-    name,
-    kind,
-    kinds,
-    present,
-    absent: records - present,
-    kindless,
-    empty,
-    values,
-    length,
-    histogram,
-    range,
-    text,
-    bytes,
-    nan,
-    infinite,
-    imageFormats: imageFormatsOf(summary.images),
-  };
-}
-
-function commonCompression(files: FileReport[]): Schema["compression"] {
-  const used = files.filter((file) => file.records > 0);
-  const [first = "none", ...others] = new Set(
-    (used.length > 0 ? used : files).map((file) => file.compression),
-  );
-  return others.length > 0 ? "mixed" : first;
-}
-
-function firstOfEachName(tensors: Summary["tensors"]): TensorSchema[] {
-  return groupBy(tensors, ({ name, inFeatureLists }) => `${inFeatureLists} ${name}`).map(
-    ([first]) => {
-      const { name, form, dtype, rank, inFeatureLists, features } = first!;
-      return {
-        name,
-        form: STORED_FORMS[form]!,
-        dtype: dtypeOf(dtype),
-        rank,
-        inFeatureLists,
-        features,
-      };
-    },
-  );
-}
-
-export const SUMMARY: Reader<Pass<Summary>, PayloadOptions> = {
+export const SUMMARY: Reader<Pass<Uint8Array>, PayloadOptions> = {
   name: "summary",
   cost: 12,
   reduces: true,
   detects: () => true,
-  async *read(inputs, options) {
-    yield await pumpAll(inputs, options, {
+  async *read(inputs, options, context) {
+    const job: Job<Uint8Array> = {
       payloads: PAYLOADS,
       sink: (core, settings) => core.summarySink(settings),
-    });
+    };
+    yield await pumpAll(inputs, options, job, context);
   },
 };
+
+/** JSON has one type for all numbers, and nothing for `undefined`. */
+function asJavaScript(schema: Schema, files: FileReport[]): Schema {
+  for (const feature of [...schema.features, ...schema.featureLists]) {
+    const { kind, kinds, range } = feature;
+    if (kind === "int64" && range)
+      feature.range = { min: BigInt(range.min), max: BigInt(range.max) };
+    feature.kinds = kinds.map(({ kind, count, file, record }) => ({ kind, count, file, record }));
+  }
+  return { ...schema, files };
+}
 
 /** Reads every record, and says what they hold. */
 export async function inferSchema(
   source: Source,
   options: PayloadOptions & ThreadOptions = {},
 ): Promise<Schema> {
-  const { maxFeatureNames } = coreLimits(options);
-  let output!: Summary;
-  const add = ({ value, file, record }: Piece<Pass<Summary>>): void => {
-    const later = value.output;
-    for (const use of [...later.features, ...later.featureLists].flatMap(({ kinds }) => kinds))
-      Object.assign(use, { file: use.file + file, record: use.record + record });
-    if (!output) return void (output = later);
-    output = call((core) => core.mergeSummaries(output, later));
-    if (Math.max(output.features.length, output.featureLists.length) > maxFeatureNames) {
-      const reason = `more distinct feature names than the limit maxFeatureNames of ${maxFeatureNames}`;
-      throw new TensorwireError("LIMIT", reason, { file: value.files[0]!.file });
+  const limits = coreLimits(options);
+  const inputs = await openSource(source, options);
+  const core = currentCore();
+  const summary = callOn(core, () => new core.Summary());
+  const add = ({ value, file, record }: Piece<Pass<Uint8Array>>): void => {
+    try {
+      callOn(core, () => summary.merge(value.output, { file, record }, limits));
+    } catch (error) {
+      throw placed(error, { file: inputs[file]?.name });
     }
   };
-  const inputs = await openSource(source, options);
-  const files = await gather(SUMMARY, asSource(inputs), options, add);
-  const { records, bytes, payload } = output;
-  const [message, ...others] = new Set(
-    files.filter((file) => file.records > 0).map((file) => file.message),
-  );
-  // Ranking lists were read as SequenceExamples for their features, but are not such.
-  const hasLists = files.some((file) => file.message === "ExampleListWithContext");
-  const found = payload === undefined ? null : PAYLOADS[payload]!;
-  const declared = await tfdsFeaturesOf(inputs, options.onWarning);
-  return {
-    records,
-    bytes,
-    compression: commonCompression(files),
-    payload: hasLists && found === "SequenceExample" ? "protobuf" : found,
-    ...(message && others.length === 0 && { message }),
-    features: output.features.map((feature) => ({
-      ...toFeatureSchema(feature, records, files),
-      ...(declared.has(feature.name) && { tfds: declared.get(feature.name)! }),
-    })),
-    featureLists: output.featureLists.map((list) => ({
-      ...toFeatureSchema(list, records, files),
-      steps: list.steps!,
-    })),
-    tensors: firstOfEachName(output.tensors),
-    files,
-  };
+  try {
+    const opened = withContext(asSource(inputs), contextOf(source));
+    const files = await gather(SUMMARY, opened, options, add);
+    const context = {
+      files: files.map(({ file, compression, records, message }) => ({
+        name: file,
+        compression: COMPRESSIONS.indexOf(compression),
+        records,
+        message: KNOWN_MESSAGES.indexOf(message),
+      })),
+      declared: toCoreDeclared(await tfdsFeaturesOf(inputs, options.onWarning)),
+    };
+    return asJavaScript(callOn(core, () => summary.schema(context)) as Schema, files);
+  } finally {
+    summary.delete();
+  }
 }

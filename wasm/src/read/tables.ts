@@ -4,11 +4,11 @@ import type { CoreArray } from "../engine/array.js";
 import { type Packed, unpack } from "../engine/packed.js";
 import type { BatchSize } from "../engine/results.js";
 import { decodeAll } from "../engine/runtime.js";
-import { type ExampleOptions, MESSAGES, pipelineOptions } from "../pipeline/options.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
+import { type ExampleOptions, MESSAGES, pipelineOptions } from "./pipeline/options.js";
+import { pumpBatches } from "./pipeline/pump.js";
+import type { Reader } from "./threads/protocol.js";
+import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
 
 export interface TableSettings extends BatchSize {
   ddl: string;
@@ -21,12 +21,22 @@ type Options = ExampleOptions & ThreadOptions & { table: TableSettings };
 export const TABLES: Reader<Packed, Options> = {
   name: "tables",
   cost: 12,
-  read: (inputs, options) =>
-    pumpBatches(inputs, options, {
-      payloads: MESSAGES,
-      sink: (core, settings) =>
-        core.tableSink({ ...settings, ...options.table, payload: undefined, features: undefined }),
-    }),
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        payloads: MESSAGES,
+        sink: (core, settings) =>
+          core.tableSink({
+            ...settings,
+            ...options.table,
+            payload: undefined,
+            features: undefined,
+          }),
+      },
+      context,
+    ),
 };
 
 /** Each is a struct with a child for each field. If there are no records, there is one with no rows. */

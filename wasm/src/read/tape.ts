@@ -1,7 +1,7 @@
 import { decodeText } from "../base/text.js";
 import { stringsOf } from "../engine/array.js";
 import type { Tape } from "../engine/bindings.js";
-import type { Example, Feature, SequenceExample } from "../types/batch.js";
+import type { Example, Feature, SequenceExample } from "../base/types/batch.js";
 
 /** Turns the tapes of one sink (core/example/example_tape.h) into objects with views on them. */
 export class TapeReader {

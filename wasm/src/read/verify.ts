@@ -1,6 +1,6 @@
 import { collectingShardFaults } from "../base/warnings.js";
 import { asSource } from "../io/source.js";
-import { openSource } from "../pipeline/open.js";
+import { openSource } from "./pipeline/open.js";
 import {
   type Damage,
   type ExampleOptions,
@@ -8,11 +8,11 @@ import {
   pipelineOptions,
   pumpOptions,
   type SourceOptions,
-} from "../pipeline/options.js";
-import type { FileReport } from "../pipeline/pump.js";
-import type { ThreadOptions } from "../threads/spread.js";
-import type { Source } from "../types/source.js";
-import type { Warning } from "../types/warning.js";
+} from "./pipeline/options.js";
+import type { FileReport } from "./pipeline/pump.js";
+import type { ThreadOptions } from "./threads/spread.js";
+import type { Source } from "../base/types/source.js";
+import type { Warning } from "../base/types/warning.js";
 import { gather, recordsIn, SCAN } from "./scan.js";
 
 export interface VerifyOptions extends SourceOptions, ThreadOptions {

@@ -5,22 +5,23 @@ import { checkText } from "../base/text.js";
 import { allowancesOf, collectingShardFaults } from "../base/warnings.js";
 import { withoutQueries } from "../base/words.js";
 import { PAYLOADS } from "../engine/bindings.js";
-import type { CoreReference, Listing } from "../engine/stats-bindings.js";
+import { call } from "../engine/runtime.js";
+import type { RecordListing, Reference } from "../engine/stats-bindings.js";
 import {
   maxRetriesOf,
   namesInExpression,
   pipelineOptions,
   pumpOptions,
-} from "../pipeline/options.js";
-import { openSource } from "../pipeline/open.js";
-import { Workspace } from "../sort/workspace.js";
-import type { Source } from "../types/source.js";
-import type { Warning } from "../types/warning.js";
+} from "../read/pipeline/options.js";
+import { openSource } from "../read/pipeline/open.js";
+import { Workspace } from "../io/sort/workspace.js";
+import type { Source } from "../base/types/source.js";
+import type { Warning } from "../base/types/warning.js";
 import { statisticsOf } from "./compute.js";
-import { placesIn, profileOf } from "./profile.js";
+import { profileOf, reportedFiles } from "./profile.js";
 import { Repeats } from "./repeats.js";
 import { readIfJson, referenceFrom } from "./saved.js";
-import { type CheckOptions, type CheckReport, CHECKS, type Finding } from "./types.js";
+import type { CheckOptions, CheckReport } from "./types.js";
 
 /** Commas do not divide these, since expressions have their own. */
 function listOf(value: unknown, what: string): string[] {
@@ -46,46 +47,21 @@ function requiredIn(options: CheckOptions): string[] {
   return required;
 }
 
-/** Any other comma is part of a name. */
-const BEFORE_A_CHECK = new RegExp(`,\\s*(?=(?:${CHECKS.join("|")})(?:[:,]|$))`, "i");
-
-function ignoredIn({
-  ignore,
-}: CheckOptions): (finding: Pick<Finding, "check" | "feature">) => boolean {
-  const rules = listOf(ignore, "ignore")
-    .flatMap((text) => text.split(BEFORE_A_CHECK))
-    .map((rule) => {
-      const [name, ...rest] = rule.split(":");
-      const check = CHECKS.find((one) => one.toLowerCase() === name!.trim().toLowerCase());
-      if (!check)
-        throw mustBe(
-          "ignore",
-          `CHECK or CHECK:FEATURE, where the checks are ${CHECKS.join(", ")}`,
-          rule,
-        );
-      return { check, feature: rest.length > 0 ? rest.join(":") : undefined };
-    });
-  return (found) =>
-    rules.some(
-      ({ check, feature }) => check === found.check && (feature ?? found.feature) === found.feature,
-    );
-}
-
-/** The reference's features. If it is data, its identities are added to `repeats`. */
+/** If the reference is data, its identities are added to `repeats`. */
 async function readReference(
   against: CheckOptions["against"],
   options: CheckOptions,
   names: readonly string[],
   repeats: () => Repeats,
-): Promise<{ features?: CoreReference[]; isData?: true }> {
-  const { signal } = options;
+): Promise<{ reference?: Reference; isData?: true }> {
+  const { signal, features } = options;
   if (against === undefined) return {};
   if (isObject(against) && ("version" in against || "features" in against))
-    return { features: referenceFrom(against) };
+    return { reference: referenceFrom(against, features) };
   let inputs = await openSource(against as Source, options, "reference");
   if (inputs.length === 1 && !inputs[0]!.records) {
     const found = await readIfJson(inputs[0]!, { maxRetries: maxRetriesOf(options), signal });
-    if ("json" in found) return { features: referenceFrom(found.json, inputs[0]!.name) };
+    if ("json" in found) return { reference: referenceFrom(found.json, features, inputs[0]!.name) };
     inputs = [found.data];
   }
   const whole = {
@@ -98,22 +74,8 @@ async function readReference(
     // The data may have a selected feature that the reference lacks, which is a finding.
     allow: [...allowancesOf(options), "unknown-features" as const],
   };
-  return {
-    features: referenceFrom(
-      await statisticsOf(inputs, whole, { names, add: repeats().addReference }),
-    ),
-    isData: true,
-  };
-}
-
-function repeatMessage(check: "duplicate" | "overlap", names: readonly string[]): string {
-  const same =
-    names.length > 0
-      ? `has the same ${names.map((name) => JSON.stringify(name)).join(" and ")} as`
-      : "is the same as";
-  if (check === "overlap")
-    return `The record ${same} one of the reference. If one set is to test what the other trains, take it out of one of them.`;
-  return `The record ${same} an earlier one. Keep only the first of each with convert --unique${names.length > 0 ? "-by" : ""}.`;
+  const statistics = await statisticsOf(inputs, whole, { names, add: repeats().addReference });
+  return { reference: referenceFrom(statistics, features), isData: true };
 }
 
 /** Reads every record once, and says what is wrong with them, by themselves or against a reference. */
@@ -124,13 +86,13 @@ export function checkData(source: Source, options: CheckOptions = {}): Promise<C
 export async function runChecks(
   source: Source,
   options: CheckOptions,
-  listing?: Listing,
+  listing?: RecordListing,
 ): Promise<CheckReport> {
   // The others are copied to each thread, which a source may not be.
   const { against, ...given } = checkOptions(options);
   const shardFaults: Warning[] = [];
   const rest = { ...given, ...collectingShardFaults(given, shardFaults) };
-  const { maxDrift = 0.1, unique = false, features: selected } = rest;
+  const { maxDrift = 0.1, unique = false } = rest;
   pumpOptions(rest);
   pipelineOptions(rest, PAYLOADS);
   if (typeof maxDrift !== "number" || !(maxDrift >= 0 && maxDrift <= 1))
@@ -140,18 +102,16 @@ export async function runChecks(
     checkText(name, "uniqueBy"),
   );
   const required = requiredIn(rest);
-  const isIgnored = ignoredIn(rest);
+  const ignore = listOf(rest.ignore, "ignore");
+  const ignoresOverlap = call((core) => core.isIgnored(ignore, "overlap", names.join(",")));
   const inputs = await openSource(source, rest);
-  const placeOf = placesIn(inputs);
   const workspace = new Workspace(rest.signal);
   try {
     let sorted: Repeats | undefined;
     const repeats = (): Repeats => (sorted ??= new Repeats(workspace));
-    const { features, isData } = await readReference(against, rest, names, repeats);
-    const reference = features?.filter(({ name }) => selected?.includes(name) ?? true);
+    const { reference, isData } = await readReference(against, rest, names, repeats);
     const wantsDuplicates = unique || names.length > 0;
-    const overlap = { check: "overlap", feature: names.join(",") } as const;
-    if (features && !isData && names.length > 0 && !isIgnored(overlap))
+    if (reference && !isData && names.length > 0 && !ignoresOverlap)
       throw invalid(
         "saved statistics have no keys, so overlap cannot be checked; give the data itself as the reference, or --ignore overlap",
       );
@@ -167,46 +127,23 @@ export async function runChecks(
       workspace.resources,
       identity && repeats().add,
     );
-    const all = ask((whole) => whole.findings(reference ?? [], maxDrift)).map(
-      ({ check, feature, count, records, message }): Finding => ({
-        check: CHECKS[check]!,
-        feature: feature || null,
-        count,
-        records: records.map(placeOf),
-        message,
-      }),
-    );
-    const { records } = ask((whole) => whole.totals());
-    if (records === 0 && reference?.length) {
-      const message =
-        "There are no records, though the reference has some. Find why none were written or kept.";
-      all.push({ check: "missing", feature: null, count: 0, records: [], message });
-    }
     const tallies = await sorted?.find();
-    for (const check of wantsDuplicates
-      ? (["duplicate", "overlap"] as const)
-      : (["overlap"] as const)) {
-      const tally = tallies?.[check];
-      if (!tally?.count) continue;
-      const feature = names.length > 0 ? names.join(",") : null;
-      all.push({
-        check,
-        feature,
-        count: tally.count,
-        records: tally.first().map(placeOf),
-        message: repeatMessage(check, names),
-      });
-    }
-    for (const fault of shardFaults) {
-      const advice =
-        fault.code === "DOUBLED_FILES"
-          ? "If that is meant, give --allow doubled-files."
-          : "Fetch or write the data again; if a part is meant, give --allow missing-shards.";
-      const message = `${withoutQueries(fault.message)}. ${advice}`;
-      all.push({ check: "shards", feature: null, count: 0, records: [], message });
-    }
-    const findings = all.filter((finding) => !isIgnored(finding));
-    return { ok: findings.length === 0, records, findings };
+    const messages = (isDoubled: boolean): string[] =>
+      shardFaults
+        .filter(({ code }) => (code === "DOUBLED_FILES") === isDoubled)
+        .map(({ message }) => withoutQueries(message));
+    const outcome = {
+      reference,
+      maxDrift,
+      ignore,
+      keys: names,
+      duplicates: wantsDuplicates ? tallies?.duplicates : undefined,
+      overlap: tallies?.overlap,
+      missingShards: messages(false),
+      doubledFiles: messages(true),
+    };
+    const context = { files: reportedFiles(inputs), declared: [] };
+    return ask((whole) => whole.findings(outcome, context)) as CheckReport;
   } finally {
     workspace.resources.release();
   }

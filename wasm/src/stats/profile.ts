@@ -9,17 +9,12 @@ import type { Result } from "../engine/results.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import type { CorePlace, Profile, ProfileOptions, ProfilePart } from "../engine/stats-bindings.js";
 import { asSource } from "../io/source.js";
-import {
-  type NeededName,
-  namesNeededBy,
-  type PayloadOptions,
-  pipelineOptions,
-} from "../pipeline/options.js";
-import { pumpBatches } from "../pipeline/pump.js";
-import type { Reader } from "../threads/protocol.js";
-import { spread, type ThreadOptions } from "../threads/spread.js";
-import type { Input } from "../types/io.js";
-import type { RecordPlace } from "./types.js";
+import { type NeededName, withContext } from "../read/pipeline/context.js";
+import { namesNeededBy, type PayloadOptions, pipelineOptions } from "../read/pipeline/options.js";
+import { pumpBatches } from "../read/pipeline/pump.js";
+import type { Reader } from "../read/threads/protocol.js";
+import { spread, type ThreadOptions } from "../read/threads/spread.js";
+import type { Input } from "../base/types/io.js";
 
 type Options = PayloadOptions & ThreadOptions & { profile: ProfileOptions };
 
@@ -30,7 +25,7 @@ function namesNeededFor(options: Options): NeededName[] {
     ...(checks?.required ?? []).flatMap((where) => namesNeededBy({ ...options, where })),
     // A feature that the reference has is not misspelled, and its absence is a finding.
     ...(options.features ?? [])
-      .filter((name) => !checks?.reference?.some((one) => one.name === name))
+      .filter((name) => !checks?.reference?.names.includes(name))
       .map((name) => ({ name })),
   ];
 }
@@ -42,16 +37,21 @@ export const PROFILE: Reader<ProfilePart, Options> = {
   reduces: true,
   tasksAThread: 2,
   detects: () => true,
-  read: (inputs, options) =>
-    pumpBatches(inputs, options, {
-      payloads: PAYLOADS,
-      sink: (core, settings) => core.profileSink({ ...settings, ...options.profile }),
-      finish: (core, sink) => core.finishProfile(sink),
-    }),
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        payloads: PAYLOADS,
+        sink: (core, settings) => core.profileSink({ ...settings, ...options.profile }),
+        finish: (core, sink) => core.finishProfile(sink),
+      },
+      context,
+    ),
 };
 
 /** Asks the merged profile for something. It lasts until the resources are released. */
-export type Ask = <T>(question: (profile: Profile) => Result<T>) => T;
+export type Ask = <T>(query: (profile: Profile) => Result<T>) => T;
 
 /** The places in `identities` count from `start`. */
 export type OnIdentities = (identities: Uint32Array, start: CorePlace) => void;
@@ -65,8 +65,8 @@ export async function profileOf(
   const core = currentCore();
   const profile = resources.hold(callOn(core, () => new core.Profile()));
   pipelineOptions(options, PAYLOADS);
-  const settings = { ...options, needs: namesNeededFor(options) };
-  for await (const { value, file, record } of spread(PROFILE, asSource(inputs), settings)) {
+  const source = withContext(asSource(inputs), { needs: namesNeededFor(options) });
+  for await (const { value, file, record } of spread(PROFILE, source, options)) {
     const { identities, state } = value;
     if (identities) onIdentities?.(identities.values as Uint32Array, { file, record });
     try {
@@ -75,19 +75,14 @@ export async function profileOf(
       throw placed(error, { file: inputs[file]?.name });
     }
   }
-  const { records, hasFeatures } = profile.totals();
-  if (records > 0 && !hasFeatures && !options.features) {
+  if (profile.lacksFeatures() && !options.features) {
     const message =
       "the records have no features to examine; they may not be Examples, which schema will tell";
     options.onWarning?.({ code: "NOT_EXAMINED", message, files: [] });
   }
-  return (question) => callOn(core, () => question(profile));
+  return (query) => callOn(core, () => query(profile));
 }
 
 /** Reports are kept and shared, so a signed link loses its query. */
-export const placesIn =
-  (inputs: readonly Input[]) =>
-  ({ file, record }: CorePlace): RecordPlace => {
-    const { name } = inputs[file]!;
-    return { file: name === undefined ? null : withoutQueries(name), record };
-  };
+export const reportedFiles = (inputs: readonly Input[]): { name: string | undefined }[] =>
+  inputs.map(({ name }) => ({ name: name && withoutQueries(name) }));

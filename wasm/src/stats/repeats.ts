@@ -1,10 +1,10 @@
 // Finds repeated records, and those that the reference has too, by sorting their identities.
 
-import type { CorePlace } from "../engine/stats-bindings.js";
-import { KEY_WORDS } from "../sort/chunk.js";
-import { foldIdentities, Sorter } from "../sort/sorter.js";
-import { Tally } from "../sort/tally.js";
-import type { Workspace } from "../sort/workspace.js";
+import type { CorePlace, CoreTally } from "../engine/stats-bindings.js";
+import { KEY_WORDS } from "../io/sort/chunk.js";
+import { foldIdentities, Sorter } from "../io/sort/sorter.js";
+import { Tally } from "../io/sort/tally.js";
+import type { Workspace } from "../io/sort/workspace.js";
 import type { OnIdentities } from "./profile.js";
 
 const LISTED = 20;
@@ -50,7 +50,7 @@ export class Repeats {
   readonly addReference: OnIdentities = (keys) => this.add(keys, { file: REFERENCE, record: 0 });
 
   /** The first record of each identity is no duplicate. */
-  async find(): Promise<{ duplicate: Tally<CorePlace>; overlap: Tally<CorePlace> }> {
+  async find(): Promise<{ duplicates: CoreTally; overlap: CoreTally }> {
     const [duplicate, overlap] = [newTally(), newTally()];
     await foldIdentities<{ inReference: boolean; inData: boolean }>(
       this.sorter,
@@ -63,6 +63,10 @@ export class Repeats {
         return seen;
       },
     );
-    return { duplicate, overlap };
+    const plain = (tally: Tally<CorePlace>): CoreTally => ({
+      count: tally.count,
+      first: tally.first(),
+    });
+    return { duplicates: plain(duplicate), overlap: plain(overlap) };
   }
 }

@@ -1,12 +1,11 @@
 // The options and results of computeStats and checkData. docs/statistics.md says more of each.
 
-import type { ImageFormats } from "../engine/stats-bindings.js";
-import type { PayloadOptions } from "../pipeline/options.js";
-import type { Range } from "../read/schema.js";
-import type { ThreadOptions } from "../threads/spread.js";
-import type { Kind } from "../types/batch.js";
-import type { Source } from "../types/source.js";
-import type { TfdsFeature } from "../types/tfds.js";
+import type { PayloadOptions } from "../read/pipeline/options.js";
+import type { ImageFormats, Range } from "../read/schema.js";
+import type { ThreadOptions } from "../read/threads/spread.js";
+import type { Kind } from "../base/types/batch.js";
+import type { Source } from "../base/types/source.js";
+import type { TfdsFeature } from "../base/types/tfds.js";
 
 export interface StatsOptions extends PayloadOptions, ThreadOptions {
   /** Also gives the figures for each value of this feature. */
@@ -114,25 +113,21 @@ export interface Statistics {
   groups?: GroupStatistics[];
 }
 
-/** In the order of core/stats/record_faults.h, and then those that the library finds. */
-export const CHECKS = [
-  "kind",
-  "nan",
-  "length",
-  "image",
-  "box",
-  "sparse",
-  "require",
-  "missing",
-  "unexpected",
-  "newValue",
-  "drift",
-  "duplicate",
-  "overlap",
-  "shards",
-] as const;
-
-export type CheckName = (typeof CHECKS)[number];
+export type CheckName =
+  | "kind"
+  | "nan"
+  | "length"
+  | "image"
+  | "box"
+  | "sparse"
+  | "require"
+  | "missing"
+  | "unexpected"
+  | "newValue"
+  | "drift"
+  | "duplicate"
+  | "overlap"
+  | "shards";
 
 export interface CheckOptions extends PayloadOptions, ThreadOptions {
   /** The reference: a data set, its statistics, or a JSON file of them. `where`, `skip` and `limit` do not apply to it. */

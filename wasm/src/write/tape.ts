@@ -4,13 +4,13 @@ import { checkChoice, checkObject, isBytes, isNumbers, isObject, typeTag } from 
 import { mustBe, TensorwireError } from "../base/errors.js";
 import { coreLimits, type CoreLimits, type Limits } from "../base/limits.js";
 import { encodeText } from "../base/text.js";
-import { encodeBatch } from "../batch/columns.js";
+import { encodeBatch } from "../values/batch/columns.js";
 import { KINDS } from "../engine/bindings.js";
-import type { Scalar } from "../tensor/from-js.js";
-import { serializeSparse, serializeTensor } from "../tensor/serialize.js";
-import type { Batch, Kind } from "../types/batch.js";
-import type { TypedArray } from "../types/dtype.js";
-import type { SparseTensor, Tensor } from "../types/tensor.js";
+import type { Scalar } from "../values/tensor/from-js.js";
+import { serializeSparse, serializeTensor } from "../values/tensor/serialize.js";
+import type { Batch, Kind } from "../base/types/batch.js";
+import type { TypedArray } from "../base/types/dtype.js";
+import type { SparseTensor, Tensor } from "../base/types/tensor.js";
 import {
   addAscii,
   addFloat,

@@ -3,7 +3,7 @@
 import { checkBytes, typeTag } from "../base/check.js";
 import { mustBe } from "../base/errors.js";
 import { encodeText } from "../base/text.js";
-import { toInteger } from "../tensor/from-js.js";
+import { toInteger } from "../values/tensor/from-js.js";
 
 type Numbers = Uint8Array | Int32Array | Float32Array;
 

@@ -1,16 +1,16 @@
 import { checkBytes, checkChoice, checkSignal, isBytes, isObject } from "../base/check.js";
 import { invalid, ioError, placed, type TensorwireError } from "../base/errors.js";
 import { warningListener, type WarningOptions } from "../base/warnings.js";
-import { checkBatch } from "../batch/check.js";
+import { checkBatch } from "../values/batch/check.js";
 import { WRITTEN_COMPRESSIONS } from "../engine/bindings.js";
 import { Resources } from "../engine/resources.js";
 import { call, callOn, currentCore } from "../engine/runtime.js";
 import { toOutput } from "../io/output.js";
-import type { Compression } from "../pipeline/options.js";
-import { encodeRow, type RowInput, type RowOptions } from "../row/encode.js";
-import type { RowSchema } from "../types/row.js";
-import type { Batch } from "../types/batch.js";
-import type { Destination } from "../types/source.js";
+import type { Compression } from "../read/pipeline/options.js";
+import { encodeRow, type RowInput, type RowOptions } from "../values/row/encode.js";
+import type { RowSchema } from "../base/types/row.js";
+import type { Batch } from "../base/types/batch.js";
+import type { Destination } from "../base/types/source.js";
 import { shardPlan, type Shards } from "./shards.js";
 import {
   type EncodeOptions,
@@ -73,12 +73,12 @@ const pathOf = (destination: Destination | undefined): string =>
   typeof destination === "string" || destination instanceof URL ? String(destination) : "";
 
 export const compressionOf = (destination: Destination | undefined): Compression =>
-  WRITTEN_COMPRESSIONS[call((core) => core.compressionOfName({ name: pathOf(destination) }))]!;
+  WRITTEN_COMPRESSIONS[call((core) => core.compressionOfName(pathOf(destination)))]!;
 
 /** Refuses a name that promises something other than a TFRecord file. `advice` says how to write it even so. */
 export function checkTfRecordName(name: string, advice: string): void {
   try {
-    call((core) => core.checkTfRecordName({ name }));
+    call((core) => core.checkTfRecordName(name));
   } catch (error) {
     throw invalid(`${(error as TensorwireError).reason}; ${advice}`, { file: name });
   }

@@ -21,7 +21,7 @@ async function openSides(sources: Source[], options: DiffOptions): Promise<(read
   if (sides.every(({ format }) => !format)) refuseTableOptions(options, sources[0]!);
   const isExact = sides.every(({ format }) => format !== undefined);
   const opened = [];
-  for (const side of sides) opened.push(await openFound(side, { ...options, ...{ isExact } }));
+  for (const side of sides) opened.push(await openFound(side, options, isExact));
   return opened;
 }
 

@@ -1,16 +1,17 @@
 // The columns of an export, from a pass of its own.
 
-import { asSource, coreLimits, grouped, type Input, rowSchemaOf } from "#internal";
+import { coreLimits, grouped, type Input, KINDS, rowSchemaOf, type TableColumn } from "#internal";
 import {
   type ExampleOptions,
   inferSchema,
   rowFields,
   type Schema,
+  type Source,
   type SparkType,
   type StructType,
   TensorwireError,
 } from "tensorwire";
-import { ForeignWatch } from "../foreign.js";
+import { WrongFormatCheck } from "../wrong-format.js";
 import type { Plan } from "../plan.js";
 import type { ExportOptions } from "./common.js";
 
@@ -69,20 +70,35 @@ export function asImported(
   };
 }
 
+/** With a table's columns that have no value in the rows that were kept. */
+function withEmptyColumns({ fields }: StructType, kept: readonly TableColumn[]): StructType {
+  const found = new Set(fields.map(({ name }) => name));
+  const list = (elementType: SparkType): SparkType => ({ type: "array", elementType });
+  const empty = kept
+    .filter(({ name }) => !found.has(name))
+    .map(({ name, kind, isFeatureList }) => {
+      const scalar = { bytes: "binary", float: "float", int64: "long" }[KINDS[kind] ?? "bytes"];
+      return { name, type: isFeatureList ? list(list(scalar)) : scalar, nullable: true };
+    });
+  return { type: "struct", fields: [...fields, ...empty] };
+}
+
+/** `kept` are the columns of the table that the records came from, if they did. */
 export async function inferColumns(
-  inputs: readonly Input[],
+  source: Source,
   options: ExportOptions,
   storesNulls = false,
+  kept: readonly TableColumn[] = [],
 ): Promise<StructType> {
   // The export reports the damage.
-  const watch = new ForeignWatch({ onDamage: options.onDamage && ((): void => undefined) });
+  const watch = new WrongFormatCheck({ onDamage: options.onDamage && ((): void => undefined) });
   const settings = { ...options, onDamage: watch.onDamage } as ExampleOptions;
-  const found = await inferSchema(asSource(inputs), settings);
-  const schema = rowSchemaOf(found);
+  const found = await inferSchema(source, settings);
+  const schema = withEmptyColumns(rowSchemaOf(found), kept);
   watch.check(schema.fields.length);
   const names = schema.fields.map(({ name }) => name);
   const refuse = (reason: string): Error =>
-    new TensorwireError("MISMATCH", reason, { file: inputs[0]?.name });
+    new TensorwireError("MISMATCH", reason, { file: found.files[0]?.file });
   if (names.length === 0)
     throw refuse("no record that was kept has features to make columns of; give a --schema");
   if (names.includes("") || new Set(names).size < names.length) {

@@ -1,6 +1,5 @@
 // What the exporters of each format have in common.
 
-import type { NeededName } from "#internal";
 import type { RowSchema, Source } from "tensorwire";
 import type { Settings } from "../types.js";
 
@@ -8,7 +7,6 @@ export interface ExportOptions extends Settings {
   features: readonly string[] | undefined;
   /** The floats that came from a table with more than 32 bits. Each is exported as the double that it prints as. */
   doubles?: readonly string[] | undefined;
-  needs?: readonly NeededName[] | undefined;
   onWarning: NonNullable<Settings["onWarning"]>;
 }
 

@@ -1,6 +1,6 @@
 import { CELL_FORMS, csvLine, readCsvLines } from "#internal";
 import { rowFields } from "tensorwire";
-import { delimiterFor } from "../names.js";
+import { delimiterFor } from "../formats.js";
 import type { Exporter } from "./common.js";
 
 /** Whether an import would not take a column for text, if its cells have these forms. */

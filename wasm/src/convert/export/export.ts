@@ -1,8 +1,8 @@
 // From TFRecord to another format.
 
-import { asSource, type Input, type NeededName } from "#internal";
+import { asSource, type Input, type NeededName, withContext } from "#internal";
 import { countRecords, readJsonLines, rowFields, type Source } from "tensorwire";
-import { ForeignWatch } from "../foreign.js";
+import { WrongFormatCheck } from "../wrong-format.js";
 import type { Job } from "../job.js";
 import { writeFile } from "../pieces.js";
 import type { Plan } from "../plan.js";
@@ -32,6 +32,7 @@ const namesToExport = ({ options: { schema, features } }: Plan): NeededName[] =>
 type Write = (source: Source, options: ExportOptions, target: Target) => Promise<void>;
 
 async function writerFor(
+  all: Source,
   inputs: readonly Input[],
   plan: Plan,
   options: ExportOptions,
@@ -39,9 +40,10 @@ async function writerFor(
 ): Promise<Write> {
   const given = plan.from === "tfrecord" ? options.schema : undefined;
   const storesNulls = plan.to === "arrow" || plan.to === "parquet";
+  const kept = inputs[0]?.records?.source.kept;
   const schema = takesOnePass(plan)
     ? (given ?? "")
-    : (given ?? asImported(await inferColumns(inputs, options, storesNulls), inputs, plan));
+    : (given ?? asImported(await inferColumns(all, options, storesNulls, kept), inputs, plan));
   if (plan.to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
     return (source, own, target) =>
@@ -67,22 +69,23 @@ export async function exportAll(
     features: plan.options.features as readonly string[] | undefined,
     onWarning: job.warn,
     doubles: parts[0]![0]?.records?.source.doubles ?? [],
-    needs: plan.from === "tfrecord" ? namesToExport(plan) : [],
     shuffle: undefined, // That step has been taken, and the readers have a shuffle of their own.
   };
-  const write = await writerFor(parts.flat(), plan, options, job);
+  const needs = plan.from === "tfrecord" ? namesToExport(plan) : [];
+  const all = withContext(asSource(parts.flat()), { needs });
+  const write = await writerFor(all, parts.flat(), plan, options, job);
   // A name need only be in one of the parts.
-  if (parts.length > 1) await countRecords(asSource(parts.flat()), { ...options, limit: 1 });
+  if (parts.length > 1) await countRecords(all, { ...options, limit: 1 });
   const counts = parts.map(() => 0);
   for (const [i, inputs] of parts.entries()) {
     const onProgress: ExportOptions["onProgress"] = (progress) => {
       counts[i] = progress.records;
       options.onProgress?.(progress);
     };
-    const watch = new ForeignWatch(options);
+    const watch = new WrongFormatCheck(options);
     await write(
-      asSource(inputs),
-      { ...options, ...(parts.length > 1 && { needs: [] }), onProgress, onDamage: watch.onDamage },
+      parts.length > 1 ? asSource(inputs) : all,
+      { ...options, onProgress, onDamage: watch.onDamage },
       targets[i]!,
     );
     watch.check(counts[i]!);

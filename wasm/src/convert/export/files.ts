@@ -13,7 +13,7 @@ import {
 } from "tensorwire";
 import { MANIFEST, type Manifest, mediaOf, PATH_COLUMN } from "../folder-layout.js";
 import type { ExportOptions } from "./common.js";
-import { featuresIn, FileNames, misreadPath } from "./file-names.js";
+import { featuresIn, FileNames, misreadPath } from "./name-pattern.js";
 
 const VALUES_TO_JUDGE_BY = 32;
 const METADATA_PIECE = 2 ** 20;
@@ -90,7 +90,7 @@ export async function choosePattern(
   const used = fields.filter(({ name }) => featuresIn(pattern).includes(name));
   if (used.length === 0) return options.name;
   const onDamage = options.onDamage && ((): void => undefined);
-  const quiet = { ...options, onProgress: undefined, onWarning: undefined, onDamage, needs: [] };
+  const quiet = { ...options, onProgress: undefined, onWarning: undefined, onDamage };
   for await (const row of readRows(asSource(inputs), used.map(ddlOf).join(), quiet)) {
     let fault;
     try {

@@ -4,7 +4,7 @@ import { asSource, csvLine, type Input, scalarBatches } from "#internal";
 import type * as Arrow from "apache-arrow";
 import { type ScalarPoint, TensorwireError } from "tensorwire";
 import type { Job } from "../job.js";
-import { delimiterFor } from "../names.js";
+import { delimiterFor } from "../formats.js";
 import { writeFile } from "../pieces.js";
 import type { Plan } from "../plan.js";
 import type { Target } from "../targets.js";

@@ -66,7 +66,7 @@ async function openFile(file: Source): Promise<TableFile> {
 
 /** Each schema as a batch of no rows, and then its batches. */
 async function* streamsOf(file: Source): AsyncGenerator<TableBatch> {
-  const chunks = chunksOf(file.input, file.patience);
+  const chunks = chunksOf(file.input, file.retry);
   const reader = new MessageReader(chunks);
   try {
     const isFile = await reader.skipMagic();

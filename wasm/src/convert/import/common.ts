@@ -6,7 +6,7 @@ import {
   type ImportRules,
   type Input,
   type Pairs,
-  type Patience,
+  type RetryOptions,
   type RecordSource,
   SHORTER,
 } from "#internal";
@@ -18,7 +18,7 @@ import type { Settings } from "../types.js";
 export interface File {
   name: string;
   input: Input;
-  patience: Patience;
+  retry: RetryOptions;
   /** What its folders that are named key=value say. */
   folders: Pairs;
 }
@@ -50,12 +50,13 @@ export function sourceOf(latest: () => Decision, blocks: RecordSource["blocks"])
       return latest().texts;
     },
     doubles: latest().doubles,
+    kept: latest().kept,
     blocks,
   };
 }
 
 export async function bytesAt(
-  { input, patience }: Pick<File, "input" | "patience">,
+  { input, retry }: Pick<File, "input" | "retry">,
   begin: number,
   end: number,
 ): Promise<Uint8Array<ArrayBuffer>> {
@@ -64,12 +65,7 @@ export async function bytesAt(
   );
   let size = 0;
   const room = (wanted: number): Uint8Array<ArrayBuffer> => bytes.subarray(size, size + wanted);
-  for await (const { length } of chunksOf(
-    input,
-    patience,
-    { begin, end: begin + bytes.length },
-    room,
-  ))
+  for await (const { length } of chunksOf(input, retry, { begin, end: begin + bytes.length }, room))
     size += length;
   if (size < bytes.length) throw new TensorwireError("IO", SHORTER, { file: input.name });
   return bytes;

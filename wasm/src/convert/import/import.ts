@@ -37,7 +37,7 @@ export async function filesOf(
       for await (const chunk of chunksOf(input, job)) copy.append(chunk);
       input = copy.asInput(name);
     }
-    files.push({ name, input, patience: job, folders: folders[i]! });
+    files.push({ name, input, retry: job, folders: folders[i]! });
   }
   return files;
 }

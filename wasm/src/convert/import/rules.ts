@@ -58,8 +58,9 @@ export function rulesOf(
   const named = keys === "all" ? [] : keys;
   return {
     ...plainRules(options),
-    ...(keys !== "all" && { keep, drop }),
-    tested: [...filtered, ...named, ...splitKeys, ...tested],
+    keep,
+    drop,
+    tested: keys === "all" ? undefined : [...filtered, ...named, ...splitKeys, ...tested],
     ddl: options.schema === undefined ? "" : parseSchema(options.schema).ddl,
     cast,
     filtered,

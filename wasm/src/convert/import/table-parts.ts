@@ -35,7 +35,7 @@ export interface TableFile {
   close?(): void;
 }
 
-export type OpenTable = (file: Pick<File, "name" | "input" | "patience">) => Promise<TableFile>;
+export type OpenTable = (file: Pick<File, "name" | "input" | "retry">) => Promise<TableFile>;
 
 /** Which rows of a file are encoded, and how, as plain data. */
 export interface PartRange {
@@ -101,7 +101,7 @@ export async function* doPartJob(job: PartJob, open: OpenTable): AsyncGenerator<
       const file = {
         name: path,
         input: fileInput(path, version),
-        patience: { maxRetries: 0, signal: undefined },
+        retry: { maxRetries: 0, signal: undefined },
       };
       lastOpened = { path, table: await open(file) };
     }

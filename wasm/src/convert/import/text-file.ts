@@ -5,7 +5,7 @@ import { isUtf8 } from "node:buffer";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { chunksOf, FrameDecoder, invalid } from "#internal";
-import { isGzipName, isZstdName } from "../names.js";
+import { isGzipName, isZstdName } from "../formats.js";
 import { badInput, type File } from "./common.js";
 
 const [LINE_FEED, RETURN] = [10, 13];
@@ -61,7 +61,7 @@ export class TextFile {
 
   /** From `begin` on. Each has about `size` bytes, and if it can it ends with a line. */
   async *blocks(size: number, begin = 0): AsyncGenerator<Block> {
-    const { name, input, patience } = this.file;
+    const { name, input, retry } = this.file;
     const decoder = decoderFor(this.encoding);
     const notText = (): Error =>
       badInput(
@@ -79,7 +79,7 @@ export class TextFile {
     };
     let bytesRead = 0;
     async function* stored(): AsyncGenerator<Uint8Array> {
-      for await (const chunk of chunksOf(input, patience)) {
+      for await (const chunk of chunksOf(input, retry)) {
         bytesRead += chunk.length;
         yield chunk;
       }
@@ -111,7 +111,7 @@ export class TextFile {
         }
       }
     } catch (error) {
-      patience.signal?.throwIfAborted();
+      retry.signal?.throwIfAborted();
       throw badInput(name, undefined, error);
     }
     const rest = decode();

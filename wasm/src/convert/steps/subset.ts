@@ -2,6 +2,7 @@
 
 import { type Chunk, select } from "#internal";
 import type { Job } from "../job.js";
+import { drawing } from "./draws.js";
 import { counted, type Flow } from "./flow.js";
 
 export function window({ chunks, count, stop }: Flow, skip = 0, limit = Infinity): Flow {
@@ -20,30 +21,16 @@ export function window({ chunks, count, stop }: Flow, skip = 0, limit = Infinity
   };
 }
 
-/** A linear congruential generator of 64 bits, with mixed output. Samples have been drawn with it, so it stays. */
-function sampleGenerator(seed: number): () => number {
-  let state = BigInt(seed);
-  return () => {
-    state = BigInt.asUintN(64, (state + 1n) * 6364136223846793005n);
-    return (
-      Number(BigInt.asUintN(64, (state ^ (state >> 32n)) * 0xd6e8feb86659fd93n) >> 11n) / 2 ** 53
-    );
-  };
-}
-
 /** Exactly that fraction or number of the records, each choice as likely as any other. */
 export async function sample(flow: Flow, size: number, seed: number, job: Job): Promise<Flow> {
   const { chunks, total } = await counted(flow, job);
   const count = size < 1 ? Math.round(size * total) : Math.min(size, total);
-  const random = sampleGenerator(seed);
-  let [left, wanted] = [total, count];
-  const isDrawn = (): boolean => {
-    if (random() * left-- >= wanted) return false;
-    wanted--;
-    return true;
-  };
+  const draw = drawing({ seed, wanted: count, total }, job);
   async function* drawn(): AsyncGenerator<Chunk> {
-    for await (const chunk of chunks) yield select(chunk, isDrawn);
+    for await (const chunk of chunks) {
+      const isDrawn = draw(chunk.length);
+      yield select(chunk, (i) => isDrawn[i] === 1);
+    }
   }
   return { chunks: drawn(), count: () => Promise.resolve(count) };
 }
