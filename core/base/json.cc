@@ -36,21 +36,39 @@ Result<JsonValue> TreeOf(yyjson_val* value, int depth) {
 }  // namespace
 
 JsonValue::JsonValue() = default;
-JsonValue::JsonValue(Type type, int64_t integer) : type_(type), integer_(integer) {}
-JsonValue::JsonValue(double value) : type_(Type::kReal), real_(value) {}
-JsonValue::JsonValue(std::string_view text) : type_(Type::kText), text_(text) {}
+JsonValue::JsonValue(Type type, int64_t integer) : value_(integer), type_(type) {
+  if (is(Type::kList) || is(Type::kObject)) value_.emplace<Items>();
+}
+JsonValue::JsonValue(double value) : value_(value), type_(Type::kReal) {}
+JsonValue::JsonValue(std::string_view text) : value_(std::string(text)), type_(Type::kText) {}
 JsonValue::JsonValue(const JsonValue& other) = default;
 JsonValue::JsonValue(JsonValue&& other) noexcept = default;
 JsonValue::~JsonValue() = default;
 
 JsonValue& JsonValue::operator=(JsonValue other) noexcept {
   type_ = other.type_;
-  integer_ = other.integer_;
-  real_ = other.real_;
-  key_.swap(other.key_);
-  text_.swap(other.text_);
-  items_.swap(other.items_);
+  value_ = std::move(other.value_);
+  key_ = std::move(other.key_);
   return *this;
+}
+
+std::span<const JsonValue> JsonValue::items() const {
+  const Items* items = std::get_if<Items>(&value_);
+  return items != nullptr ? std::span(*items) : std::span<const JsonValue>();
+}
+
+const std::string& JsonValue::text() const {
+  static const std::string* const kEmpty = new std::string();
+  return is(Type::kText) ? *std::get_if<std::string>(&value_) : *kEmpty;
+}
+
+int64_t JsonValue::integer() const {
+  const int64_t* integer = std::get_if<int64_t>(&value_);
+  return integer != nullptr ? *integer : 0;
+}
+
+double JsonValue::real() const {
+  return is(Type::kReal) ? *std::get_if<double>(&value_) : static_cast<double>(integer());
 }
 
 Result<JsonValue> JsonValue::Parse(std::string_view text) {
@@ -70,29 +88,30 @@ void JsonValue::Add(JsonValue item) { Set("", std::move(item)); }
 
 JsonValue& JsonValue::Set(std::string_view key, JsonValue value) {
   value.key_ = key;
-  items_.push_back(std::move(value));
+  if (Items* own = std::get_if<Items>(&value.value_)) own->shrink_to_fit();
+  std::get_if<Items>(&value_)->push_back(std::move(value));
   return *this;
 }
 
 const JsonValue& JsonValue::operator[](std::string_view key) const {
   static const JsonValue* const kNull = new JsonValue();
-  for (const JsonValue& item : items_) {
+  for (const JsonValue& item : items()) {
     if (is(Type::kObject) && item.key_ == key) return item;
   }
   return *kNull;
 }
 
 void JsonValue::AppendTo(ByteBuffer& out) const {
-  if (is(Type::kText)) return AppendJsonString(text_, out);
-  if (is(Type::kInteger)) return AppendInteger(integer_, out);
+  if (is(Type::kText)) return AppendJsonString(text(), out);
+  if (is(Type::kInteger)) return AppendInteger(integer(), out);
   if (is(Type::kReal))
-    return std::isfinite(real_) ? out.Append(NumberText(real_))
-                                : AppendJsonString(NumberText(real_), out);
+    return std::isfinite(real()) ? out.Append(NumberText(real()))
+                                 : AppendJsonString(NumberText(real()), out);
   if (type_ <= Type::kBoolean)
-    return out.Append(is(Type::kNull) ? "null" : integer_ != 0 ? "true" : "false");
+    return out.Append(is(Type::kNull) ? "null" : integer() != 0 ? "true" : "false");
   out.Append(is(Type::kList) ? "[" : "{");
-  for (const JsonValue& item : items_) {
-    if (&item != items_.data()) out.Append(",");
+  for (const JsonValue& item : items()) {
+    if (&item != items().data()) out.Append(",");
     if (is(Type::kObject)) {
       AppendJsonString(item.key_, out);
       out.Append(":");

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <variant>
 #include <vector>
 
 #include "tensorwire/base/status.h"
@@ -47,13 +48,13 @@ class JsonValue {
   // The member of an object. It is null if there is none, or if this is no object.
   const JsonValue& operator[](std::string_view key) const;
   // Of a list or an object; otherwise none.
-  std::span<const JsonValue> items() const { return items_; }
+  std::span<const JsonValue> items() const;
   // If it is a member of an object.
   const std::string& key() const { return key_; }
   // These three are empty or 0 for any other type. A boolean is 0 or 1, and `real` takes integers.
-  const std::string& text() const { return text_; }
-  int64_t integer() const { return integer_; }
-  double real() const { return is(Type::kReal) ? real_ : static_cast<double>(integer_); }
+  const std::string& text() const;
+  int64_t integer() const;
+  double real() const;
 
   // On one line. NaN and the infinities are strings.
   std::string ToText() const;
@@ -62,12 +63,12 @@ class JsonValue {
   JsonValue(Type type, int64_t integer);
   void AppendTo(ByteBuffer& out) const;
 
-  Type type_ = Type::kNull;
-  int64_t integer_ = 0;
-  double real_ = 0;
+  using Items = std::vector<JsonValue>;
+
+  // A report on 100,000 features has millions of these, so they are kept small.
+  std::variant<int64_t, double, std::string, Items> value_;
   std::string key_;
-  std::string text_;
-  std::vector<JsonValue> items_;
+  Type type_ = Type::kNull;
 };
 
 // As JavaScript prints it: the shortest text that reads back as the same, and a whole number

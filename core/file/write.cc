@@ -23,8 +23,13 @@ std::vector<std::string> ReplacedShards(const std::string& path, const WriteOpti
     return !std::filesystem::is_regular_file(file, ignored);
   });
   Replacement replacement = ReplacementOf(path, copies, options.overwrite);
-  if (replacement.staying && !options.allow.doubled_files)
-    throw FileError(path, Fail(Code::kMismatch, replacement.staying->message).error());
+  if (replacement.staying && !options.allow.doubled_files) {
+    std::string& message = replacement.staying->message;
+    // Here the command's flag is a member of the options.
+    if (const size_t flag = message.rfind("; --overwrite"); flag != std::string::npos)
+      message.erase(flag + 2, 2);
+    throw FileError(path, Fail(Code::kMismatch, message).error());
+  }
   return std::move(replacement.replaced);
 }
 

@@ -16,8 +16,8 @@ bool AnyGroupOf(std::string_view name, Test test) {
 
 ColumnSelection::ColumnSelection(const std::optional<std::vector<std::string>>& keep,
                                  std::span<const std::string> drop,
-                                 const std::optional<std::vector<std::string>>& tested)
-    : keeps_all_(!keep), tests_all_(!tested) {
+                                 std::span<const std::string> tested, bool tests_all)
+    : keeps_all_(!keep), tests_all_(tests_all) {
   const auto add = [&](std::span<const std::string> names, NameTable& table) {
     for (const std::string& name : names) {
       static_cast<void>(table.Intern(name));
@@ -27,7 +27,7 @@ ColumnSelection::ColumnSelection(const std::optional<std::vector<std::string>>& 
   };
   if (keep) add(*keep, kept_);
   add(drop, dropped_);
-  if (tested) add(*tested, tested_);
+  add(tested, tested_);
 }
 
 bool ColumnSelection::Keeps(std::string_view name, const IsFeature& is_feature) const {

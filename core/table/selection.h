@@ -14,10 +14,10 @@ class ColumnSelection {
   // Every column.
   ColumnSelection() = default;
   // As in Edits, a name such as `a` may stand for `a/b`. `tested` are needed whatever the others
-  // say; without that list, whole records are compared and every column is needed.
+  // say, and with `tests_all` every column is, as where whole records are compared.
   ColumnSelection(const std::optional<std::vector<std::string>>& keep,
-                  std::span<const std::string> drop,
-                  const std::optional<std::vector<std::string>>& tested);
+                  std::span<const std::string> drop, std::span<const std::string> tested,
+                  bool tests_all = false);
 
   // Says whether a name is that of a column with values, and so stands for no group.
   using IsFeature = std::function<bool(std::string_view)>;

@@ -170,7 +170,7 @@ TEST(Summary, CountsEachState) {
 
 TEST(Summary, MergingKeepsRangesConflictsAndTheWiderPayload) {
   Summary summary = Summarize({Example({{"id", IntsFeature({5})}, {"z", FloatsFeature({-1})}})});
-  summary.Merge(Summarize({Example({{"a", ""}, {"id", IntsFeature({-3})}}), kSequence}));
+  ASSERT_OK(summary.Merge(Summarize({Example({{"a", ""}, {"id", IntsFeature({-3})}}), kSequence})));
   EXPECT_EQ(summary.payload, Payload::kSequenceExample);
   ASSERT_EQ(summary.features.size(), 3);
   const FeatureSummary& id = summary.features[1];

@@ -65,7 +65,8 @@ TEST_F(Files, AnyRecordIsReadByItsNumber) {
 
 TEST_F(Files, RandomAccessCountsOnlyIntactRecords) {
   const std::string path = Save("t", Flip(Frames({"aaaa", "bbbb", "cccc"}), 32));
-  EXPECT_EQ(Thrown([&] { RecordFile{path}; }), "t: record 1, offset 20: the payload CRC does not match");
+  EXPECT_EQ(Thrown([&] { RecordFile{path}; }),
+            "t: record 1, offset 20: the payload CRC does not match");
   RecordFile records(path, {.on_damage = [](const std::string&, const Damage&) {}});
   EXPECT_EQ(records.size(), 2U);
   EXPECT_EQ(records.Get(1), "cccc");
@@ -73,12 +74,16 @@ TEST_F(Files, RandomAccessCountsOnlyIntactRecords) {
 
 TEST_F(Files, FeatureSpecsGiveTensorsUpToTheFirstRecordThatDoesNotFit) {
   const std::string path = Save("t", Frames(Table(3)) + Frames({Example({})}));
-  const Specs specs = {.features = {{.name = "x", .key = "x", .type = FeatureSpec::Type::kFixedLen,
-                                     .kind = Kind::kFloat, .shape = {2}}}};
+  const Specs specs = {.features = {{.name = "x",
+                                     .key = "x",
+                                     .type = FeatureSpec::Type::kFixedLen,
+                                     .kind = Kind::kFloat,
+                                     .shape = {2}}}};
   std::vector<float> values;
   const std::string thrown = Thrown([&] {
     for (const ParsedBatch& batch : ReadParsed(path, specs, {.batch_size = {2}})) {
-      for (const float value : batch.features[0].parts[0].values.values.as<float>()) values.push_back(value);
+      for (const float value : batch.features[0].parts[0].values.values.as<float>())
+        values.push_back(value);
     }
   });
   EXPECT_EQ(values, (std::vector<float>{0, 1, 0.5, 1, 1, 1}));
@@ -86,10 +91,12 @@ TEST_F(Files, FeatureSpecsGiveTensorsUpToTheFirstRecordThatDoesNotFit) {
 }
 
 TEST_F(Files, ABuilderStartsFromARecord) {
-  const std::string lists = FeatureLists({{"at", Steps({FloatsFeature({1}), "", BytesFeature({"b"})})}});
+  const std::string lists =
+      FeatureLists({{"at", Steps({FloatsFeature({1}), "", BytesFeature({"b"})})}});
   const std::string path = Save("t", Frames({Table(2)[1] + lists}));
   const Int64s more = {4, 5};
-  const ExampleBuilder edited = ExampleBuilder(*ReadExamples(path).begin()).Remove("x").Int64s("more", more);
+  const ExampleBuilder edited =
+      ExampleBuilder(*ReadExamples(path).begin()).Remove("x").Int64s("more", more);
   EXPECT_EQ(edited.Serialize(), Example({{"id", IntsFeature({1})},
                                          {"more", IntsFeature(more)},
                                          {"name", BytesFeature({"n1", ""})}}) +
@@ -123,7 +130,8 @@ TEST_F(Files, StatisticsAreTheStoredFormatOfVersion1) {
   const std::string path = Save("train.tfrecord", Train());
   const JsonValue saved = Must(JsonValue::Parse(ContentOf(FixturePath("stats/version-1.json"))));
   std::string made = StatisticsReport(path).ToText();
-  for (size_t at = 0; (at = made.find(PathOf(""), at)) != std::string::npos;) made.erase(at, PathOf("").size());
+  for (size_t at = 0; (at = made.find(PathOf(""), at)) != std::string::npos;)
+    made.erase(at, PathOf("").size());
   EXPECT_EQ(made, saved.ToText());
   EXPECT_EQ(CheckReport(path, {}, {.against_statistics = saved})["ok"].integer(), 1);
   const JsonValue none = CheckReport(Save("empty", ""), {}, {.against_statistics = saved});
@@ -140,7 +148,8 @@ TEST_F(Files, OtherJsonIsNoReference) {
            {"\"name\": \"id\"", "\"name\": \"size\"", "comes twice"}}) {
     const std::string text = std::string(saved).replace(saved.find(from), from.size(), to);
     const Checks checks = {.against_statistics = Must(JsonValue::Parse(text))};
-    EXPECT_NE(Thrown([&] { CheckReport(path, {}, checks); }).find(message), std::string::npos) << message;
+    EXPECT_NE(Thrown([&] { CheckReport(path, {}, checks); }).find(message), std::string::npos)
+        << message;
   }
 }
 

@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "support.h"
-#include "tensorwire/file/paths.h"
 #include "tensorwire/file/error.h"
+#include "tensorwire/file/paths.h"
 
 namespace tensorwire::testing {
 
@@ -14,7 +14,9 @@ inline std::string ContentOf(const std::string& path) {
   return (std::stringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
 }
 
-inline std::string FixturePath(std::string_view name) { return StrCat(TENSORWIRE_FIXTURES, "/", name); }
+inline std::string FixturePath(std::string_view name) {
+  return StrCat(TENSORWIRE_FIXTURES, "/", name);
+}
 
 class Files : public ::testing::Test {
  protected:
@@ -31,7 +33,9 @@ class Files : public ::testing::Test {
     return PathOf(name);
   }
   std::string Load(const std::string& name) const { return ContentOf(PathOf(name)); }
-  size_t CountFiles() const { return std::distance(std::filesystem::directory_iterator(folder_), {}); }
+  size_t CountFiles() const {
+    return std::distance(std::filesystem::directory_iterator(folder_), {});
+  }
   // Record i has id i and, if that is odd, a name.
   static Strings Table(int count) {
     Strings records;
@@ -56,7 +60,8 @@ class Files : public ::testing::Test {
   }
 
  private:
-  std::filesystem::path folder_ = std::filesystem::temp_directory_path() / StrCat("tensorwire-", std::random_device()());
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / StrCat("tensorwire-", std::random_device()());
 };
 
 template <typename Range>

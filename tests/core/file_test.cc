@@ -13,8 +13,9 @@ static_assert(std::input_iterator<FileRange<ExampleRef>::Iterator>);
 TEST_F(Files, ExamplesOfAShardSetHaveTheirFeaturesByName) {
   const Strings table = Table(4);
   Save("t-00000-of-00002.gz", Compress(Frames({table[0], table[1]}), true));
-  EXPECT_TRUE(Thrown([&] { ReadRecords(PathOf("t@2.gz")); })
-                  .ends_with("t-00001-of-00002.gz (if that is meant, set allow.missing_shards)"));
+  EXPECT_TRUE(Thrown([&] {
+                ReadRecords(PathOf("t@2.gz"));
+              }).ends_with("t-00001-of-00002.gz (if that is meant, set allow.missing_shards)"));
   EXPECT_EQ(CountOf(ReadRecords(PathOf("t@2.gz"), {.allow = {.missing_shards = true}})), 2U);
   EXPECT_EQ(CheckData(PathOf("t@2.gz")).at(0).check, "shards");
   Save("t-00001-of-00002.gz", Frames({table[2], table[3]}));
@@ -87,7 +88,8 @@ TEST_F(Files, AWriterRefusesAnotherFormatsNameAndAnotherShardSet) {
   EXPECT_TRUE(Thrown([&] { FileWriter{PathOf("x.parquet")}; }).ends_with("set any_name"));
   FileWriter(PathOf("x.parquet"), {.any_name = true}).Close();
   FileWriter(PathOf("t"), {.shards = 4}).Close();
-  EXPECT_TRUE(Thrown([&] { FileWriter(PathOf("t"), {.shards = 2}); }).ends_with("to replace it"));
+  EXPECT_TRUE(
+      Thrown([&] { FileWriter(PathOf("t"), {.shards = 2}); }).ends_with("; overwrite replaces it"));
   FileWriter(PathOf("t"), {.shards = 2, .overwrite = true}).Close();
   EXPECT_EQ(Paths(PathOf("t@2")).files().size(), 2U);
   EXPECT_FALSE(std::filesystem::exists(PathOf("t-00003-of-00004")));

@@ -39,7 +39,8 @@ FileOptions OptionsOf(const JsonValue& given) {
   if (const JsonValue& shuffle = given["shuffle"]; !shuffle.is(kNull))
     options.shuffle = {*CountIn(shuffle["seed"]), CountIn(shuffle["buffer"])};
   if (const JsonValue& shard = given["shard"]; !shard.is(kNull))
-    options.shard = {*CountIn(shard["index"]), *CountIn(shard["count"]), shard["by"].text() == "file"};
+    options.shard = {*CountIn(shard["index"]), *CountIn(shard["count"]),
+                     shard["by"].text() == "file"};
   return options;
 }
 
@@ -62,7 +63,8 @@ class HostCases : public Files {
       for (const size_t threads : {1, 2}) {
         SCOPED_TRACE(StrCat(one.ToText(), " on ", threads));
         const std::string thrown = Thrown([&] { RunCase(one, threads); });
-        EXPECT_NE(thrown.find(one["error"].is(kText) ? one["error"].text() : "nothing"), std::string::npos)
+        EXPECT_NE(thrown.find(one["error"].is(kText) ? one["error"].text() : "nothing"),
+                  std::string::npos)
             << thrown;
       }
     }
@@ -73,7 +75,9 @@ class HostCases : public Files {
     const JsonValue& given = one["options"];
     if (one["report"].text() == "schema") return SchemaReport(paths, options);
     if (one["report"].text() == "stats") {
-      return StatisticsReport(paths, options, {given["by"].is(kText) ? std::optional(given["by"].text()) : std::nullopt});
+      return StatisticsReport(
+          paths, options,
+          {given["by"].is(kText) ? std::optional(given["by"].text()) : std::nullopt});
     }
     Checks checks = {.require = TextsOf(given["require"]),
                      .ignore = TextsOf(given["ignore"]),

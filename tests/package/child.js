@@ -8,7 +8,7 @@ const PRELUDE = `
   import * as tw from "tensorwire";
   import { convert, diff } from "tensorwire/convert";
   import * as support from "${pathToFileURL(ROOT)}tests/package/support.js";
-  const { ABC, bytes, collect, example, field, frames, header, ints, varint } = support;
+  const { ABC, bytes, collect, example, field, folder, frames, header, ints, varint } = support;
   // The library has no reason to show its module, so it is caught on its way in.
   let memory;
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {

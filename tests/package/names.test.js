@@ -1,11 +1,11 @@
 // From names to files: folders, globs and shard sets, in the library as in the command.
 
 import assert from "node:assert/strict";
-import { readdirSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { countRecords, countRecordsByFile, createWriter, planSplits, verify } from "tensorwire";
+import { countRecords, countRecordsByFile, planSplits, verify } from "tensorwire";
 import { ABC, cli, folder, runModule, sample } from "./support.js";
 
 const each = (...names) => folder(Object.fromEntries(names.map((name) => [name, ABC])));

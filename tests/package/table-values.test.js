@@ -9,7 +9,7 @@ import { ByteBuffer } from "flatbuffers";
 import { convert } from "tensorwire/convert";
 import { inChild } from "./child.js";
 import { imported, linesOf, table } from "./importing.js";
-import { cli, flip, folder, frames, text } from "./support.js";
+import { cli, example, flip, folder, frames, ints, text } from "./support.js";
 
 const fixture = (name, options) => imported({ [name]: table(name) }, options);
 const csv = (content, options) => imported({ "a.csv": content }, options);
@@ -119,8 +119,31 @@ test("text stays text from table to table, and a schema is obeyed", async () => 
   assert.equal(await typesOf({ rename: "text=t" }), "n: Int64,t: Utf8");
 });
 
+test("from table to table, a column with no value stays, even if no row does", async () => {
+  const through = async (options) =>
+    text(await converted("a.csv", "a,b\n1,\n2,\n", "csv", options));
+  assert.equal(await through(), "a,b\n1,\n2,\n");
+  assert.equal(await through({ where: "a > 5" }), "a,b\n");
+  assert.equal(await through({ where: "a > 5", drop: "a", rename: "b=c" }), "c\n");
+  const typed = await converted("a.csv", "a,b\n1,\n", "arrow", { schema: "b INT" });
+  assert.equal(tableFromIPC(typed).schema.fields.join(), "a: Int64,b: Int32");
+});
+
+test("a column that is only tested may be rounded", async () => {
+  const table = "id,p\n1,0.123456789012\n2,0.9\n";
+  const options = { where: "p < 0.5", features: "id" };
+  assert.equal(text(await converted("a.csv", table, "csv", options)), "id\n1\n");
+  await assert.rejects(converted("a.csv", table, "csv", { where: "p < 0.5", cast: "p=bytes" }), {
+    message: /the filter needs it as a number/,
+  });
+});
+
 test("a folder's metadata is no record, and a table with a log is refused", async () => {
-  const described = { "t/dataset_info.json": '{"features":{}}', "t/part.jsonl": '{"a":1}' };
+  const described = {
+    "t/dataset_info.json": '{"features":{}}',
+    "t/part.jsonl": '{"a":1}',
+    "t/cache-0123456789abcdef.arrow": "",
+  };
   assert.deepEqual((await imported(described, {}, "t")).lines, ['{"a":[1]}']);
   const delta = { "t/_delta_log/0.json": "{}", "t/k=1/p.parquet": table("plain.parquet") };
   for (const input of ["t", "t/k=1", "t/*/*.parquet"])
@@ -132,7 +155,7 @@ test("a folder's metadata is no record, and a table with a log is refused", asyn
 
 test("a huge row, and a table of nothing but nulls, are refused within a cap on memory", () => {
   inChild(512, async () => {
-    const cwd = support.folder({ "a.jsonl": `{"a":[${"1,".repeat(25_000_000)}1]}` });
+    const cwd = folder({ "a.jsonl": `{"a":[${"1,".repeat(25_000_000)}1]}` });
     await assert.rejects(convert(`${cwd}/a.jsonl`, `${cwd}/out`), {
       code: "LIMIT",
       message: /line 1/,
@@ -141,7 +164,7 @@ test("a huge row, and a table of nothing but nulls, are refused within a cap on 
   inChild(512, async () => {
     const records = Array.from({ length: 20_000 }, (_, i) => example({ [`n${i}`]: ints(i) }));
     for (const name of ["a.parquet", "a.arrow"])
-      await assert.rejects(convert(frames(records), `${support.folder()}/${name}`), /JSON Lines/);
+      await assert.rejects(convert(frames(records), `${folder()}/${name}`), /JSON Lines/);
   });
 });
 

@@ -73,7 +73,7 @@ test("what 32 bits would change stops the import, and a cast keeps it", async ()
   ]);
   assert.match(
     (await json('{"x":123456789.5}', { cast: "x=int64" })).error,
-    /line 1: 123456789.5 in "x" is not a whole/,
+    /line 1: 123456789.5 in "x" is not int64/,
   );
 });
 

@@ -11,7 +11,8 @@ namespace tensorwire::js {
 namespace {
 
 ColumnSelection SelectionFrom(const val& rules) {
-  return {NamesAt(rules, "keep"), NamesFrom(rules["drop"]), NamesAt(rules, "tested")};
+  return {NamesAt(rules, "keep"), NamesFrom(rules["drop"]), NamesFrom(rules["tested"]),
+          FlagAt(rules, "testsAll")};
 }
 
 ImportRules RulesFrom(const val& rules) {

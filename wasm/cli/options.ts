@@ -1,14 +1,7 @@
 // The flags that several commands have. Each is named as the library's option is.
 
 import { availableParallelism } from "node:os";
-import {
-  ALLOWANCES,
-  headersOf,
-  type NeededName,
-  namesIn,
-  parseSize,
-  TABLE_FORMATS,
-} from "#internal";
+import { ALLOWANCES, headersOf, namesIn, parseSize, TABLE_FORMATS } from "#internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { PayloadOptions, TensorwireError, ThreadOptions } from "tensorwire";
 import { describeDamage, printable } from "./format.js";

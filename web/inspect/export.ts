@@ -2,7 +2,7 @@
 
 import { asSource, folderAndFile, parseShard } from "#internal";
 import { makeZip } from "client-zip";
-import { type Damage, readJsonLines, readRecords, TensorwireError } from "tensorwire";
+import { type Damage, readRecords, TensorwireError } from "tensorwire";
 import { inferColumns } from "../../wasm/src/convert/export/columns.js";
 import type { ExportOptions } from "../../wasm/src/convert/export/common.js";
 import { exportCsv } from "../../wasm/src/convert/export/csv.js";

@@ -72,13 +72,13 @@ const joined = new WeakMap<arrow.Vector, arrow.Data>();
 
 /** A dictionary that has grown is in pieces, and the interface takes it whole. */
 function inOnePiece(dictionary: arrow.Vector): arrow.Data {
-  if (dictionary.data.length === 1) return dictionary.data[0]!;
+  if (dictionary.data.length === 1) return dictionary.data[0] as arrow.Data;
   if (!joined.has(dictionary)) {
     const type = storedAs(dictionary.type as arrow.DataType);
     const builder = arrow.makeBuilder({ type, nullValues: [null] });
     for (const value of new arrow.Vector(dictionary.data.map((piece) => piece.clone(type))))
       builder.append(value);
-    joined.set(dictionary, builder.finish().flush());
+    joined.set(dictionary, builder.finish().flush() as arrow.Data);
   }
   return joined.get(dictionary)!;
 }

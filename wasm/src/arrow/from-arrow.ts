@@ -8,7 +8,6 @@ import {
   decodeSequenceExample,
   type Destination,
   type ExampleInput,
-  type FeatureInput,
   type Kind,
   type SequenceExampleInput,
   TensorwireError,
@@ -130,8 +129,8 @@ function plain(value: unknown, depth: number): unknown {
 function isPlain(type: DataType): boolean {
   if (DataType.isDictionary(type)) return isPlain(type.dictionary as DataType);
   if (/List$/.test(type[Symbol.toStringTag])) return isPlain(type.children[0]!.type as DataType);
-  const tests = [DataType.isInt, DataType.isFloat, DataType.isBool];
-  return tests.some((is) => is(type)) || /Utf8/.test(type[Symbol.toStringTag]);
+  const isNumeric = DataType.isInt(type) || DataType.isFloat(type) || DataType.isBool(type);
+  return isNumeric || /Utf8/.test(type[Symbol.toStringTag]);
 }
 
 /** Each row as an Example, or as a SequenceExample if a column is a list of lists. A null is left out. */
@@ -154,7 +153,7 @@ export function* fromArrow(
         if (name in part) part[name] = plain(vector.get(row), depth);
       }
       row++;
-      yield isSequence ? parts : (parts.context as Record<string, FeatureInput>);
+      yield isSequence ? parts : parts.context;
     }
   } finally {
     encoder.delete();

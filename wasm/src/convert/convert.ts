@@ -57,7 +57,7 @@ async function imported(
   const readsAll = (options.limit ?? Infinity) === Infinity && plan.sample === undefined;
   const needed = [...namesInEdits(edits), ...(options.schema ? rowFields(options.schema) : [])];
   const mayGuess =
-    canRestart && readsAll && identity === undefined && rules.tested?.length === 0
+    canRestart && readsAll && identity === undefined && rules.tested.length === 0
       ? (names: readonly string[]) => needed.every(({ name }) => names.includes(name))
       : undefined;
   return inputsOf(files, from, await importFrom(files, from, { job, options, rules, mayGuess }));

@@ -17,8 +17,10 @@ export const REMARK_LEVELS = ["note", "warning", "error"] as const;
 export interface ImportRules {
   keep: readonly string[] | undefined;
   drop: readonly string[];
-  /** Needed whatever `keep` and `drop` say. Undefined if every column is. */
-  tested: readonly string[] | undefined;
+  /** Needed whatever `keep` and `drop` say. */
+  tested: readonly string[];
+  /** Whole records are compared, so every column is needed. */
+  testsAll?: boolean;
   /** The types of the columns that it names. It may be empty. */
   ddl: string;
   cast: { name: string; kind: number }[];

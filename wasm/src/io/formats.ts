@@ -34,7 +34,7 @@ export function formatsOf(inputs: readonly Input[]): (TableFormat | "tfrecord")[
   const of = (some: readonly Input[]) => [...new Set(some.map(({ name }) => formatOf(name ?? "")))];
   return (
     [
-      of(inputs.filter((input) => !mayBeCompanion(input))),
+      of(inputs.filter((input) => !mayBeCompanion(input) && !isMetadata(input))),
       of(inputs.filter((input) => !isMetadata(input))).filter((format) => format !== "tfrecord"),
     ].find((found) => found.length > 0) ?? ["tfrecord"]
   );

@@ -125,7 +125,7 @@ class Loader extends VectorLoader {
 
   load(types: (arrow.Field | arrow.DataType)[]): arrow.Data[] {
     try {
-      return this.visitMany(types);
+      return this.visitMany(types) as arrow.Data[];
     } finally {
       this.decoder?.delete();
     }

@@ -68,7 +68,7 @@ export interface RowGroup {
   rows: number;
   /** Without compression. */
   bytes: number;
-  chunks(): Chunk[];
+  chunks: () => Chunk[];
 }
 
 function chunkOf(column: Fields): Chunk {

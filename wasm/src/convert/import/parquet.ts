@@ -95,7 +95,7 @@ class Reader {
         (batch = (await this.call(() => reader.read())).value);
       ) {
         const rows = batch.numRows;
-        const data = await this.call(() => batch!.intoFFI());
+        const data = await this.call(() => batch.intoFFI());
         const address = data.arrayAddr();
         try {
           yield { type, rows, values: () => this.structs().valuesAt(address), isBorrowed: true };

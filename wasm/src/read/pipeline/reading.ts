@@ -20,7 +20,7 @@ export async function* reading<T, Options extends ReadOptions>(
   pipelineOptions(options);
   const inputs = await openSource(source, options);
   const [context, part] = [contextOf(source), partOf(options)];
-  if (part) return yield* read(inputs, options, { ...context, part });
+  if (part) return void (yield* read(inputs, options, { ...context, part }));
   const names = new NameCheck(inputs, options, context);
   await names.start();
   yield* read(inputs, options, { ...context, part: { onNames: names.onNames } });
