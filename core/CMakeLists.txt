@@ -52,6 +52,7 @@ tensorwire_tune(
   text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc table/arrow_reader.cc table/arrow_values.cc table/record_block.cc table/rounding.cc text/json_columns.cc
   text/json_lines.cc text/json_names.cc text/json_parser.cc text/json_reader.cc text/json_values.cc
   text/row_writer.cc text/text_value.cc row/row_checker.cc
+  matrix/libsvm.cc matrix/line_reader.cc matrix/matrix_market.cc matrix/sparse_matrix.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc
   sparse/checkpoint.cc sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc
   sparse/sparse_tensor.cc)

@@ -66,10 +66,10 @@ need_emscripten() {
   export EM_BINARYEN_ROOT
 }
 
-# Sets TENSORFLOW_PYTHON, unless it is set, to a Python that has TensorFlow and pyarrow.
+# Sets TENSORFLOW_PYTHON, unless it is set, to a Python that has TensorFlow, pyarrow, SciPy and scikit-learn.
 need_tensorflow() {
   if [[ -z ${TENSORFLOW_PYTHON:-} ]]; then
-    TENSORFLOW_PYTHON=$(conda_prefix tensorflow tensorflow-cpu=2.19.1 python=3.12 pillow pyarrow)/bin/python
+    TENSORFLOW_PYTHON=$(conda_prefix tensorflow tensorflow-cpu=2.19.1 python=3.12 pillow pyarrow scipy scikit-learn)/bin/python
   fi
   export TENSORFLOW_PYTHON TF_CPP_MIN_LOG_LEVEL=3
 }

@@ -47,9 +47,16 @@ JsonValue::~JsonValue() = default;
 
 JsonValue& JsonValue::operator=(JsonValue other) noexcept {
   type_ = other.type_;
+  is_unsigned_ = other.is_unsigned_;
   value_ = std::move(other.value_);
   key_ = std::move(other.key_);
   return *this;
+}
+
+JsonValue JsonValue::Unsigned(uint64_t value) {
+  JsonValue json = value;
+  json.is_unsigned_ = json.integer() < 0;
+  return json;
 }
 
 std::span<const JsonValue> JsonValue::items() const {
@@ -103,6 +110,7 @@ const JsonValue& JsonValue::operator[](std::string_view key) const {
 
 void JsonValue::AppendTo(ByteBuffer& out) const {
   if (is(Type::kText)) return AppendJsonString(text(), out);
+  if (is_unsigned_) return AppendInteger(static_cast<uint64_t>(integer()), out);
   if (is(Type::kInteger)) return AppendInteger(integer(), out);
   if (is(Type::kReal))
     return std::isfinite(real()) ? out.Append(NumberText(real()))

@@ -27,6 +27,8 @@ class JsonValue {
   JsonValue& operator=(JsonValue other) noexcept;
   ~JsonValue();
 
+  // Past the range of int64, `integer` gives its bits and is_unsigned() holds.
+  static JsonValue Unsigned(uint64_t value);
   static JsonValue List() { return {Type::kList, 0}; }
   static JsonValue Object() { return {Type::kObject, 0}; }
   template <typename Items, typename Convert>
@@ -45,6 +47,7 @@ class JsonValue {
 
   Type type() const { return type_; }
   bool is(Type type) const { return type_ == type; }
+  bool is_unsigned() const { return is_unsigned_; }
   // The member of an object. It is null if there is none, or if this is no object.
   const JsonValue& operator[](std::string_view key) const;
   // Of a list or an object; otherwise none.
@@ -69,6 +72,7 @@ class JsonValue {
   std::variant<int64_t, double, std::string, Items> value_;
   std::string key_;
   Type type_ = Type::kNull;
+  bool is_unsigned_ = false;
 };
 
 // As JavaScript prints it: the shortest text that reads back as the same, and a whole number

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorwire/base/budget.h"
+#include "tensorwire/detect/stored_tensor.h"
 #include "tensorwire/record/inflater.h"
 #include "tensorwire/tensor/half.h"
 #include "tensorwire/tensor/raw.h"
@@ -12,9 +13,9 @@ namespace {
 
 using Encoding = DeclaredTensor::Encoding;
 
-Kind KindThatHolds(const DeclaredTensor& declared) {
+Kind KindThatHolds(const DeclaredTensor& declared, bool is_raw) {
   const Family family = Info(declared.dtype).family;
-  if (declared.encoding != Encoding::kValues || family == Family::kString) return Kind::kBytes;
+  if (is_raw || family >= Family::kComplex) return Kind::kBytes;
   return family == Family::kHalf || family == Family::kFloat ? Kind::kFloat : Kind::kInt64;
 }
 
@@ -39,16 +40,54 @@ Result<Array> Narrow(const Array& stored, DType dtype) {
   return Array::Primitive(dtype, out.Finish());
 }
 
+// Some writers store each byte of an array as a value of its own.
+bool IsSpelledOut(const Array& strings, const DeclaredTensor& declared) {
+  for (size_t i = 0; i < strings.length; ++i) {
+    if (strings.SizeOf(i) != 1) return false;
+  }
+  const auto is_one = [](int64_t size) { return size == 1; };
+  return strings.length > 1 &&
+         (Info(declared.dtype).size > 1 || !std::ranges::all_of(declared.shape, is_one));
+}
+
+// Where two or more sizes vary, TFDS stores each tensor as x/value and its shape in x/shape.
+Status ApplyStoredShapes(const ExampleView& view, const NameTable& names, StoredTensor& stored) {
+  if (!stored.name.ends_with("/value") || stored.declared->shape != Shape{-1}) return {};
+  const std::optional<NameId> id =
+      names.Find(StrCat(stored.name.substr(0, stored.name.rfind('/')), "/shape"));
+  for (const FeatureView& feature : view.features) {
+    if (feature.name != id || feature.kind != Kind::kInt64) continue;
+    const Array all = ValuesOf(feature);
+    const size_t rank = all.length / stored.dense.size();
+    for (size_t i = 0; i < stored.dense.size(); ++i) {
+      const Int64Span sizes = all.values.as<int64_t>().subspan(i * rank, rank);
+      const Result<int64_t> count = ElementCount(sizes);
+      if (!count.ok() || static_cast<uint64_t>(*count) != stored.dense[i].size())
+        return Fail(Code::kMismatch, "its ", stored.dense[i].size(),
+                    " values do not fill the stored shape ", ListText(sizes));
+      stored.dense[i].shape.assign(sizes.begin(), sizes.end());
+    }
+  }
+  return {};
+}
+
 Status Decode(const FeatureView& feature, const DeclaredTensor& declared, const Limits& limits,
               std::vector<Tensor>& tensors) {
-  const Kind kind = KindThatHolds(declared);
+  const bool is_raw = declared.encoding == Encoding::kZlib ||
+                      (declared.encoding == Encoding::kRaw && feature.kind <= Kind::kBytes) ||
+                      Info(declared.dtype).family == Family::kComplex;
+  const Kind kind = KindThatHolds(declared, is_raw);
   if (feature.kind != kind && feature.kind != Kind::kNone)
     return Fail(Code::kMismatch, "it is stored as ", KindName(feature.kind), ", not ",
                 KindName(kind));
   ValuesBuilder builder;
   AppendValues(feature, builder);
   const Array stored = builder.Finish(DTypeOf(kind));
-  if (declared.encoding != Encoding::kValues) {
+  if (is_raw && IsSpelledOut(stored, declared)) {
+    TW_ASSIGN(tensors.emplace_back(), DecodeDeclared(stored.values.bytes(), declared, limits));
+    return {};
+  }
+  if (is_raw) {
     for (size_t i = 0; i < stored.length; ++i) {
       TW_ASSIGN(tensors.emplace_back(), DecodeDeclared(stored.BytesAt(i), declared, limits));
     }
@@ -98,7 +137,7 @@ Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView
     const auto at =
         std::partition_point(declared.begin(), declared.end(),
                              [&](const DeclaredTensor& one) { return one.name < names[name]; });
-    return at != declared.end() && at->name == names[name] ? &*at : nullptr;
+    return at != declared.end() && at->name == names[name] && at->parts.empty() ? &*at : nullptr;
   };
   std::erase_if(found, [&](const StoredTensor& one) {
     return std::any_of(one.features.begin(), one.features.end(), declaration);
@@ -107,13 +146,20 @@ Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView
     StoredTensor stored = {names[name], StoredForm::kDeclared, {name}, is_list};
     stored.declared = declaration(name);
     if (stored.declared == nullptr) return {};
+    Status status;
     for (const FeatureView& step : steps) {
-      const Status status = Decode(step, *stored.declared, limits, stored.dense);
-      if (status.ok()) continue;
-      return Fail(status.error().code == Code::kLimit ? Code::kLimit : Code::kMismatch, "feature ",
-                  Quoted(stored.name), " is declared as ", Info(stored.declared->dtype).name,
-                  ListText(stored.declared->shape), ", but ", status.error().message)
-          .WithFeature(stored.name);
+      stored.is_own_values |= step.kind > Kind::kBytes || stored.declared->dtype == DType::kString;
+      if (status.ok()) status = Decode(step, *stored.declared, limits, stored.dense);
+    }
+    if (status.ok() && !stored.dense.empty()) status = ApplyStoredShapes(view, names, stored);
+    if (!status.ok()) {
+      stored =
+          Misfitting(names[name], name, steps, is_list, Misfit::kDeclared,
+                     StrCat("is declared as ", Info(stored.declared->dtype).name,
+                            ListText(stored.declared->shape), ", but ", status.error().message));
+      if (status.error().code == Code::kLimit)
+        return Fail(Code::kLimit, "feature ", Quoted(stored.name), " ", stored.invalid)
+            .WithFeature(stored.name);
     }
     if (!stored.dense.empty()) found.push_back(std::move(stored));
     return {};

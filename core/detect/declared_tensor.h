@@ -3,15 +3,19 @@
 #pragma once
 
 #include "tensorwire/base/json.h"
-#include "tensorwire/detect/stored_tensor.h"
+#include "tensorwire/base/limits.h"
+#include "tensorwire/example/name_table.h"
+#include "tensorwire/tensor/tensor.h"
 
 namespace tensorwire {
+
+struct StoredTensor;
 
 struct DeclaredTensor {
   enum class Encoding : uint8_t {
     kValues,  // The feature's values are the elements.
-    kRaw,     // Each bytes value is the bare elements of one tensor,
-    kZlib,    // or those compressed.
+    kRaw,     // Each bytes value is the bare elements of one tensor. Numbers count as kValues.
+    kZlib,    // Each is those elements, compressed.
   };
 
   std::string name;  // Empty for a whole record that is not an Example.
@@ -20,6 +24,9 @@ struct DeclaredTensor {
   Encoding encoding = Encoding::kValues;
   Shape image_shape;                 // If each element is an encoded image.
   std::vector<std::string> classes;  // If each is the number of one of these.
+  // If any, it is a sparse tensor of these features: its indices, its values, and its shape unless
+  // there are only two. Then nothing else but its name counts.
+  std::vector<std::string> parts;
 };
 
 // As reports give it, without its name.
@@ -29,8 +36,8 @@ JsonValue DeclaredJson(const DeclaredTensor& declared);
 Result<Tensor> DecodeDeclared(Bytes value, const DeclaredTensor& declared, const Limits& limits);
 
 // Puts the declared tensors that the record has into `found`, in place of any that were guessed
-// from the same features. `declared` is in the byte order of its names. Fails for one that does not
-// fit.
+// from the same features. `declared` is in the byte order of its names. One that does not fit
+// gets a cause. Fails only for a limit.
 Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView& view,
                      const NameTable& names, const Limits& limits,
                      std::vector<StoredTensor>& found);

@@ -39,6 +39,12 @@ class SiblingFinder {
     return !sizes.empty();
   }
 
+  const FeatureView* Named(const std::string& name) const {
+    const auto at = std::partition_point(
+        order_.begin(), order_.end(), [&](uint32_t i) { return names_[features_[i].name] < name; });
+    return at != order_.end() && names_[features_[*at].name] == name ? &features_[*at] : nullptr;
+  }
+
  private:
   static std::string_view StemOf(std::string_view name) {
     const size_t end = name.find_last_of("/_.");
@@ -46,12 +52,6 @@ class SiblingFinder {
       if (end != name.npos && name.substr(end + 1) == ending) return name.substr(0, end);
     }
     return name;
-  }
-
-  const FeatureView* Named(const std::string& name) const {
-    const auto at = std::partition_point(
-        order_.begin(), order_.end(), [&](uint32_t i) { return names_[features_[i].name] < name; });
-    return at != order_.end() && names_[features_[*at].name] == name ? &features_[*at] : nullptr;
   }
 
   std::span<const FeatureView> features_;
@@ -130,6 +130,29 @@ StoredTensor AsRawArray(const FeatureView& feature, const std::string& name,
   return stored;
 }
 
+// x_shape may be about something else, such as the image that points lie in, so it counts only if
+// it fits.
+StoredTensor AsShapedList(const FeatureView& feature, const std::string& name,
+                          const SiblingFinder& siblings) {
+  const FeatureView* own = siblings.Named(name + "/shape");
+  const FeatureView* sizes = own != nullptr ? own : siblings.Named(name + "_shape");
+  if (sizes == nullptr || sizes->kind != Kind::kInt64) return {};
+  const Array stored_shape = ValuesOf(*sizes);
+  const Int64Span shape = stored_shape.values.as<int64_t>();
+  const Result<int64_t> count = ElementCount(shape);
+  StoredTensor stored = {name, StoredForm::kShapedList, {feature.name}};
+  stored.is_own_values = true;
+  if (count.ok() && *count == feature.count) {
+    stored.dense.emplace_back(Shape(shape.begin(), shape.end()), ValuesOf(feature));
+  } else if (own != nullptr && feature.kind != Kind::kBytes) {
+    stored = Misfitting(
+        name, feature.name, {&feature, 1}, false, Misfit::kShape,
+        StrCat("its ", Plural(feature.count, "value"), " do not fill the shape ", ListText(shape)));
+  }
+  stored.features.push_back(sizes->name);
+  return stored;
+}
+
 }  // namespace
 
 void FindRawArrays(const ExampleView& view, const ExampleView& whole, const NameTable& names,
@@ -144,9 +167,13 @@ void FindRawArrays(const ExampleView& view, const ExampleView& whole, const Name
   const SiblingFinder siblings(whole, names);
   for (const uint32_t i : names.Order(view.features)) {
     const FeatureView& feature = view.features[i];
-    if (feature.kind != Kind::kBytes || !IsFilled(feature)) continue;
+    if (feature.kind == Kind::kNone) continue;
     if (feature.name < is_taken.size() && is_taken[feature.name] != 0) continue;
-    StoredTensor stored = AsRawArray(feature, names[feature.name], siblings);
+    const bool is_bytes = feature.kind == Kind::kBytes;
+    StoredTensor stored;
+    if (is_bytes && IsFilled(feature)) stored = AsRawArray(feature, names[feature.name], siblings);
+    if (stored.dense.empty() && (!is_bytes || feature.count > 1))
+      stored = AsShapedList(feature, names[feature.name], siblings);
     if (!stored.dense.empty()) found.push_back(std::move(stored));
   }
 }

@@ -1,4 +1,5 @@
-// Bytes features that are bare elements, with their shape in features beside them.
+// Arrays whose shape is in features beside them. A list of numbers x has x/shape or x_shape. A
+// bytes feature of bare elements has these:
 //
 //   shape  x_shape; or x_height (or rows), x_width (or cols) and perhaps x_depth (or channels)
 //   dtype  x_dtype, as text; failing that, a guess from the size and the content

@@ -2,178 +2,178 @@
 
 #include <algorithm>
 
+#include "tensorwire/detect/declared_tensor.h"
+#include "tensorwire/detect/sparse_parts.h"
+
 namespace tensorwire {
 namespace {
 
-constexpr const char* kIndexWords[] = {"indices", "index", "idx", "ix"};
-constexpr const char* kShapeWords[] = {"dense_shape", "shape"};
-
-struct Siblings {
-  const NamedSteps* values;
-  std::vector<const NamedSteps*> indices;
-  const NamedSteps* shape = nullptr;
-};
-
-// The name without its ending, if that marks values. It keeps its separator.
+// The name without its last word, if that marks values. It keeps its separator.
 std::optional<std::string_view> StemOf(std::string_view name) {
   const size_t end = name.find_last_of("_/.") + 1;
-  const std::string_view ending = name.substr(end);
+  const std::string_view word = name.substr(end);
   const bool marks_values =
-      ending == "values" || ending == "value" || ending == "vals" || ending == "val";
+      word == "values" || word == "value" || word == "vals" || word == "val" || word == "data";
   return marks_values ? std::optional(name.substr(0, end)) : std::nullopt;
 }
 
-const NamedSteps* FindField(std::span<const NamedSteps> fields, const NameTable& names,
-                            std::string_view name) {
-  const auto at = std::partition_point(fields.begin(), fields.end(), [&](const NamedSteps& field) {
-    return names[field.name] < name;
-  });
-  return at != fields.end() && names[at->name] == name ? &*at : nullptr;
-}
-
-// The stem without its separator, unless that is empty or a feature's name.
-std::string_view TensorName(std::string_view values, std::span<const NamedSteps> fields,
-                            const NameTable& names) {
-  std::string_view stem = *StemOf(values);
-  if (!stem.empty()) stem.remove_suffix(1);
-  return stem.empty() || FindField(fields, names, stem) != nullptr ? values : stem;
-}
-
-// Nothing if a step has another kind.
-std::optional<Array> Flatten(const NamedSteps& field, Kind kind) {
-  ValuesBuilder values;
-  for (const FeatureView& step : field.steps) {
-    if (step.kind != kind && step.kind != Kind::kNone) return std::nullopt;
-    AppendValues(step, values);
-  }
-  return values.Finish(DTypeOf(kind));
-}
-
-// Nothing unless every step has one index for each of its values.
-std::optional<SparseTensor> Assemble(const Siblings& parts, bool are_lists) {
-  const std::span<const FeatureView> steps = parts.values->steps;
-  const auto with_kind = std::find_if(
-      steps.begin(), steps.end(), [](const FeatureView& step) { return step.kind != Kind::kNone; });
-  const std::optional<Array> values =
-      with_kind == steps.end() ? std::nullopt : Flatten(*parts.values, with_kind->kind);
-  const std::optional<Array> sizes =
-      parts.shape != nullptr ? Flatten(*parts.shape, Kind::kInt64) : Int64Array({});
-  if (!values || !sizes) return std::nullopt;
-  const size_t width = parts.indices.size() == 1 ? std::max<size_t>(sizes->length, 1) : 1;
-  const size_t first = are_lists ? 1 : 0;
-  const size_t rank = first + parts.indices.size() * width;
-  if (parts.shape != nullptr && sizes->length != rank) return std::nullopt;
-
-  std::vector<Array> columns;
-  for (const NamedSteps* field : parts.indices) {
-    const auto fits = [&](const FeatureView& index, const FeatureView& value) {
-      return index.count == uint64_t{value.count} * width;
-    };
-    std::optional<Array> column = Flatten(*field, Kind::kInt64);
-    if (!column ||
-        !std::equal(field->steps.begin(), field->steps.end(), steps.begin(), steps.end(), fits))
-      return std::nullopt;
-    columns.push_back(std::move(*column));
-  }
-
-  ByteBuffer indices;
-  Shape shape(rank);
-  for (size_t step = 0, entry = 0; step < steps.size(); ++step) {
-    for (const size_t end = entry + steps[step].count; entry < end; ++entry) {
-      if (are_lists) indices.Push<int64_t>(step);
-      for (size_t d = 0; d < rank - first; ++d) {
-        const int64_t index = columns[d / width].values.as<int64_t>()[entry * width + d % width];
-        indices.Push(index);
-        shape[first + d] = std::max(shape[first + d], std::min(index, INT64_MAX - 1) + 1);
-      }
+class Pairer {
+ public:
+  Pairer(std::span<const NamedSteps> fields, bool are_lists, const NameTable& names,
+         std::vector<StoredTensor>& found)
+      : fields_(fields),
+        are_lists_(are_lists),
+        names_(names),
+        found_(found),
+        serialized_(fields.size()),
+        is_used_(fields.size()) {
+    for (size_t i = 0; i < found.size(); ++i) {
+      if (found[i].in_feature_lists == are_lists)
+        serialized_[Find(found[i].name) - fields.data()] = i + 1;
     }
   }
-  if (are_lists) shape[0] = static_cast<int64_t>(steps.size());
-  SparseTensor sparse =
-      MakeSparse(indices.Finish(), *values,
-                 parts.shape != nullptr ? sizes->values.as<int64_t>() : Int64Span(shape));
-  return CheckSparseStructure(sparse).ok() ? std::optional(std::move(sparse)) : std::nullopt;
-}
+
+  void AddDeclared(const DeclaredTensor& declared) {
+    std::vector<const NamedSteps*> all;
+    for (const std::string& name : declared.parts) all.push_back(Find(name));
+    const auto is_filled = [](const NamedSteps* field) {
+      return field != nullptr && std::ranges::any_of(field->steps, IsFilled);
+    };
+    const bool is_whole = std::ranges::count(all, nullptr) == 0;
+    if (is_whole) {
+      SparseParts parts = {.indices = all};
+      for (const NamedSteps** part : {&parts.shape, &parts.values}) {
+        if (part == &parts.shape && all.size() == 2) continue;
+        *part = parts.indices.back();
+        parts.indices.pop_back();
+      }
+      if (Add(declared.name, parts)) return;
+    }
+    const auto filled = std::ranges::find_if(all, is_filled);
+    if (filled == all.end()) return;
+    is_used_[*filled - fields_.data()] = 1;
+    found_.push_back(Misfitting(
+        declared.name, (*filled)->name, (*filled)->steps, are_lists_, Misfit::kDeclared,
+        StrCat(
+            "is declared as sparse, but ",
+            is_whole
+                ? "its indices or its shape are not int64"
+                : StrCat("the record has no ",
+                         Quoted(declared.parts[std::ranges::find(all, nullptr) - all.begin()])))));
+  }
+
+  void AddByName(const NamedSteps& values) {
+    const std::string& name = names_[values.name];
+    std::optional<std::string_view> stem = StemOf(name);
+    if (!stem || stem == last_stem_) return;
+    const std::string_view whole_stem = *stem;
+    const SparseParts parts = PartsBeside(values, *stem, name.ends_with("data"));
+    // The stem names the tensor, unless that is empty or a feature's name.
+    stem->remove_suffix(stem->empty() ? 0 : 1);
+    if (!parts.indices.empty() &&
+        Add(stem->empty() || Find(*stem) != nullptr ? name : *stem, parts))
+      last_stem_ = whole_stem;
+  }
+
+ private:
+  const NamedSteps* Find(std::string_view name) const {
+    const auto at =
+        std::partition_point(fields_.begin(), fields_.end(),
+                             [&](const NamedSteps& field) { return names_[field.name] < name; });
+    return at != fields_.end() && names_[at->name] == name ? &*at : nullptr;
+  }
+
+  // A feature called "data" is so common that it counts only in one of SciPy's forms.
+  SparseParts PartsBeside(const NamedSteps& values, std::string_view stem, bool only_scipy) const {
+    const auto find = [&](const auto&... word) { return Find(StrCat(stem, word...)); };
+    SparseParts parts = {.values = &values, .shape = find("dense_shape")};
+    if (parts.shape == nullptr) parts.shape = find("shape");
+    if (parts.shape != nullptr && !are_lists_) {
+      parts.row_pointers = find("indices") != nullptr ? find("indptr") : nullptr;
+      if (parts.row_pointers != nullptr) {
+        parts.indices = {find("indices")};
+      } else if (find("row") != nullptr && find("col") != nullptr) {
+        parts.indices = {find("row"), find("col")};
+      }
+    }
+    for (const char* word : {"indices", "index", "idx", "ix"}) {
+      if (only_scipy || !parts.indices.empty()) break;
+      for (const char* joint : {"", "_"}) {
+        while (const NamedSteps* index = find(word, joint, parts.indices.size()))
+          parts.indices.push_back(index);
+      }
+      if (parts.indices.empty() && find(word) != nullptr) parts.indices = {find(word)};
+    }
+    return parts;
+  }
+
+  // Null unless the field holds serialized dense tensors.
+  StoredTensor* Serialized(const NamedSteps* field) const {
+    const uint32_t at = field != nullptr ? serialized_[field - fields_.data()] : 0;
+    return at > 0 && !found_[at - 1].dense.empty() ? &found_[at - 1] : nullptr;
+  }
+
+  StoredTensor JoinSerialized(const SparseParts& parts) const {
+    StoredTensor* const all[] = {Serialized(parts.indices[0]), Serialized(parts.values),
+                                 Serialized(parts.shape)};
+    if (std::ranges::count(all, nullptr) > 0 || parts.indices.size() > 1 ||
+        parts.row_pointers != nullptr)
+      return {};
+    std::vector<Tensor> triples;
+    for (size_t i = 0; i < 3 * all[1]->dense.size(); ++i) {
+      if (all[i % 3]->dense.size() != all[1]->dense.size()) return {};
+      triples.push_back(all[i % 3]->dense[i / 3]);
+    }
+    StoredTensor joined = AsTriples(triples, StoredForm::kSparseSiblings);
+    for (StoredTensor* part : all) {
+      if (!joined.sparse.empty()) part->dense.clear();
+    }
+    return joined;
+  }
+
+  // Returns whether the parts make a tensor, valid or not.
+  bool Add(std::string_view name, SparseParts parts) {
+    if (is_used_[parts.values - fields_.data()] != 0) return false;
+    StoredTensor stored = JoinSerialized(parts);
+    if (stored.sparse.empty()) {
+      if (are_lists_) parts.shape = nullptr;
+      stored = AssembleSparse(parts, are_lists_);
+    }
+    if (stored.sparse.empty()) return false;
+    stored.name = name;
+    stored.in_feature_lists = are_lists_;
+    is_used_[parts.values - fields_.data()] = 1;
+    stored.features = {parts.values->name};
+    parts.indices.insert(parts.indices.end(), {parts.row_pointers, parts.shape});
+    for (const NamedSteps* field : parts.indices) {
+      if (field != nullptr) stored.features.push_back(field->name);
+    }
+    found_.push_back(std::move(stored));
+    return true;
+  }
+
+  std::span<const NamedSteps> fields_;
+  bool are_lists_;
+  const NameTable& names_;
+  std::vector<StoredTensor>& found_;
+  std::optional<std::string_view> last_stem_;
+  // These two are by the fields. The first is a position in found_, from 1.
+  std::vector<uint32_t> serialized_;
+  std::vector<uint8_t> is_used_;
+};
 
 }  // namespace
 
 bool MarksSparseValues(std::string_view name) { return StemOf(name).has_value(); }
 
 void FindSparseSiblings(std::span<const NamedSteps> fields, bool are_lists, const NameTable& names,
+                        std::span<const DeclaredTensor> declared,
                         std::vector<StoredTensor>& found) {
-  const auto find = [&](const std::string& name) { return FindField(fields, names, name); };
-  std::optional<std::string_view> last_stem;
-  for (const NamedSteps& field : fields) {
-    const std::optional<std::string_view> stem = StemOf(names[field.name]);
-    if (!stem || stem == last_stem) continue;
-
-    Siblings parts = {&field};
-    for (const char* word : kIndexWords) {
-      if (!parts.indices.empty()) break;
-      for (const char* joint : {"", "_"}) {
-        while (const NamedSteps* index = find(StrCat(*stem, word, joint, parts.indices.size())))
-          parts.indices.push_back(index);
-      }
-      if (const NamedSteps* index = find(StrCat(*stem, word));
-          index != nullptr && parts.indices.empty())
-        parts.indices = {index};
-    }
-    for (const char* word : kShapeWords) {
-      if (parts.shape == nullptr && !are_lists) parts.shape = find(StrCat(*stem, word));
-    }
-    std::optional<SparseTensor> sparse =
-        parts.indices.empty() ? std::nullopt : Assemble(parts, are_lists);
-    if (!sparse) continue;
-
-    last_stem = stem;
-    StoredTensor& stored = found.emplace_back();
-    stored.name = TensorName(names[field.name], fields, names);
-    stored.form = StoredForm::kSparseSiblings;
-    stored.features = {field.name};
-    for (const NamedSteps* index : parts.indices) stored.features.push_back(index->name);
-    if (parts.shape != nullptr) stored.features.push_back(parts.shape->name);
-    stored.in_feature_lists = are_lists;
-    stored.shape_inferred = parts.shape == nullptr;
-    stored.sparse.push_back(std::move(*sparse));
+  Pairer pairer(fields, are_lists, names, found);
+  for (const DeclaredTensor& one : declared) {
+    if (!one.parts.empty()) pairer.AddDeclared(one);
   }
-}
-
-void JoinSerializedSiblings(std::span<const NamedSteps> fields, bool are_lists,
-                            const NameTable& names, std::vector<StoredTensor>& found) {
-  std::vector<uint32_t> position(found.empty() ? 0 : fields.size());  // In `found`, from 1.
-  for (size_t i = 0; i < found.size(); ++i) {
-    if (found[i].in_feature_lists == are_lists)
-      position[FindField(fields, names, found[i].name) - fields.data()] = i + 1;
-  }
-  const auto find = [&](std::string_view stem,
-                        std::span<const char* const> words) -> StoredTensor* {
-    for (const char* word : words) {
-      const NamedSteps* field = FindField(fields, names, StrCat(stem, word));
-      if (const uint32_t at = field != nullptr ? position[field - fields.data()] : 0)
-        return &found[at - 1];
-    }
-    return nullptr;
-  };
-  for (StoredTensor& values : found) {
-    const std::optional<std::string_view> stem = StemOf(values.name);
-    if (!stem || values.in_feature_lists != are_lists) continue;
-    StoredTensor* const parts[] = {find(*stem, kIndexWords), &values, find(*stem, kShapeWords)};
-    const size_t count = values.dense.size();
-    if (!std::all_of(parts, parts + 3, [&](const StoredTensor* part) {
-          return part != nullptr && part->dense.size() == count;
-        }))
-      continue;
-    std::vector<Tensor> triples;
-    for (size_t i = 0; i < 3 * count; ++i) triples.push_back(parts[i % 3]->dense[i / 3]);
-    StoredTensor joined = AsTriples(triples, StoredForm::kSparseSiblings);
-    if (joined.sparse.empty()) continue;
-    joined.name = TensorName(values.name, fields, names);
-    joined.features = {values.features[0], parts[0]->features[0], parts[2]->features[0]};
-    joined.in_feature_lists = are_lists;
-    values = std::move(joined);
-    parts[0]->dense.clear();
-    parts[2]->dense.clear();
-  }
+  for (const NamedSteps& field : fields) pairer.AddByName(field);
   std::erase_if(found,
                 [](const StoredTensor& one) { return one.dense.empty() && one.sparse.empty(); });
 }

@@ -1,12 +1,11 @@
-// Sparse tensors whose parts are features with one stem: the part of stored_tensor.h that goes by
-// name.
+// Sparse tensors whose parts are features of their own: the part of stored_tensor.h that goes by
+// name. The parts share a stem, which may end in "_", "/" or ".", or be empty.
 //
-//   values   x_values, x_value, x_vals or x_val
-//   indices  x_indices, x_index, x_idx or x_ix; or one for each dimension, as x_indices0 or
-//   x_indices_0 shape    x_dense_shape or x_shape, if any. With it, one feature may hold whole
-//   indices in a row.
-//
-// The stem may also end in "/" or ".", or be empty.
+//   values   x_values, x_value, x_vals or x_val; in SciPy's two forms also x_data
+//   indices  x_indices, x_index, x_idx or x_ix; or one for each dimension, as x_indices0
+//            SciPy's COO: x_row and x_col. SciPy's CSR: x_indices and x_indptr
+//   shape    x_dense_shape or x_shape. With it, one feature may hold whole indices in a row.
+//            Without it, the shape is inferred; SciPy's forms need it
 
 #pragma once
 
@@ -23,13 +22,10 @@ struct NamedSteps {
 // Whether a feature with this name may be the values of a sparse tensor.
 bool MarksSparseValues(std::string_view name);
 
-// `fields` are in the byte order of their names.
+// Adds the sparse tensors that `declared` pairs, and then those that names suggest. Where their
+// parts have been `found` as serialized dense tensors, it takes those out. `fields` are in the byte
+// order of their names.
 void FindSparseSiblings(std::span<const NamedSteps> fields, bool are_lists, const NameTable& names,
-                        std::vector<StoredTensor>& found);
-
-// Where all three parts have been `found` as serialized dense tensors, puts one sparse in their
-// place.
-void JoinSerializedSiblings(std::span<const NamedSteps> fields, bool are_lists,
-                            const NameTable& names, std::vector<StoredTensor>& found);
+                        std::span<const DeclaredTensor> declared, std::vector<StoredTensor>& found);
 
 }  // namespace tensorwire

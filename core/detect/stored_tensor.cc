@@ -29,20 +29,6 @@ Result<std::vector<Tensor>> ParseAll(std::span<const Bytes> values, Budget& budg
   return tensors;
 }
 
-// The parts have the right types and ranks.
-std::pair<Misfit, std::string> MisfitOf(const SparseTensor& sparse) {
-  const Shape& matrix = sparse.indices.shape;
-  if (matrix[0] != sparse.values.shape[0])
-    return {Misfit::kEntries, StrCat("its counts of indices and values differ (", matrix[0],
-                                     " and ", sparse.values.shape[0], ")")};
-  if (matrix[1] != sparse.dense_shape.shape[0])
-    return {Misfit::kRank, StrCat("its indices have rank ", matrix[1], ", and its shape has rank ",
-                                  sparse.dense_shape.shape[0])};
-  if (CheckSparseStructure(sparse).ok()) return {};
-  return {Misfit::kNegativeSize,
-          StrCat("its shape ", ListText(sparse.dense_shape.int64s()), " has a negative size")};
-}
-
 // The rows of serialized sparse tensors that could not be read as such, for this reason.
 StoredTensor AsInvalidRows(std::span<const Tensor> tensors, const Error& reason,
                            const Limits& limits) {
@@ -86,7 +72,8 @@ Result<std::optional<StoredTensor>> FindInValues(std::span<const Bytes> values, 
 }
 
 Status FindAmong(const std::vector<NamedSteps>& fields, bool are_lists, const NameTable& names,
-                 Budget& budget, std::vector<StoredTensor>& found) {
+                 std::span<const DeclaredTensor> declared, Budget& budget,
+                 std::vector<StoredTensor>& found) {
   std::vector<Bytes> values;
   for (const auto& [name, steps] : fields) {
     values.clear();
@@ -102,12 +89,46 @@ Status FindAmong(const std::vector<NamedSteps>& fields, bool are_lists, const Na
     found.back().features = {name};
     found.back().in_feature_lists = are_lists;
   }
-  JoinSerializedSiblings(fields, are_lists, names, found);
-  FindSparseSiblings(fields, are_lists, names, found);
+  FindSparseSiblings(fields, are_lists, names, declared, found);
   return {};
 }
 
 }  // namespace
+
+std::pair<Misfit, std::string> MisfitOf(const SparseTensor& sparse) {
+  const Shape& matrix = sparse.indices.shape;
+  if (matrix[0] != sparse.values.shape[0])
+    return {Misfit::kEntries, StrCat("its counts of indices and values differ (", matrix[0],
+                                     " and ", sparse.values.shape[0], ")")};
+  if (matrix[1] != sparse.dense_shape.shape[0])
+    return {Misfit::kRank, StrCat("its indices have rank ", matrix[1], ", and its shape has rank ",
+                                  sparse.dense_shape.shape[0])};
+  if (CheckSparseStructure(sparse).ok()) return {};
+  return {Misfit::kNegativeSize,
+          StrCat("its shape ", ListText(sparse.dense_shape.int64s()), " has a negative size")};
+}
+
+Array ValuesOf(const FeatureView& feature) {
+  ValuesBuilder values;
+  AppendValues(feature, values);
+  return values.Finish(DTypeOf(feature.kind));
+}
+
+StoredTensor PlainLists(std::string_view name, NameId feature, std::span<const FeatureView> steps,
+                        bool is_list) {
+  StoredTensor stored = {std::string(name), StoredForm::kPlainList, {feature}, is_list};
+  for (const FeatureView& step : steps) stored.dense.push_back(Tensor::Vector(ValuesOf(step)));
+  return stored;
+}
+
+StoredTensor Misfitting(std::string_view name, NameId feature, std::span<const FeatureView> steps,
+                        bool is_list, Misfit misfit, std::string cause) {
+  StoredTensor stored = PlainLists(name, feature, steps, is_list);
+  stored.form = misfit == Misfit::kShape ? StoredForm::kShapedList : StoredForm::kDeclared;
+  stored.misfit = misfit;
+  stored.invalid = std::move(cause);
+  return stored;
+}
 
 StoredTensor AsTriples(std::span<const Tensor> tensors, StoredForm form) {
   StoredTensor stored = {.form = form};
@@ -141,17 +162,18 @@ Result<std::optional<StoredTensor>> FindTensorsInValues(std::span<const Bytes> v
 }
 
 Result<std::vector<StoredTensor>> FindStoredTensors(const ExampleView& view, const NameTable& names,
-                                                    const Limits& limits) {
+                                                    const Limits& limits,
+                                                    std::span<const DeclaredTensor> declared) {
   Budget budget(limits);
   std::vector<StoredTensor> found;
   std::vector<NamedSteps> fields;
   for (const uint32_t i : names.Order(view.features))
     fields.push_back({view.features[i].name, view.features.subspan(i, 1)});
-  TW_TRY(FindAmong(fields, false, names, budget, found));
+  TW_TRY(FindAmong(fields, false, names, declared, budget, found));
   fields.clear();
   for (const uint32_t i : names.Order(view.lists))
     fields.push_back({view.lists[i].name, view.StepsOf(view.lists[i])});
-  TW_TRY(FindAmong(fields, true, names, budget, found));
+  TW_TRY(FindAmong(fields, true, names, declared, budget, found));
   return found;
 }
 

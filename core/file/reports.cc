@@ -126,9 +126,11 @@ JsonValue SchemaReport(const Paths& paths, const FileOptions& options) {
     Summary own = static_cast<Summarizer&>(pump.pipeline().sink()).summary();
     return std::make_shared<Buffer>(Archive::Write(own));
   };
-  Reading reading(
-      paths, ForReport(options),
-      {.make_sink = std::make_unique<Summarizer>, .finish = finish, .detects_payload = true});
+  ReportContext context = ContextOf(paths, options);
+  Reading reading(paths, ForReport(options),
+                  {.make_sink = [&] { return std::make_unique<Summarizer>(context.declared); },
+                   .finish = finish,
+                   .detects_payload = true});
   Summary summary;
   while (const std::optional<ReadOutput> output = reading.Next()) {
     const Status status = summary.Merge(
@@ -136,7 +138,6 @@ JsonValue SchemaReport(const Paths& paths, const FileOptions& options) {
         options.limits);
     if (!status.ok()) throw FileError(reading.path(*output, 0), status.error());
   }
-  ReportContext context = ContextOf(paths, options);
   context.files = reading.files();
   return SchemaJson(summary, context);
 }
@@ -144,8 +145,10 @@ JsonValue SchemaReport(const Paths& paths, const FileOptions& options) {
 JsonValue StatisticsReport(const Paths& paths, const FileOptions& options,
                            const StatisticsOptions& wanted) {
   std::vector<Identity> none;
-  return StatisticsJson(ProfileOf(paths, options, {.group_by = wanted.by}, none), wanted.by,
-                        wanted.top, ContextOf(paths, options));
+  const ReportContext context = ContextOf(paths, options);
+  return StatisticsJson(
+      ProfileOf(paths, options, {.group_by = wanted.by, .declared = context.declared}, none),
+      wanted.by, wanted.top, context);
 }
 
 JsonValue CheckReport(const Paths& paths, const FileOptions& options, const Checks& checks) {
@@ -159,7 +162,8 @@ JsonValue CheckReport(const Paths& paths, const FileOptions& options, const Chec
                                     "give the data itself as the reference, or ignore overlap")
                         .error());
   }
-  ProfileOptions wanted = {.values = false, .checks = CheckOptions()};
+  const ReportContext context = ContextOf(paths, options);
+  ProfileOptions wanted = {.values = false, .checks = CheckOptions(), .declared = context.declared};
   for (const std::string& text : checks.require)
     wanted.checks->required.emplace_back(text, ExpressionOf(text, options.limits));
   std::vector<Identity> of_reference;
@@ -181,7 +185,7 @@ JsonValue CheckReport(const Paths& paths, const FileOptions& options, const Chec
   std::vector<Identity> identities;
   const Profile profile = ProfileOf(paths, options, wanted, identities, on_warning);
   FindRepeats(std::move(identities), std::move(of_reference), wants_duplicates, outcome);
-  return CheckJson(profile, outcome, ContextOf(paths, {}));
+  return CheckJson(profile, outcome, context);
 }
 
 }  // namespace tensorwire

@@ -32,6 +32,7 @@ struct RowField {
   RowType type = RowType::kLong;
   int depth = 0;  // How many arrays are around the type: up to two, and none around a vector.
   bool nullable = true;
+  bool is_unsigned = false;  // For an export: a BIGINT that has the bits of a uint64.
 };
 
 using RowSchema = std::vector<RowField>;

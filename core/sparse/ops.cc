@@ -10,15 +10,6 @@
 namespace tensorwire {
 namespace {
 
-Status CheckBounds(const SparseTensor& sparse) {
-  TW_TRY(CheckSparseStructure(sparse));
-  for (size_t entry = 0; entry < sparse.entries(); ++entry) {
-    if (!InBounds(sparse.index(entry), sparse.dense_shape.int64s()))
-      return EntryError(sparse, entry, EntryFault::kOutOfBounds);
-  }
-  return {};
-}
-
 std::vector<uint32_t> RowMajorOrder(const SparseTensor& sparse) {
   const int64_t* indices = sparse.indices.int64s().data();
   return SortedOrder(sparse.entries(), [indices, rank = sparse.rank()](uint32_t a, uint32_t b) {
@@ -40,6 +31,15 @@ bool IsZero(const Array& values, const DTypeInfo& info, size_t i) {
 }
 
 }  // namespace
+
+Status CheckBounds(const SparseTensor& sparse) {
+  TW_TRY(CheckSparseStructure(sparse));
+  for (size_t entry = 0; entry < sparse.entries(); ++entry) {
+    if (!InBounds(sparse.index(entry), sparse.dense_shape.int64s()))
+      return EntryError(sparse, entry, EntryFault::kOutOfBounds);
+  }
+  return {};
+}
 
 Result<SparseTensor> ReorderSparse(const SparseTensor& sparse) {
   TW_TRY(CheckSparseStructure(sparse));
@@ -168,26 +168,32 @@ Result<SparseTensor> CsrToSparse(const CsrMatrix& matrix) {
       return InvalidArgument("The row pointers, column indices and shape should be int64 vectors");
     }
   }
-  const Int64Span pointers = matrix.row_pointers.int64s();
-  const Int64Span columns = matrix.column_indices.int64s();
   const Int64Span shape = matrix.dense_shape.int64s();
   if (shape.size() != 2)
     return InvalidArgument("CSR is for matrices, but the rank is ", shape.size());
-  if (pointers.empty() || static_cast<int64_t>(pointers.size() - 1) != shape[0] ||
-      pointers.front() != 0 || pointers.back() != static_cast<int64_t>(columns.size()) ||
-      !std::is_sorted(pointers.begin(), pointers.end())) {
-    return InvalidArgument("The row pointers should be one more than the ", shape[0],
-                           " rows, and rise from 0 to ", columns.size());
-  }
-  Shape indices;
-  for (int64_t row = 0; row < shape[0]; ++row) {
-    for (int64_t entry = pointers[row]; entry < pointers[row + 1]; ++entry)
-      indices.insert(indices.end(), {row, columns[entry]});
-  }
-  SparseTensor sparse = {Tensor({pointers.back(), 2}, Int64Array(indices)), matrix.values,
-                         matrix.dense_shape};
+  TW_ASSIGN(Array indices,
+            IndicesOfCsr(matrix.row_pointers.int64s(), matrix.column_indices.int64s(), shape[0]));
+  SparseTensor sparse = {Tensor({matrix.column_indices.shape[0], 2}, std::move(indices)),
+                         matrix.values, matrix.dense_shape};
   TW_TRY(CheckBounds(sparse));
   return sparse;
+}
+
+Result<Array> IndicesOfCsr(Int64Span pointers, Int64Span columns, int64_t rows) {
+  if (pointers.empty() || static_cast<int64_t>(pointers.size() - 1) != rows ||
+      pointers.front() != 0 || pointers.back() != static_cast<int64_t>(columns.size()) ||
+      !std::is_sorted(pointers.begin(), pointers.end())) {
+    return InvalidArgument("The row pointers should be one more than the ", rows,
+                           " rows, and rise from 0 to ", columns.size());
+  }
+  ByteBuffer indices;
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t entry = pointers[row]; entry < pointers[row + 1]; ++entry) {
+      indices.Push(row);
+      indices.Push(columns[entry]);
+    }
+  }
+  return Array::Primitive(DType::kInt64, indices.Finish());
 }
 
 }  // namespace tensorwire

@@ -7,6 +7,9 @@
 
 namespace tensorwire {
 
+// That it passes CheckSparseStructure, and that every index is within the shape.
+Status CheckBounds(const SparseTensor& sparse);
+
 // Into row-major order. Entries with the same index keep their order.
 Result<SparseTensor> ReorderSparse(const SparseTensor& sparse);
 
@@ -37,5 +40,7 @@ struct CsrMatrix {
 // Requires ValidateSparse.
 Result<CsrMatrix> SparseToCsr(const SparseTensor& sparse, const Limits& limits = {});
 Result<SparseTensor> CsrToSparse(const CsrMatrix& matrix);
+// The row and the column of each entry. Only the pointers are checked.
+Result<Array> IndicesOfCsr(Int64Span row_pointers, Int64Span columns, int64_t rows);
 
 }  // namespace tensorwire

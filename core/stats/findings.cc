@@ -35,6 +35,16 @@ class FeatureChecker {
     }
   }
 
+  void CheckDTypes() {
+    const TensorProfile* usual = feature_.usual_tensors();
+    for (const TensorProfile& other : feature_.tensors) {
+      if (&other == usual || other.is_own_values || usual->is_own_values) continue;
+      Add(Check::kKind, other.records, " holds a tensor of ", Info(other.dtype).name, ", but of ",
+          Info(usual->dtype).name,
+          " in other records. Give them one dtype, since TensorFlow cannot batch them.");
+    }
+  }
+
   void CheckLengths() {
     if (feature_.lengths.size() < 2 || IsPerObject(feature_.name)) return;
     const LengthTally& usual = *std::max_element(
@@ -162,6 +172,7 @@ std::vector<Finding> FindingsOf(const Profile& profile, std::span<const FeatureR
       FeatureChecker checker(feature, all);
       checker.CheckKinds(position ? &reference[*position] : nullptr);
       if (!position || reference[*position].length == 0) checker.CheckLengths();
+      checker.CheckDTypes();
       checker.CheckContent();
       if (!position) continue;
       having[*position] = feature.present - (feature.is_list ? 0 : feature.kindless);

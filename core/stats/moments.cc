@@ -102,6 +102,13 @@ double Moments::Sum() const {
   return sign * ToDouble(sum, kFractionDigits);
 }
 
+double Moments::UnsignedMean() const {
+  Moments shifted = *this;
+  shifted.sum_[kFractionDigits + 1] += static_cast<int64_t>(count_ % 2) << 31;
+  shifted.sum_[kFractionDigits + 2] += static_cast<int64_t>(count_ / 2);
+  return shifted.Mean();
+}
+
 // n^2 times the variance is n times the sum of squares, less the square of the sum.
 double Moments::Deviation() const {
   Digits sum(std::begin(sum_), std::end(sum_));

@@ -19,6 +19,8 @@ class Moments {
   uint64_t count() const { return count_; }
   double Sum() const;
   double Mean() const { return Sum() / static_cast<double>(count_); }
+  // Of uint64s, each of which was added as its difference from 2^63.
+  double UnsignedMean() const;
   // Of the population.
   double Deviation() const;
 

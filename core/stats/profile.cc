@@ -24,6 +24,11 @@ void MergeByKey(Items& items, Others& others, Key key_of, Merge merge) {
   }
 }
 
+void MergeShapes(std::vector<Extremes>& shape, const std::vector<Extremes>& other) {
+  shape.resize(std::max(shape.size(), other.size()));
+  for (size_t d = 0; d < other.size(); ++d) shape[d].Merge(other[d]);
+}
+
 }  // namespace
 
 void KindProfile::Merge(const KindProfile& other) {
@@ -60,11 +65,44 @@ void SparseProfile::Merge(const SparseProfile& other) {
   records.Merge(other.records);
   invalid += other.invalid;
   shape_inferred |= other.shape_inferred;
-  shape.resize(std::max(shape.size(), other.shape.size()));
-  for (size_t d = 0; d < other.shape.size(); ++d) shape[d].Merge(other.shape[d]);
+  MergeShapes(shape, other.shape);
   entries.Merge(other.entries);
   total_entries += other.total_entries;
   cells.Merge(other.cells);
+}
+
+Kind TensorProfile::kind() const {
+  const Family family = Info(dtype).family;
+  return family <= Family::kBool    ? Kind::kInt64
+         : family <= Family::kFloat ? Kind::kFloat
+                                    : Kind::kNone;
+}
+
+void TensorProfile::Merge(const TensorProfile& other) {
+  records.Merge(other.records);
+  count += other.count;
+  MergeShapes(shape, other.shape);
+  elements.Merge(other.elements);
+  is_own_values |= other.is_own_values;
+  overflows |= other.overflows;
+}
+
+TensorProfile& FeatureProfile::TensorsOf(DType dtype) {
+  for (TensorProfile& own : tensors) {
+    if (own.dtype == dtype) return own;
+  }
+  TensorProfile& own = tensors.emplace_back();
+  own.dtype = dtype;
+  own.elements.distribution = Distribution(own.kind());
+  return own;
+}
+
+const TensorProfile* FeatureProfile::usual_tensors() const {
+  const TensorProfile* usual = nullptr;
+  for (const TensorProfile& own : tensors) {
+    if (usual == nullptr || own.records.count > usual->records.count) usual = &own;
+  }
+  return usual;
 }
 
 Kind FeatureProfile::kind() const {
@@ -101,6 +139,7 @@ void FeatureProfile::Merge(const FeatureProfile& other) {
   }
   MergeInto(images, other.images);
   MergeInto(sparse, other.sparse);
+  for (const TensorProfile& one : other.tensors) TensorsOf(one.dtype).Merge(one);
   lengths_vary |= other.lengths_vary;
   if (lengths_vary) lengths.clear();
   for (const LengthTally& one : other.lengths) {

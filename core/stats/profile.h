@@ -55,6 +55,25 @@ struct SparseProfile {
   Moments cells;
 };
 
+// Of the tensors of one dtype that a feature holds. Only dense ones have the figures below.
+struct TensorProfile {
+  // The kind whose keys stand for its elements; kNone for strings and complex numbers. The key of a
+  // uint64 is its difference from 2^63, and a float64 is rounded to 32 bits.
+  Kind kind() const;
+  void Merge(const TensorProfile& other);
+  void Transfer(Archive& archive) {
+    archive(dtype, records, count, shape, elements, is_own_values, overflows);
+  }
+
+  DType dtype = DType::kFloat32;
+  Tally records;
+  uint64_t count = 0;
+  std::vector<Extremes> shape;
+  KindProfile elements;
+  bool is_own_values = false;  // The elements are the feature's numbers, and not inside its bytes.
+  bool overflows = false;      // A float64 is too large for 32 bits.
+};
+
 struct LengthTally {
   void Transfer(Archive& archive) { archive(length, lists, records); }
 
@@ -75,10 +94,13 @@ struct FeatureProfile {
   }
   // Null once there are too many.
   LengthTally* TallyOfLength(uint32_t length);
+  TensorProfile& TensorsOf(DType dtype);
+  // Those of the commonest dtype, or null.
+  const TensorProfile* usual_tensors() const;
   void Merge(const FeatureProfile& other);
   void Transfer(Archive& archive) {
     archive(name, is_list, present, kindless, empty, length, steps, kinds[0], kinds[1], kinds[2],
-            images, sparse, lengths, lengths_vary, not_images, has_web_page, not_sparse);
+            images, sparse, tensors, lengths, lengths_vary, not_images, has_web_page, not_sparse);
   }
 
   std::string name;
@@ -91,6 +113,7 @@ struct FeatureProfile {
   std::unique_ptr<KindProfile> kinds[3];
   std::unique_ptr<ImageProfile> images;
   std::unique_ptr<SparseProfile> sparse;
+  std::vector<TensorProfile> tensors;  // In the order in which the dtypes first occur.
 
   // For checks: what is a fault only if most other records are not like it.
   std::vector<LengthTally> lengths;  // Of lists that have values, in rising order.

@@ -1,8 +1,10 @@
 #include "tensorwire/stats/profiler.h"
 
+#include <cfloat>
 #include <cmath>
 
 #include "tensorwire/query/values.h"
+#include "tensorwire/tensor/elements.h"
 
 namespace tensorwire {
 
@@ -10,7 +12,13 @@ Profiler::Profiler(ProfileOptions options)
     : wants_values_(options.values),
       wants_checks_(options.checks.has_value()),
       wants_identity_(options.identity.has_value()),
+      declared_(std::move(options.declared)),
       checker_(std::move(options.checks).value_or(CheckOptions())) {
+  // These add nothing to what the feature itself shows, and decoding would copy every image.
+  std::erase_if(declared_, [](const DeclaredTensor& one) {
+    return one.parts.empty() && one.encoding == DeclaredTensor::Encoding::kValues &&
+           one.dtype != DType::kUint64 && (one.dtype == DType::kString || one.shape.size() < 2);
+  });
   if (options.group_by) group_by_ = NameFinder::Of({&*options.group_by, 1});
   if (options.identity) identity_ = NameFinder::Of(*options.identity);
 }
@@ -36,10 +44,11 @@ Status Profiler::Add(const Record& record, Payload payload) {
     feature.steps.Add(list.step_count, place_);
     for (const FeatureView& step : view.StepsOf(list)) AddList(step, feature);
   }
-  const std::vector<StoredTensor> sparse =
-      checker_.inspector().SparseTensorsOf(view, parser().names());
-  if (HasFeatures(payload) && (wants_checks_ || !sparse.empty())) AddSparse(group, sparse);
-  if (wants_checks_) checker_.Add(place_, whole, view, parser().names(), sparse);
+  const std::vector<StoredTensor> tensors =
+      HasFeatures(payload) ? checker_.inspector().TensorsOf(parser(), declared_)
+                           : std::vector<StoredTensor>();
+  if (HasFeatures(payload) && (wants_checks_ || !tensors.empty())) AddTensors(group, tensors);
+  if (wants_checks_) checker_.Add(place_, whole, view, parser().names(), tensors);
   if (wants_checks_ && !HasFeatures(payload)) {
     for (RecordFault& fault : FaultsOfOtherRecord(record.payload))
       checker_.Note(place_, std::move(fault));
@@ -113,24 +122,28 @@ void Profiler::AddList(const FeatureView& list, FeatureProfile& feature) {
 }
 
 void Profiler::AddFloats(const FeatureView& list, FeatureProfile& feature, KindProfile& own) {
-  const char* odd = nullptr;
+  std::optional<bool> is_nan;
   for (size_t i = 0; i < list.count; ++i) {
     const auto value = Load<float>(&list.data[4 * i]);
     if (!std::isfinite(value)) {
       ++(std::isnan(value) ? own.nan : own.infinite);
-      odd = std::isnan(value) ? "NaN" : "an infinity";
+      is_nan = std::isnan(value);
     } else if (wants_values_) {
       own.zeros += value == 0 ? 1 : 0;
       own.range.Add(KeyOf(value), place_);
       own.distribution.Add(KeyOf(value));
     }
   }
-  if (odd == nullptr || !wants_checks_) return;
+  if (is_nan) NoteNotFinite(feature, *is_nan);
+}
+
+void Profiler::NoteNotFinite(const FeatureProfile& feature, bool is_nan) {
+  if (!wants_checks_) return;
   checker_.Note(
       place_,
       {Check::kNan, feature.name,
        "Fill such values in or filter them out; if they stand for missing ones, ignore this check.",
-       StrCat(Quoted(feature.name), " has ", odd, ".")});
+       StrCat(Quoted(feature.name), " has ", is_nan ? "NaN" : "an infinity", ".")});
 }
 
 void Profiler::AddStrings(const FeatureView& list, FeatureProfile& feature, KindProfile& own) {
@@ -153,10 +166,58 @@ void Profiler::AddStrings(const FeatureView& list, FeatureProfile& feature, Kind
   });
 }
 
-void Profiler::AddSparse(size_t group, std::span<const StoredTensor> tensors) {
+// Without `own`, they are only checked.
+void Profiler::AddElements(const Array& values, const FeatureProfile& feature, TensorProfile* own) {
+  const Family family = Info(values.dtype).family;
+  const bool is_integral = IsIntegral(values.dtype);
+  if (family > Family::kComplex || (own == nullptr && (is_integral || !wants_checks_))) return;
+  if (family == Family::kComplex) own = nullptr;
+  std::optional<bool> is_nan;
+  for (size_t i = 0, count = values.length * (family == Family::kComplex ? 2 : 1); i < count; ++i) {
+    const double real = is_integral ? 0 : RealAt(values, i);
+    if (!std::isfinite(real)) is_nan = std::isnan(real);
+    if (own == nullptr) continue;
+    KindProfile& elements = own->elements;
+    ++elements.values;
+    if (std::abs(real) <= FLT_MAX) {
+      const int64_t number = is_integral ? IntegerAt(values, i) : KeyOf(static_cast<float>(real));
+      const int64_t key = values.dtype == DType::kUint64 ? number ^ INT64_MIN : number;
+      elements.zeros += (is_integral ? number == 0 : real == 0) ? 1 : 0;
+      elements.range.Add(key, place_);
+      elements.distribution.Add(key);
+    } else {
+      own->overflows |= std::isfinite(real);
+      ++(std::isnan(real) ? elements.nan : elements.infinite);
+    }
+  }
+  if (is_nan) NoteNotFinite(feature, *is_nan);
+}
+
+void Profiler::AddTensors(size_t group, std::span<const StoredTensor> tensors) {
   for (const StoredTensor& stored : tensors) {
-    std::unique_ptr<SparseProfile>& own =
-        FeatureOf(group, stored.features[0], stored.in_feature_lists).sparse;
+    FeatureProfile& feature = FeatureOf(group, stored.features[0], stored.in_feature_lists);
+    const bool is_in_bytes = !stored.is_own_values;
+    for (const Tensor& dense : stored.invalid.empty() && !stored.dtype_guessed
+                                   ? std::span(stored.dense)
+                                   : std::span<const Tensor>()) {
+      TensorProfile& own = feature.TensorsOf(dense.dtype);
+      own.records.Add(place_, checker_.listing().For(feature.name));
+      ++own.count;
+      own.is_own_values |= !is_in_bytes;
+      own.shape.resize(std::max(own.shape.size(), dense.rank()));
+      for (size_t d = 0; d < dense.rank(); ++d) own.shape[d].Add(dense.shape[d], place_);
+      if (is_in_bytes || dense.dtype == DType::kUint64)
+        AddElements(dense.values, feature, wants_values_ ? &own : nullptr);
+    }
+    if (stored.sparse.empty()) continue;
+    for (const SparseTensor& sparse : is_in_bytes&& stored.invalid.empty()
+                                          ? std::span(stored.sparse)
+                                          : std::span<const SparseTensor>()) {
+      feature.TensorsOf(sparse.values.dtype)
+          .records.Add(place_, checker_.listing().For(feature.name));
+      AddElements(sparse.values.values, feature, nullptr);
+    }
+    std::unique_ptr<SparseProfile>& own = feature.sparse;
     if (!own) own = std::make_unique<SparseProfile>();
     own->records.Add(place_);
     own->shape_inferred |= stored.shape_inferred;
@@ -193,6 +254,7 @@ Profile Profiler::Finish() {
       for (std::unique_ptr<KindProfile>& kind : feature.kinds) {
         if (kind) kind->distribution.Finish();
       }
+      for (TensorProfile& own : feature.tensors) own.elements.distribution.Finish();
     }
   }
   profile_.faults = checker_.Finish();

@@ -15,6 +15,7 @@ struct ProfileOptions {
   // Also hashes each record, for the caller to find repeats: these names' values or, with none, its
   // content.
   std::optional<std::vector<std::string>> identity;
+  std::vector<DeclaredTensor> declared;  // In the byte order of their names.
 };
 
 struct PlacedIdentity {
@@ -41,7 +42,9 @@ class Profiler : public Sink {
   void AddList(const FeatureView& list, FeatureProfile& feature);
   void AddFloats(const FeatureView& list, FeatureProfile& feature, KindProfile& own);
   void AddStrings(const FeatureView& list, FeatureProfile& feature, KindProfile& own);
-  void AddSparse(size_t group, std::span<const StoredTensor> tensors);
+  void AddTensors(size_t group, std::span<const StoredTensor> tensors);
+  void AddElements(const Array& values, const FeatureProfile& feature, TensorProfile* own);
+  void NoteNotFinite(const FeatureProfile& feature, bool is_nan);
   void AddIdentity(const Record& record, Payload payload);
 
   bool wants_values_;
@@ -49,6 +52,7 @@ class Profiler : public Sink {
   bool wants_identity_;
   std::optional<NameFinder> group_by_;
   std::optional<NameFinder> identity_;
+  std::vector<DeclaredTensor> declared_;
   RecordChecker checker_;
   ContentHasher hasher_;
   Profile profile_;

@@ -39,9 +39,10 @@ void RecordChecker::Note(const Place& place, RecordFault fault) {
 }
 
 void RecordChecker::Add(const Place& place, const ExampleView& whole, const ExampleView& view,
-                        const NameTable& names, std::span<const StoredTensor> sparse) {
+                        const NameTable& names, std::span<const StoredTensor> tensors) {
   ++records_;
-  for (RecordFault& fault : inspector_.FaultsOf(view, names, sparse)) Note(place, std::move(fault));
+  for (RecordFault& fault : inspector_.FaultsOf(view, names, tensors))
+    Note(place, std::move(fault));
   for (size_t i = 0; i < required_.size(); ++i) {
     // A record that cannot be tested does not meet the condition.
     if (const Result<bool> holds = required_[i].second.Test(whole, names); holds.ok() && *holds)

@@ -20,7 +20,7 @@ class RecordChecker {
 
   // `whole` has all of the record's features, and `view` those that are selected.
   void Add(const Place& place, const ExampleView& whole, const ExampleView& view,
-           const NameTable& names, std::span<const StoredTensor> sparse);
+           const NameTable& names, std::span<const StoredTensor> tensors);
   void Note(const Place& place, RecordFault fault);
   RecordInspector& inspector() { return inspector_; }
   const Listing& listing() const { return listing_; }

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "tensorwire/detect/image_header.h"
-#include "tensorwire/detect/sibling_features.h"
 #include "tensorwire/query/values.h"
 #include "tensorwire/sparse/ops.h"
 
@@ -15,14 +14,18 @@ namespace {
 constexpr std::string_view kBoxes = "image/object/bbox";
 constexpr std::string_view kEdges[] = {"xmin", "ymin", "xmax", "ymax"};
 constexpr std::string_view kLabels[] = {"image/object/class/text", "image/object/class/label"};
+// TFDS has the edges of each box in a row, as ymin, xmin, ymax and xmax.
+constexpr std::string_view kTfdsBoxes = "objects/bbox";
 // Rounding puts many a sound box just past the edge.
 constexpr float kSlack = 0.001F;
+constexpr size_t kMostDescribed = 1000;
 
 NameTable BoxNames() {
   NameTable names;
   for (const std::string_view edge : kEdges)
     static_cast<void>(names.Intern(StrCat(kBoxes, "/", edge)));
   for (const std::string_view label : kLabels) static_cast<void>(names.Intern(label));
+  static_cast<void>(names.Intern(kTfdsBoxes));
   return names;
 }
 
@@ -92,12 +95,28 @@ void AddBoxFaults(std::span<const Found> parts, std::vector<RecordFault>& faults
         StrCat("Box ", box, " has the class 0."), box);
     break;
   }
-  constexpr size_t kMostDescribed = 1000;
   for (size_t box = 0; box < fewest && faults.size() < kMostDescribed; ++box) {
     float values[4];
     for (int i = 0; i < 4; ++i) values[i] = NumberOf(edges[i].Next());
     if (const auto [fault, rule] = FaultOfBox(values); !fault.empty())
       add(rule, StrCat("Box ", box, " ", fault, "."), static_cast<int>(box));
+  }
+}
+
+void AddTfdsBoxFaults(const Found& boxes, std::vector<RecordFault>& faults) {
+  ValueCursor edges(boxes.features);
+  const auto add = [&](const char* rule, std::string detail, int box = -1) {
+    faults.push_back({Check::kBox, std::string(kTfdsBoxes), rule, std::move(detail), box});
+  };
+  if (edges.left() == 0 || boxes.features[0].kind != Kind::kFloat) return;
+  if (edges.left() % 4 != 0)
+    return add("Write all four edges of each box.",
+               StrCat("The boxes have ", edges.left(), " edges."));
+  for (int box = 0; edges.left() > 0 && faults.size() < kMostDescribed; ++box) {
+    float values[4];
+    for (const int i : {1, 0, 3, 2}) values[i] = NumberOf(edges.Next());
+    if (const auto [fault, rule] = FaultOfBox(values); !fault.empty())
+      add(rule, StrCat("Box ", box, " ", fault, "."), box);
   }
 }
 
@@ -154,17 +173,17 @@ void AddImageFaults(const FeatureView& feature, bool is_step, const ExampleView&
   });
 }
 
-// A triple, or a tensor of strings that may hold one.
-[[gnu::always_inline]] inline bool MayHoldSparse(const FeatureView& feature) {
-  constexpr size_t kShortest = 16;
+// Whether its first value begins as a TensorProto does: with a dtype, and then the shape.
+[[gnu::always_inline]] inline bool MayHoldTensor(const FeatureView& feature) {
+  constexpr size_t kShortest = 6;
   if (feature.kind != Kind::kBytes || feature.data.size() < kShortest) return false;
-  const std::string_view first = ValueCursor({&feature, 1}).Next().text;
-  // The dtype int64 or string, and then the shape.
-  return first.size() > 2 && first[0] == 0x08 && (first[1] == 0x09 || first[1] == 0x07) &&
-         first[2] == 0x12;
+  const uint8_t* first = feature.data.data() + 1;
+  while (*first++ >= 0x80) {
+  }
+  return first[0] == 0x08 && first[2] == 0x12;
 }
 
-void AddSparseFaults(const StoredTensor& stored, std::string_view feature,
+void AddTensorFaults(const StoredTensor& stored, std::string_view feature,
                      std::vector<RecordFault>& faults) {
   const std::string subject = stored.name.empty() ? "The tensor" : stored.name;
   if (stored.misfit != Misfit::kNone) {
@@ -172,10 +191,18 @@ void AddSparseFaults(const StoredTensor& stored, std::string_view feature,
                                          "Give each index a number for each dimension.",
                                          "Store the real size of each dimension.",
                                          "Give all the rows of a batch one dtype and one rank.",
-                                         "Store all three parts of each row."};
-    faults.push_back({Check::kSparse, std::string(feature),
+                                         "Store all three parts of each row.",
+                                         "Store one pointer more than there are rows.",
+                                         "Store the shape that the values have.",
+                                         "Correct the declaration, or leave the record out."};
+    const bool is_sparse = !stored.sparse.empty();
+    faults.push_back({is_sparse ? Check::kSparse : Check::kLength, std::string(feature),
                       kRemedies[static_cast<int>(stored.misfit) - 1],
-                      StrCat(subject, " is an invalid sparse tensor: ", stored.invalid, ".")});
+                      StrCat(subject,
+                             stored.misfit == Misfit::kDeclared ? " "
+                             : is_sparse                        ? " is an invalid sparse tensor: "
+                                                                : " is an invalid tensor: ",
+                             stored.invalid, ".")});
     return;
   }
   uint64_t counts[4] = {};
@@ -190,7 +217,8 @@ void AddSparseFaults(const StoredTensor& stored, std::string_view feature,
   for (int i = 1; i < 4; ++i) {
     if (counts[i] == 0) continue;
     // Indices that are features of their own are often a bag of IDs, in any order and with repeats.
-    const bool is_minor = i > 1 && stored.form == StoredForm::kSparseSiblings;
+    const bool is_minor = i > 1 && (stored.form == StoredForm::kSparseSiblings ||
+                                    stored.form == StoredForm::kSparseCsr);
     faults.push_back({Check::kSparse, std::string(feature), kRules[i - 1].second,
                       StrCat(subject, " has ", counts[i], counts[i] == 1 ? " index " : " indices ",
                              kRules[i - 1].first, "."),
@@ -210,40 +238,42 @@ std::vector<RecordFault> FaultsOfOtherRecord(Bytes record) {
   if (const std::optional<ImageHeader> image = ReadImageHeader(record); image && image->is_cut)
     faults.push_back(CutImage(*image, "", record.size()));
   if (const auto stored = FindTensorsInValues({&record, 1}, kSearchLimits); stored.ok() && *stored)
-    AddSparseFaults(**stored, "", faults);
+    AddTensorFaults(**stored, "", faults);
   return faults;
 }
 
 RecordInspector::RecordInspector() : box_parts_(BoxNames()) {}
 
-std::vector<StoredTensor> RecordInspector::SparseTensorsOf(const ExampleView& view,
-                                                           const NameTable& names) {
-  while (marks_values_.size() < names.size())
-    marks_values_.push_back(MarksSparseValues(names[marks_values_.size()]) ? 1 : 0);
+std::vector<StoredTensor> RecordInspector::TensorsOf(const ExampleParser& parser,
+                                                     std::span<const DeclaredTensor> declared) {
+  const ExampleView& view = parser.view();
+  while (suggests_tensor_.size() < parser.names().size())
+    suggests_tensor_.push_back(NameSuggestsTensor(parser.names()[suggests_tensor_.size()]) ? 1 : 0);
   const auto is_promising = [&](const FeatureView& one) {
-    return marks_values_[one.name] != 0 || MayHoldSparse(one);
+    return suggests_tensor_[one.name] != 0 || MayHoldTensor(one);
   };
-  bool is_worth_searching = false;
+  bool is_worth_searching = !declared.empty();
   for (const FeatureView& feature : view.features) is_worth_searching |= is_promising(feature);
   for (const FeatureView& step : view.steps) is_worth_searching |= is_promising(step);
   if (!is_worth_searching) return {};
-  Result<std::vector<StoredTensor>> found = FindStoredTensors(view, names, kSearchLimits);
-  if (!found.ok()) return {};
-  std::erase_if(*found, [](const StoredTensor& stored) { return stored.sparse.empty(); });
-  return std::move(*found);
+  Result<std::vector<StoredTensor>> found =
+      tensorwire::TensorsOf(parser, declared, declared.empty() ? kSearchLimits : Limits());
+  return found.ok() ? std::move(*found) : std::vector<StoredTensor>();
 }
 
 std::vector<RecordFault> RecordInspector::FaultsOf(const ExampleView& view, const NameTable& names,
-                                                   std::span<const StoredTensor> sparse) {
+                                                   std::span<const StoredTensor> tensors) {
   std::vector<RecordFault> faults;
   for (const bool are_steps : {false, true}) {
     for (const FeatureView& feature : are_steps ? view.steps : view.features) {
       if (feature.kind == Kind::kBytes) AddImageFaults(feature, are_steps, view, names, faults);
     }
   }
-  AddBoxFaults(box_parts_.Find(view, names), faults);
-  for (const StoredTensor& stored : sparse)
-    AddSparseFaults(stored, names[stored.features[0]], faults);
+  const std::span<const Found> boxes = box_parts_.Find(view, names);
+  AddBoxFaults(boxes, faults);
+  AddTfdsBoxFaults(boxes.back(), faults);
+  for (const StoredTensor& stored : tensors)
+    AddTensorFaults(stored, names[stored.features[0]], faults);
   return faults;
 }
 

@@ -1,8 +1,8 @@
-// What can be seen to be wrong in one record alone: its boxes, images and sparse tensors.
+// What can be seen to be wrong in one record alone: its boxes, images and tensors.
 
 #pragma once
 
-#include "tensorwire/detect/stored_tensor.h"
+#include "tensorwire/detect/record_tensors.h"
 #include "tensorwire/query/name_finder.h"
 
 namespace tensorwire {
@@ -43,16 +43,17 @@ class RecordInspector {
  public:
   RecordInspector();
 
-  // The sparse tensors of a record, invalid ones included. It is quick where there can be none.
-  std::vector<StoredTensor> SparseTensorsOf(const ExampleView& view, const NameTable& names);
-  // `sparse` is from the call above.
+  // As in record_tensors.h, but quick where no name or value suggests a tensor. Past a limit it
+  // finds none.
+  std::vector<StoredTensor> TensorsOf(const ExampleParser& parser,
+                                      std::span<const DeclaredTensor> declared = {});
+  // `tensors` are from the call above.
   std::vector<RecordFault> FaultsOf(const ExampleView& view, const NameTable& names,
-                                    std::span<const StoredTensor> sparse);
+                                    std::span<const StoredTensor> tensors);
 
  private:
   NameFinder box_parts_;
-  std::vector<uint8_t>
-      marks_values_;  // By name: whether it ends as those of a sparse tensor's values do.
+  std::vector<uint8_t> suggests_tensor_;  // By name.
 };
 
 // Whether a feature with this name holds images, or should.

@@ -11,7 +11,7 @@ constexpr const char* kCompressions[] = {"none", "gzip", "zlib", "snappy", "zstd
 constexpr const char* kPayloads[] = {"Example", "SequenceExample", "protobuf", "text", "bytes"};
 constexpr const char* kMessages[] = {"", "Event", "PredictionLog", "ExampleListWithContext"};
 constexpr const char* kForms[] = {"tensor", "sparseTriple", "sparseInTensor", "sparseSiblings",
-                                  "raw"};
+                                  "raw",    "declared",     "sparseCsr",      "shapedList"};
 
 template <typename Enum>
 const char* NameIn(std::span<const char* const> names, Enum value) {

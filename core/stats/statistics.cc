@@ -77,10 +77,15 @@ double NumberOf(int64_t key, Kind kind) {
 }
 
 ValueStatistics StatisticsOf(const FeatureProfile& feature, size_t most_frequencies) {
-  ValueStatistics out;
   const Kind kind = feature.kind();
-  if (kind == Kind::kNone || feature.of(kind)->range.empty()) return out;
-  const Distribution& distribution = feature.of(kind)->distribution;
+  return kind == Kind::kNone ? ValueStatistics()
+                             : StatisticsOf(*feature.of(kind), kind, most_frequencies);
+}
+
+ValueStatistics StatisticsOf(const KindProfile& values, Kind kind, size_t most_frequencies) {
+  ValueStatistics out;
+  if (values.range.empty()) return out;
+  const Distribution& distribution = values.distribution;
   if (kind != Kind::kBytes) {
     const std::vector<Bucket> ranges = distribution.Ranges();
     out.histogram = HistogramOf(ranges, kind);
@@ -88,7 +93,7 @@ ValueStatistics StatisticsOf(const FeatureProfile& feature, size_t most_frequenc
   }
   if (!distribution.is_exact()) return out;
   std::vector<Frequency> all = FrequenciesOf(distribution, kind);
-  out.is_categorical = IsCategorical(all, *feature.of(kind), kind);
+  out.is_categorical = IsCategorical(all, values, kind);
   const auto comes_first = [&](uint32_t a, uint32_t b) {
     return all[a].count != all[b].count ? all[a].count > all[b].count
                                         : IsLess(all[a].value, all[b].value);

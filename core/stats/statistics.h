@@ -33,6 +33,7 @@ struct ValueStatistics {
 
 // `frequencies` has at most `most_frequencies`.
 ValueStatistics StatisticsOf(const FeatureProfile& feature, size_t most_frequencies);
+ValueStatistics StatisticsOf(const KindProfile& values, Kind kind, size_t most_frequencies);
 
 // Their positions, with features before feature lists, each in the byte order of their names.
 std::vector<uint32_t> OrderOfFeatures(const GroupProfile& group);

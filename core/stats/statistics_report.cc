@@ -43,10 +43,15 @@ JsonValue CountedJson(JsonValue value, uint64_t count) {
   return json;
 }
 
-JsonValue RangeJson(int64_t min, int64_t max, Kind kind) {
+JsonValue RangeJson(int64_t min, int64_t max) {
   JsonValue json = JsonValue::Object();
-  json.Set("min", NumberJson(min, kind)).Set("max", NumberJson(max, kind));
+  json.Set("min", min).Set("max", max);
   return json;
+}
+
+JsonValue ShapeJson(const std::vector<Extremes>& shape) {
+  return JsonValue::ListOf(shape,
+                           [](const Extremes& size) { return RangeJson(size.min, size.max); });
 }
 
 // What a later check compares with. Each value is a string, which no reader of JSON can round.
@@ -101,7 +106,7 @@ class StatisticsWriter {
  private:
   JsonValue ExtremesJson(const Extremes& extremes) const {
     if (extremes.empty()) return {};
-    JsonValue json = RangeJson(extremes.min, extremes.max, Kind::kInt64);
+    JsonValue json = RangeJson(extremes.min, extremes.max);
     json.Set("minAt", context_.PlaceJson(extremes.min_at))
         .Set("maxAt", context_.PlaceJson(extremes.max_at));
     return json;
@@ -125,7 +130,15 @@ class StatisticsWriter {
         .Set("length", ExtremesJson(feature.length));
     if (!feature.steps.empty()) json.Set("steps", ExtremesJson(feature.steps));
     const ValueStatistics values = StatisticsOf(feature, std::max(top_, kMostCategories));
-    AddValues(feature, values, json);
+    const TensorProfile* tensors = feature.usual_tensors();
+    if (tensors != nullptr && tensors->is_own_values && tensors->dtype == DType::kUint64) {
+      AddElements(*tensors, json);
+    } else {
+      static const KindProfile* const kNoValues = new KindProfile();
+      AddValues(kind == Kind::kNone ? *kNoValues : *feature.of(kind), kind, values,
+                feature.is_list ? nullptr : &feature.name, json);
+    }
+    if (tensors != nullptr && tensors->count > 0) json.Set("tensor", TensorJson(*tensors));
     if (const ImageProfile* images = feature.images.get()) {
       JsonValue own = JsonValue::Object();
       own.Set("formats", ImageFormatsJson(images->formats))
@@ -142,34 +155,55 @@ class StatisticsWriter {
     return json;
   }
 
-  void AddValues(const FeatureProfile& feature, const ValueStatistics& values,
-                 JsonValue& json) const {
-    static const KindProfile* const kNoValues = new KindProfile();
-    const Kind kind = feature.kind();
-    const KindProfile& own = kind == Kind::kNone ? *kNoValues : *feature.of(kind);
+  JsonValue TensorJson(const TensorProfile& tensors) const {
+    JsonValue json = JsonValue::Object();
+    json.Set("dtype", Info(tensors.dtype).name)
+        .Set("tensors", tensors.count)
+        .Set("shape", ShapeJson(tensors.shape));
+    if (tensors.is_own_values || tensors.kind() == Kind::kNone || tensors.overflows) return json;
+    JsonValue elements = JsonValue::Object();
+    AddElements(tensors, elements);
+    return std::move(json.Set("elements", std::move(elements)));
+  }
+
+  void AddElements(const TensorProfile& tensors, JsonValue& json) const {
+    AddValues(tensors.elements, tensors.kind(),
+              StatisticsOf(tensors.elements, tensors.kind(), top_), nullptr, json,
+              tensors.dtype == DType::kUint64);
+  }
+
+  // `labels` is the feature whose classes the values may be.
+  void AddValues(const KindProfile& own, Kind kind, const ValueStatistics& values,
+                 const std::string* labels, JsonValue& json, bool is_unsigned = false) const {
+    const auto number = [&](int64_t key) {
+      return is_unsigned ? JsonValue::Unsigned(key ^ INT64_MIN) : NumberJson(key, kind);
+    };
     const Moments& moments = own.distribution.moments();
     const bool has_numbers = kind != Kind::kBytes && !own.range.empty();
     JsonValue quantiles = JsonValue::Object();
     for (size_t i = 0; i < values.quantiles.size(); ++i)
-      quantiles.Set(kQuantileNames[i], NumberJson(values.quantiles[i], kind));
+      quantiles.Set(kQuantileNames[i], number(values.quantiles[i]));
     const auto bar = [&](const Bucket& one) {
-      JsonValue range = RangeJson(one.min, one.max, kind);
-      range.Set("count", one.count);
+      JsonValue range = JsonValue::Object();
+      range.Set("min", number(one.min)).Set("max", number(one.max)).Set("count", one.count);
       return range;
     };
     const auto commonest = [&](const Frequency& one) {
-      JsonValue item = CountedJson(ScalarJson(one.value), one.count);
-      if (!feature.is_list) AddClassName(feature.name, one.value, item);
+      JsonValue item =
+          CountedJson(is_unsigned ? number(one.value.value.key) : ScalarJson(one.value), one.count);
+      if (labels != nullptr) AddClassName(*labels, one.value, item);
       return item;
     };
     json.Set("values", own.values)
         .Set("nan", own.nan)
         .Set("infinite", own.infinite)
         .Set("zeros", own.zeros)
-        .Set("mean", moments.count() > 0 ? JsonValue(moments.Mean()) : JsonValue())
+        .Set("mean", moments.count() > 0
+                         ? JsonValue(is_unsigned ? moments.UnsignedMean() : moments.Mean())
+                         : JsonValue())
         .Set("std", moments.count() > 0 ? JsonValue(moments.Deviation()) : JsonValue())
-        .Set("min", has_numbers ? NumberJson(own.range.min, kind) : JsonValue())
-        .Set("max", has_numbers ? NumberJson(own.range.max, kind) : JsonValue())
+        .Set("min", has_numbers ? number(own.range.min) : JsonValue())
+        .Set("max", has_numbers ? number(own.range.max) : JsonValue())
         .Set("minAt", has_numbers ? context_.PlaceJson(own.range.min_at) : JsonValue())
         .Set("maxAt", has_numbers ? context_.PlaceJson(own.range.max_at) : JsonValue())
         .Set("quantiles", has_numbers ? std::move(quantiles) : JsonValue())
@@ -188,10 +222,7 @@ class StatisticsWriter {
     JsonValue json = JsonValue::Object();
     json.Set("tensors", sparse.cells.count())
         .Set("invalid", sparse.invalid)
-        .Set("shape", JsonValue::ListOf(sparse.shape,
-                                        [](const Extremes& size) {
-                                          return RangeJson(size.min, size.max, Kind::kInt64);
-                                        }))
+        .Set("shape", ShapeJson(sparse.shape))
         .Set("shapeInferred", sparse.shape_inferred)
         .Set("entries", ExtremesJson(sparse.entries))
         .Set("totalEntries", sparse.total_entries)

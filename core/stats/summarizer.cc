@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "tensorwire/detect/record_tensors.h"
+
 namespace tensorwire {
 namespace {
 
@@ -91,9 +93,13 @@ void Summarizer::NoteTensorInRecord(PaddedBytes record) {
 }
 
 void Summarizer::NoteTensorsInFeatures() {
-  const auto all = FindStoredTensors(parser().view(), parser().names(), kSearchLimits);
+  const auto all = TensorsOf(parser(), declared_, declared_.empty() ? kSearchLimits : Limits());
   if (!all.ok()) return;
   for (const StoredTensor& stored : *all) {
+    // A list that metadata describes is no news, and one that does not fit has no dtype.
+    const bool is_list = stored.declared != nullptr &&
+                         stored.declared->encoding == DeclaredTensor::Encoding::kValues;
+    if (stored.misfit >= Misfit::kShape || (is_list && stored.rank() < 2)) continue;
     const NameId name = stored.features[0];
     const FeatureSummary& first =
         (stored.in_feature_lists ? totals_.feature_lists : totals_.features)[name];

@@ -8,6 +8,9 @@ namespace tensorwire {
 
 class Summarizer : public Sink {
  public:
+  // `declared` is in the byte order of its names.
+  explicit Summarizer(std::vector<DeclaredTensor> declared = {}) : declared_(std::move(declared)) {}
+
   Parsing Prepare(ParseOptions& /*options*/) const override { return Parsing::kDetected; }
   Status Add(const Record& record, Payload payload) override;
   // Of all the records so far.
@@ -21,6 +24,7 @@ class Summarizer : public Sink {
   void NoteTensorsInFeatures();
   void NoteTensor(const StoredTensor& stored, uint64_t present, uint64_t filled, bool is_filled);
 
+  std::vector<DeclaredTensor> declared_;
   bool worth_searching_ = false;  // Whether the record is among the first few to have some name.
   Summary totals_;                // With its features by NameId, and some of them unused.
   ByteBuffer scratch_;

@@ -38,16 +38,7 @@ struct Selection {
 // Adds what a slice chooses, by Python's rules, from the `size` elements at `begin`. Returns how
 // many.
 size_t AddSlice(const KeyPart& slice, size_t begin, int64_t size, Selection& out) {
-  const int64_t step = std::clamp<int64_t>(slice.step.value_or(1), -size - 1, size + 1);
-  const int64_t low = step > 0 ? 0 : -1;
-  const auto bound = [&](std::optional<int64_t> given, bool at_end) {
-    return given    ? std::clamp(*given < 0 ? *given + size : *given, low, size + low)
-           : at_end ? size + low
-                    : low;
-  };
-  const int64_t start = bound(slice.start, step < 0);
-  const int64_t count = std::max<int64_t>(
-      (bound(slice.stop, step > 0) - start + step + (step > 0 ? -1 : 1)) / step, 0);
+  const auto [start, step, count] = RangeOf(slice, size);
   if (step == 1) out.Add(begin + start, count);
   for (int64_t i = 0; step != 1 && i < count; ++i) out.Add(begin + start + i * step, 1);
   return count;

@@ -61,6 +61,19 @@ Result<KeyPart> ParsePart(std::string_view& text) {
 
 }  // namespace
 
+SliceRange RangeOf(const KeyPart& slice, int64_t size) {
+  const int64_t step = std::max(slice.step.value_or(1), -INT64_MAX);
+  const int64_t low = step > 0 ? 0 : -1;
+  const auto bound = [&](std::optional<int64_t> given, bool at_end) {
+    return given    ? std::clamp(*given < 0 ? *given + size : *given, low, size + low)
+           : at_end ? size + low
+                    : low;
+  };
+  const int64_t start = bound(slice.start, step < 0);
+  const int64_t span = (bound(slice.stop, step > 0) - start) * (step > 0 ? 1 : -1);
+  return {start, step, span > 0 ? (span - 1) / std::abs(step) + 1 : 0};
+}
+
 Result<std::vector<KeyPart>> ParseKey(std::string_view text) {
   text = Trim(text);
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);

@@ -5,6 +5,7 @@
 #include "tensorwire/array/take.h"
 #include "tensorwire/columns/batch_encoder.h"
 #include "tensorwire/query/number.h"
+#include "tensorwire/tensor/tensor.h"
 
 namespace tensorwire {
 namespace {
@@ -28,6 +29,17 @@ Array IndexColumn(const RangeIndex& index, uint64_t first_row, size_t rows) {
   for (uint64_t row = first_row; row < first_row + rows; ++row)
     values.Push(index.start + row * index.step);
   return Array::Primitive(DType::kInt64, values.Finish());
+}
+
+// For each row that has a tensor.
+Array ShapeColumn(Int64Span shape, const Array& tensors) {
+  ListBuilder lists;
+  ByteBuffer sizes;
+  for (size_t row = 0; row < tensors.length; ++row) {
+    tensors.IsValid(row) ? lists.Add(shape.size()) : lists.AddNulls(1);
+    if (tensors.IsValid(row)) sizes.Append(AsBytes(shape));
+  }
+  return lists.Finish(Array::Primitive(DType::kInt64, sizes.Finish()));
 }
 
 }  // namespace
@@ -104,6 +116,9 @@ Status ArrowEncoder::EncodeFeatures(const Array& rows) {
     if ((leaf.field->signs & SignsOf(Sign::kText)) != 0 && values.IsBinary())
       observer_.Note(i, Sign::kBinary);
     TW_ASSIGN(std::vector<Array> columns, values.ToColumns(plan, encoding_.fills_nulls));
+    if (const std::string name = plan.name + "/shape";
+        !leaf.shape.empty() && !leaf_names_.Find(name))
+      batch.features.AddField(name, ShapeColumn(leaf.shape, columns[0]));
     for (Array& column : columns)
       (leaf.depth == 2 ? batch.feature_lists : batch.features)
           .AddField(plan.name, std::move(column));

@@ -2,8 +2,10 @@
 
 #include <charconv>
 
+#include "tensorwire/base/json.h"
 #include "tensorwire/example/name_table.h"
 #include "tensorwire/table/pandas.h"
+#include "tensorwire/tensor/tensor.h"
 
 namespace tensorwire {
 namespace {
@@ -96,6 +98,22 @@ bool ParseTime(std::string_view format, ArrowField& field) {
   return true;
 }
 
+Status ParseTensorShape(std::string_view metadata, ArrowField& field) {
+  const Result<JsonValue> json = JsonValue::Parse(metadata);
+  if (!json.ok()) return Damaged(field);
+  for (const JsonValue& size : (*json)["shape"].items()) field.shape.push_back(size.integer());
+  const Result<int64_t> count = ElementCount(field.shape);
+  if (!count.ok() || *count != field.width) return Damaged(field);
+  if (field.shape.size() < 2) field.shape.clear();
+  const std::span<const JsonValue> order = (*json)["permutation"].items();
+  for (const JsonValue& axis : order) {
+    if (axis.integer() == &axis - order.data()) continue;
+    field = {.name = field.name, .format = "permuted", .signs = SignsOf(kUnsupported)};
+    break;
+  }
+  return {};
+}
+
 Status ParseFixedSize(const ArrowSchema& schema, ArrowField& field) {
   const std::vector<int32_t> numbers = ParametersOf(field.format);
   if (numbers.empty() || numbers[0] < 0) return Damaged(field);
@@ -116,6 +134,8 @@ Status ParseFixedSize(const ArrowSchema& schema, ArrowField& field) {
   } else if (field.format == "w:12" && extension == "tensorwire.int96") {
     field.meaning = ArrowField::Meaning::kInt96;
     field.signs = SignsOf(kTimestamp, kNanoseconds);
+  } else if (extension == "arrow.fixed_shape_tensor") {
+    return ParseTensorShape(MetadataOf(schema, "ARROW:extension:metadata"), field);
   } else if (field.format[0] == 'w') {
     field.signs = SignsOf(kBinary);
   }
@@ -163,6 +183,7 @@ void AddLeaves(const ArrowField& field, ArrowLeaf place, std::vector<ArrowLeaf>&
     place.field = &field;
     return leaves.push_back(std::move(place));
   }
+  if (place.depth == 0) place.shape = field.shape;
   place.depth += field.storage < Storage::kStruct ? 1 : 0;
   for (uint32_t i = 0; i < field.children.size(); ++i) {
     ArrowLeaf inner = place;
@@ -184,6 +205,7 @@ bool MarkWanted(ArrowField& field, const std::function<bool()>& wants_next_leaf)
 std::string_view NameOfUnsupported(std::string_view format) {
   return format.starts_with("ti")   ? "intervals"
          : format.starts_with("+u") ? "a union"
+         : format == "permuted"     ? "tensors whose axes are permuted"
          : format == "+r"           ? "run-end encoded values"
          : format.starts_with("+v") ? "list views"
                                     : "an unknown type";
@@ -209,7 +231,7 @@ Result<ArrowTable> ArrowTable::Of(const ArrowSchema& schema, std::optional<uint6
 TableEvidence ArrowTable::Evidence() const {
   NameTable names;
   Observer observer;
-  observer.Resize(leaves_.size() + 1);
+  observer.Resize(2 * leaves_.size() + 1);
   for (const ArrowLeaf& leaf : leaves_) {
     const size_t known = names.size();
     const NameId column = *names.Intern(leaf.name);
@@ -219,6 +241,10 @@ TableEvidence ArrowTable::Evidence() const {
                      NameOfUnsupported(leaf.field->format));
     observer.NoteAll(column,
                      leaf.field->signs | SignsOf(kName, leaf.depth == 2 ? kListOfLists : kName));
+  }
+  for (const ArrowLeaf& leaf : leaves_) {
+    if (leaf.shape.empty() || names.Find(leaf.name + "/shape")) continue;
+    observer.NoteAll(*names.Intern(leaf.name + "/shape"), SignsOf(kName, kInteger));
   }
   if (index_) observer.NoteAll(*names.Intern(index_->name), SignsOf(kName, kInteger));
   return observer.Take([&](uint32_t column, ColumnEvidence& found) { found.name = names[column]; });

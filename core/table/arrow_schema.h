@@ -37,7 +37,8 @@ struct ArrowField {
   int32_t scale = 0;             // Of a decimal.
   int64_t nanoseconds = 0;       // In one unit of a time.
   Signs signs = 0;               // What the type alone shows.
-  bool is_wanted = true;         // If not, it is read as nulls.
+  std::vector<int64_t> shape;  // Of a fixed list that is Arrow's fixed_shape_tensor, above rank 1.
+  bool is_wanted = true;       // If not, it is read as nulls.
   std::vector<ArrowField> children;
 };
 
@@ -46,6 +47,7 @@ struct ArrowLeaf {
   std::vector<uint32_t> route;  // The position of its field in each struct, from the table's own.
   int depth = 0;                // How many lists are around the values.
   const ArrowField* field = nullptr;
+  std::vector<int64_t> shape;  // If its lists are tensors. It becomes the feature NAME/shape.
 };
 
 // An index that pandas has described in the metadata, and not stored.

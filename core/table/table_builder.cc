@@ -13,11 +13,13 @@ Array Converted(const Array& values, DType dtype, Convert convert) {
 }
 
 // A RowChecker has seen that each value fits.
-Array Typed(Array column, RowType type, bool as_printed) {
+Array Typed(Array column, const RowField& field, bool as_printed) {
+  const RowType type = field.type;
   if (column.layout == Layout::kList) {
-    column.children[0] = Typed(column.child(), type, as_printed);
+    column.children[0] = Typed(column.child(), field, as_printed);
     return column;
   }
+  if (field.is_unsigned) return Array::Primitive(DType::kUint64, column.values);
   const auto same = [](int64_t value) { return value; };
   if (type == RowType::kInteger) return Converted<int32_t, int64_t>(column, DType::kInt32, same);
   if (type == RowType::kBoolean) return Converted<uint8_t, int64_t>(column, DType::kBool, same);
@@ -39,7 +41,10 @@ Result<Array> AsScalars(const Array& lists, const std::string& name) {
   Array values = lists.child();
   if (lists.validity.empty()) return values;
   ByteBuffer slots;
-  if (values.layout == Layout::kBinary) {
+  if (values.layout == Layout::kStruct) {
+    for (Array& field : values.children)
+      field = *AsScalars(Array::List(lists.offsets, field, lists.validity), name);
+  } else if (values.layout != Layout::kPrimitive) {
     for (size_t row = 0; row <= lists.length; ++row)
       slots.Push<int32_t>(values.Begin(lists.Begin(row)));
     values.offsets = slots.Finish();
@@ -89,7 +94,7 @@ Array TableBuilder::FinishTable() {
         std::lower_bound(part.names.begin(), part.names.end(), field.name) - part.names.begin();
     const bool is_there = at < part.names.size() && part.names[at] == field.name;
     Array column = Typed(Conformed(is_there ? &part.children[at] : nullptr, type, table.length),
-                         field.type, as_printed_.Find(field.name).has_value());
+                         field, as_printed_.Find(field.name).has_value());
     table.AddField(field.name, field.is_scalar() ? std::move(*AsScalars(column, field.name))
                                                  : std::move(column));
   }

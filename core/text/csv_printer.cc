@@ -62,35 +62,37 @@ void CsvPrinter::WriteCell(uint32_t field, const Found& found) {
   if (column.is_scalar()) {
     // A number needs no quotes.
     const FeatureView& feature = found.features[0];
-    if (column.type == RowType::kLong) return AppendInteger(OnlyInt64(feature), out_);
+    if (column.type == RowType::kLong && !column.is_unsigned)
+      return AppendInteger(OnlyInt64(feature), out_);
     if (feature.kind == Kind::kFloat)
       return AppendFloat(Load<float>(feature.data.data()), out_, Style::kJavaScript);
-    WriteValue(ValueCursor(found.features).Next(), column.type, false);
+    WriteValue(ValueCursor(found.features).Next(), column, false);
     if (column.kind() != Kind::kBytes) return;
     if (column.type == RowType::kString) NoteForm(field, begin);
   } else if (!found.is_list) {
-    WriteList(found.features[0], column.type);
+    WriteList(found.features[0], column);
   } else {
     out_.Push('[');
     for (const FeatureView& step : found.features) {
       if (&step != found.features.data()) out_.Push(',');
-      WriteList(step, column.type);
+      WriteList(step, column);
     }
     out_.Push(']');
   }
   QuoteFrom(begin, false);
 }
 
-void CsvPrinter::WriteList(const FeatureView& feature, RowType type) {
+void CsvPrinter::WriteList(const FeatureView& feature, const RowField& column) {
   out_.Push('[');
   for (ValueCursor cursor({&feature, 1}); cursor.left() > 0;) {
-    WriteValue(cursor.Next(), type, true);
+    WriteValue(cursor.Next(), column, true);
     if (cursor.left() > 0) out_.Push(',');
   }
   out_.Push(']');
 }
 
-void CsvPrinter::WriteValue(const Value& value, RowType type, bool in_list) {
+void CsvPrinter::WriteValue(const Value& value, const RowField& column, bool in_list) {
+  const RowType type = column.type;
   if (type == RowType::kString) {
     in_list ? AppendJsonString(value.text, out_, Style::kJavaScript) : WriteText(value.text);
   } else if (type == RowType::kBinary) {
@@ -101,6 +103,8 @@ void CsvPrinter::WriteValue(const Value& value, RowType type, bool in_list) {
     out_.Append("\"}");
   } else if (type == RowType::kBoolean) {
     out_.Append(value.integer != 0 ? "true" : "false");
+  } else if (column.is_unsigned) {
+    AppendInteger(static_cast<uint64_t>(value.integer), out_);
   } else if (value.kind == Kind::kInt64) {
     AppendInteger(value.integer, out_);
   } else {

@@ -31,8 +31,8 @@ class CsvPrinter : public Sink {
 
  private:
   void WriteCell(uint32_t field, const Found& found);
-  void WriteList(const FeatureView& feature, RowType type);
-  void WriteValue(const Value& value, RowType type, bool in_list);
+  void WriteList(const FeatureView& feature, const RowField& column);
+  void WriteValue(const Value& value, const RowField& column, bool in_list);
   void WriteText(std::string_view text);
   void NoteForm(uint32_t field, size_t cell_begin);
   void QuoteFrom(size_t cell_begin, bool is_name);

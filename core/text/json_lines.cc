@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tensorwire/detect/raw_array.h"
+#include "tensorwire/structured/slice_tensor.h"
 #include "tensorwire/text/json_selection.h"
 #include "tensorwire/text/json_tensors.h"
 #include "tensorwire/text/protobuf_tree.h"
@@ -26,12 +26,10 @@ Status JsonLinesPrinter::Add(const Record& record, Payload payload) {
 
 Status JsonLinesPrinter::WriteExample(Payload payload) {
   const ExampleView& view = parser().view();
-  if (!options_.select.empty())
-    return WriteSelection(view, parser().names(), options_.select, json_);
-  if (options_.tensors && !options_.proto_json) {
-    TW_ASSIGN(tensors_, FindStoredTensors(view, parser().names(), options_.limits));
-    FindRawArrays(view, parser().whole_view(), parser().names(), tensors_);
-    TW_TRY(ApplyDeclared(options_.declared, view, parser().names(), options_.limits, tensors_));
+  if (options_.tensors && !options_.proto_json) TW_TRY(FindTensors());
+  if (!options_.select.empty()) {
+    TW_ASSIGN(const bool is_tensor, WriteSliceOfTensor());
+    return is_tensor ? Status() : WriteSelection(view, parser().names(), options_.select, json_);
   }
   const bool sequence = payload == Payload::kSequenceExample || view.is_sequence;
   if (options_.proto_json) {
@@ -46,6 +44,36 @@ Status JsonLinesPrinter::WriteExample(Payload payload) {
     WriteFeatures(view);
   }
   return {};
+}
+
+// A declaration that does not fit is more likely the user's mistake than the data's, so it is an
+// error.
+[[gnu::cold]] Status JsonLinesPrinter::FindTensors() {
+  TW_ASSIGN(tensors_, TensorsOf(parser(), options_.declared, options_.limits));
+  for (const StoredTensor& stored : tensors_) {
+    if (stored.misfit == Misfit::kDeclared) return CheckFits(stored);
+  }
+  return {};
+}
+
+[[gnu::cold]] Result<bool> JsonLinesPrinter::WriteSliceOfTensor() {
+  const Key key = options_.select;
+  if (options_.tensors && key[0].type != KeyPart::Type::kName)
+    return InvalidArgument(
+        "with tensors, a name must follow the records in the key, as in :, \"x\", 0");
+  for (StoredTensor& stored : tensors_) {
+    if (stored.name != key[0].name) continue;
+    if (key.size() > 1) TW_TRY(CheckFits(stored));
+    for (size_t i = 0; key.size() > 1 && i < stored.dense.size(); ++i) {
+      TW_ASSIGN(stored.dense[i], SliceTensor(stored.dense[i], key.subspan(1)));
+    }
+    for (size_t i = 0; key.size() > 1 && i < stored.sparse.size(); ++i) {
+      TW_ASSIGN(stored.sparse[i], SliceTensor(stored.sparse[i], key.subspan(1)));
+    }
+    WriteStoredTensor(stored, json_);
+    return true;
+  }
+  return false;
 }
 
 [[gnu::cold]] Status JsonLinesPrinter::WriteOther(PaddedBytes record, Payload payload) {

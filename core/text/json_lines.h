@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "tensorwire/detect/declared_tensor.h"
 #include "tensorwire/detect/field_readings.h"
+#include "tensorwire/detect/record_tensors.h"
 #include "tensorwire/example/name_order.h"
 #include "tensorwire/example/sink.h"
 #include "tensorwire/structured/key.h"
@@ -40,6 +40,9 @@ class JsonLinesPrinter : public Sink {
 
  private:
   Status WriteExample(Payload payload);
+  Status FindTensors();
+  // Returns whether the key begins with the name of one of the record's tensors.
+  Result<bool> WriteSliceOfTensor();
   Status WriteOther(PaddedBytes record, Payload payload);
   bool WriteAsTensor(NameId name, bool is_list);
   void WriteProtoJson(const ExampleView& view, bool sequence);

@@ -1,6 +1,7 @@
 #include "tensorwire/text/json_tensors.h"
 
 #include "tensorwire/detect/declared_tensor.h"
+#include "tensorwire/tensor/elements.h"
 #include "tensorwire/tensor/half.h"
 
 namespace tensorwire {
@@ -13,13 +14,11 @@ void WriteFloat(const uint8_t* at, size_t size, JsonWriter& json) {
 void WriteElement(const Tensor& tensor, size_t i, JsonWriter& json) {
   const DTypeInfo& info = Info(tensor.dtype);
   const uint8_t* at = tensor.values.values.data() + i * info.size;
-  const int unused_bits = 64 - 8 * info.size;
   switch (info.family) {
     case Family::kSigned:
-      return AppendInteger(static_cast<int64_t>(Load<uint64_t>(at) << unused_bits) >> unused_bits,
-                           json.out());
+      return AppendInteger(IntegerAt(tensor.values, i), json.out());
     case Family::kUnsigned:
-      return AppendInteger(Load<uint64_t>(at) << unused_bits >> unused_bits, json.out());
+      return AppendInteger(static_cast<uint64_t>(IntegerAt(tensor.values, i)), json.out());
     case Family::kBool:
       return json.out().Append(*at != 0 ? "true" : "false");
     case Family::kHalf:
@@ -81,6 +80,8 @@ void WriteDenseTensor(const Tensor& tensor, JsonWriter& json, const StoredTensor
              ",\"shape\":", ListText(tensor.shape)));
   if (declared != nullptr && !declared->image_shape.empty())
     json.out().Append(StrCat(",\"imageShape\":", ListText(declared->image_shape)));
+  if (stored != nullptr && !stored->invalid.empty())
+    json.out().Append(StrCat(",\"invalid\":", Quoted(stored->invalid)));
   json.out().Append(",\"values\":");
   WriteNested(tensor, json);
   if (declared != nullptr && !declared->classes.empty() && tensor.dtype == DType::kInt64) {

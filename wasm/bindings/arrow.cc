@@ -126,12 +126,6 @@ class Encoder {
   std::optional<Tree<ArrowArray>> batch_;
 };
 
-std::unique_ptr<SinkHandle> TableSink(const val& options) {
-  const auto take = [](TableBuilder& builder) { return Packed(std::array{builder.FinishTable()}); };
-  return MakeSink<TableBuilder>(options, take, SchemaAt(options), NamesFrom(options["doubles"]),
-                                BatchSizeFrom(options));
-}
-
 val Scalars(const val& lists, const std::string& name) {
   return ToJs(AsScalars(ArrayFrom(lists), name), [](const Array& values) { return ToJs(values); });
 }
@@ -144,7 +138,6 @@ EMSCRIPTEN_BINDINGS(arrow) {
       .function("begin", &Encoder::Begin)
       .function("next", &Encoder::Next);
   emscripten::function("describeTable", &DescribeTable);
-  emscripten::function("tableSink", &TableSink);
   emscripten::function("asScalars", &Scalars);
 }
 

@@ -62,6 +62,7 @@ val ToJs(const JsonValue& json) {
   if (json.is(kBoolean)) return val(json.integer() != 0);
   if (json.is(kText)) return Text(json.text());
   if (json.is(kList)) return List(json.items(), [](const JsonValue& item) { return ToJs(item); });
+  if (json.is_unsigned()) return val(static_cast<uint64_t>(json.integer()));
   if (!json.is(kObject))
     return json.integer() > kLargestSafe || json.integer() < -kLargestSafe ? val(json.integer())
                                                                            : val(json.real());

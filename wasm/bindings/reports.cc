@@ -28,7 +28,7 @@ ReportContext ContextFrom(const val& context) {
                         EnumAt<uint64_t>(one, "records").value_or(0),
                         EnumAt<KnownMessage>(one, "message").value_or(KnownMessage::kNone)};
   };
-  return {VectorFrom(context["files"], file), VectorFrom(context["declared"], DeclaredFrom)};
+  return {VectorFrom(context["files"], file), DeclaredAt(context)};
 }
 
 val ReadReference(const val& json, const val& options) {
@@ -63,7 +63,8 @@ CheckOptions ChecksFrom(const val& checks, const Limits& limits) {
 std::unique_ptr<SinkHandle> ProfileSink(const val& options) {
   ProfileOptions profile = {.values = FlagAt(options, "values"),
                             .group_by = OptionalTextAt(options, "by"),
-                            .identity = NamesAt(options, "identity")};
+                            .identity = NamesAt(options, "identity"),
+                            .declared = DeclaredAt(options)};
   if (!options["checks"].isUndefined())
     profile.checks = ChecksFrom(options["checks"], LimitsFrom(options["limits"]));
   const auto take = [](Profiler& profiler) {
@@ -79,10 +80,13 @@ val FinishProfile(SinkHandle& handle) {
 }
 
 std::unique_ptr<SinkHandle> SummarySink(const val& options) {
-  return MakeSink<Summarizer>(options, [](Summarizer& sink) {
-    Summary summary = sink.summary();
-    return ToJs(Archive::Write(summary));
-  });
+  return MakeSink<Summarizer>(
+      options,
+      [](Summarizer& sink) {
+        Summary summary = sink.summary();
+        return ToJs(Archive::Write(summary));
+      },
+      DeclaredAt(options));
 }
 
 template <typename State>
@@ -132,8 +136,7 @@ val FaultsOfRecord(const val& list, bool has_features) {
   RecordInspector inspector;
   const std::vector<RecordFault> faults =
       has_features && parser.Parse(records.BytesAt(0)).ok()
-          ? inspector.FaultsOf(parser.view(), parser.names(),
-                               inspector.SparseTensorsOf(parser.view(), parser.names()))
+          ? inspector.FaultsOf(parser.view(), parser.names(), inspector.TensorsOf(parser))
           : FaultsOfOtherRecord(records.BytesAt(0));
   return List(faults, [](const RecordFault& fault) {
     return Object({{"detail", Text(fault.detail)}, {"box", val(fault.box)}});

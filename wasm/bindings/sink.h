@@ -36,7 +36,7 @@ std::unique_ptr<SinkHandle> MakeSink(const val& options, TakeFrom /*take*/,
 val TakeBatch(ColumnBuilder& builder);
 std::vector<KeyPart> KeyFrom(const val& key);
 Edits EditsFrom(const val& edits);
-DeclaredTensor DeclaredFrom(const val& one);
+std::vector<DeclaredTensor> DeclaredAt(const val& options);
 // No fields for empty DDL. Any other is one that parseRowSchema has accepted.
 RowSchema SchemaAt(const val& options);
 // The expression has passed NamesInExpression.

@@ -1,7 +1,8 @@
 // Sparse tensors, and finding tensors in records.
 
+#include "sink.h"
 #include "tensor.h"
-#include "tensorwire/detect/raw_array.h"
+#include "tensorwire/detect/record_tensors.h"
 #include "tensorwire/example/example_parser.h"
 #include "tensorwire/sparse/checkpoint.h"
 #include "tensorwire/sparse/ops.h"
@@ -86,20 +87,20 @@ val Restore(const val& checkpoint, uint64_t fingerprint, int64_t cardinality) {
 }
 
 // In a list of bytes values; failing that, in its one value as a record.
-Result<std::vector<StoredTensor>> Find(const Array& strings, bool is_record, const Limits& limits,
-                                       ExampleParser& parser) {
+Result<std::vector<StoredTensor>> Find(const Array& strings, bool is_record,
+                                       std::span<const DeclaredTensor> declared,
+                                       const Limits& limits, ExampleParser& parser) {
   std::vector<Bytes> values;
   for (size_t i = 0; i < strings.length; ++i) values.push_back(strings.BytesAt(i));
   TW_ASSIGN(std::optional<StoredTensor> stored, FindTensorsInValues(values, limits));
   if (stored) return std::vector{std::move(*stored)};
   if (!is_record || !parser.Parse(strings.BytesAt(0)).ok()) return std::vector<StoredTensor>();
-  Result<std::vector<StoredTensor>> found =
-      FindStoredTensors(parser.view(), parser.names(), limits);
-  if (found.ok()) FindRawArrays(parser.view(), parser.view(), parser.names(), *found);
-  return found;
+  return TensorsOf(parser, declared, limits);
 }
 
-val FindTensors(const val& list, bool is_record, const val& limits) {
+val FindTensors(const val& list, bool is_record, const val& options) {
+  const val limits = options["limits"];
+  const std::vector<DeclaredTensor> declared = DeclaredAt(options);
   ExampleParser parser({.limits = LimitsFrom(limits)});
   const auto convert = [&](const StoredTensor& stored) {
     return Object({{"name", Text(stored.name)},
@@ -113,7 +114,7 @@ val FindTensors(const val& list, bool is_record, const val& limits) {
                    {"dense", List(stored.dense, TensorToJs)},
                    {"sparse", List(stored.sparse, SparseToJs)}});
   };
-  return ToJs(Find(StringsFrom(list), is_record, LimitsFrom(limits), parser),
+  return ToJs(Find(StringsFrom(list), is_record, declared, LimitsFrom(limits), parser),
               [&](const std::vector<StoredTensor>& all) { return List(all, convert); });
 }
 

@@ -2,14 +2,19 @@
 
 #include "sink.h"
 #include "tensor.h"
+#include "tensorwire/table/tensor_table.h"
 #include "tensorwire/text/csv_printer.h"
 #include "tensorwire/text/json_lines.h"
 
 namespace tensorwire::js {
-DeclaredTensor DeclaredFrom(const val& one) {
-  return {TextAt(one, "name"),          *EnumAt<DType>(one, "dtype"),
-          ShapeFrom(one["shape"]),      *EnumAt<DeclaredTensor::Encoding>(one, "encoding"),
-          ShapeFrom(one["imageShape"]), NamesFrom(one["classes"])};
+
+std::vector<DeclaredTensor> DeclaredAt(const val& options) {
+  return VectorFrom(options["declared"], [](const val& one) -> DeclaredTensor {
+    return {TextAt(one, "name"),          *EnumAt<DType>(one, "dtype"),
+            ShapeFrom(one["shape"]),      *EnumAt<DeclaredTensor::Encoding>(one, "encoding"),
+            ShapeFrom(one["imageShape"]), NamesFrom(one["classes"]),
+            NamesFrom(one["parts"])};
+  });
 }
 
 namespace {
@@ -36,7 +41,7 @@ std::unique_ptr<SinkHandle> JsonSink(const val& options) {
                   .tensors = FlagAt(options, "tensors"),
                   .select = KeyFrom(options["select"]),
                   .limits = LimitsFrom(options["limits"]),
-                  .declared = VectorFrom(options["declared"], DeclaredFrom),
+                  .declared = DeclaredAt(options),
                   .message = VectorFrom(options["types"], MessageTypeFrom),
                   .texts = NamesFrom(options["texts"])});
 }
@@ -48,7 +53,8 @@ std::unique_ptr<SinkHandle> CsvSink(const std::string& ddl, const val& options) 
     return Arrays({Array::Primitive(DType::kUint8, lines.text),
                    Array::Primitive(DType::kUint8, lines.forms)});
   };
-  return MakeSink<CsvPrinter>(options, take, std::move(*ParseRowSchema(ddl)),
+  return MakeSink<CsvPrinter>(options, take,
+                              WithUnsigned(std::move(*ParseRowSchema(ddl)), DeclaredAt(options)),
                               TextAt(options, "delimiter")[0]);
 }
 

@@ -98,7 +98,7 @@ const OPTIONS = {
       "for http(s) inputs, as in 'Authorization: Bearer …'; may be repeated",
     ).argParser(repeated),
   skipDamage: () =>
-    new Option("--skip-damage", "read on after damage, with a warning for each stretch lost"),
+    new Option("--skip-damage", "read on after damage, with a warning for each byte range lost"),
   allow: () =>
     new Option(
       "--allow <what>",
@@ -154,6 +154,13 @@ const OPTIONS = {
   quoting: () =>
     new Option("--quoting", "in CSV input a quoted cell may span lines that look like rows"),
   noQuoting: () => new Option("--no-quoting", "take quotes in CSV input for ordinary characters"),
+  sparseAs: () =>
+    choice("--sparse-as <form>", "store a sparse matrix's rows as a serialized tensor, or as three features", ["serialized", "features"]),
+  width: () => number("--width <n>", "of libsvm input (default: its largest index plus one)"),
+  raw: () =>
+    new Option("--raw <layout>", "the dtype and shape of a feature, as in 'x=float32[2,3]'; may be repeated").argParser(repeated),
+  sparse: () =>
+    new Option("--sparse <parts>", "a sparse tensor's features, as in 'x=indices,values,shape'; may be repeated").argParser(repeated),
   fillNull: () => new Option("--fill-null", 'write 0, NaN or "" for a null inside a list'),
 };
 
@@ -168,6 +175,8 @@ export const TABLE_FLAGS = [
   "quoting",
   "noQuoting",
   "fillNull",
+  "sparseAs",
+  "width",
 ] as const;
 
 /** For a command that reads tables as well as TFRecord. */
@@ -180,6 +189,8 @@ export const REPORT_OPTIONS = [
   "where",
   "limit",
   "features",
+  "raw",
+  "sparse",
   "skipDamage",
   "allow",
   "payload",

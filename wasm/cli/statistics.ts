@@ -11,6 +11,8 @@ const ALL_SHOWN = 10;
 
 type Row = FeatureStatistics & { label: string; group: string };
 
+const kindOf = (dtype: string): Row["kind"] => (dtype.includes("float") ? "float" : "int64");
+
 const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
 /** With four digits, or with as many more as it takes to show the spread of the values. */
@@ -53,8 +55,15 @@ function histogramText({ histogram, kind }: Row, { min, max }: FeatureStatistics
   const cells = Array<number>(cellOf(max) + 1).fill(0);
   for (const one of histogram) {
     const [first, last] = [cellOf(one.min), cellOf(one.max)];
-    for (let cell = first; cell <= last; cell++) cells[cell]! += one.count / (last - first + 1);
+    // A bar that reaches into several cells is shared by how much of it lies in each.
+    const [begin, end] = [above(one.min), above(one.max) + (kind === "int64" ? 1 : 0)];
+    for (let cell = first; cell <= last; cell++) {
+      const inside = Math.min(end, (cell + 1) * width) - Math.max(begin, cell * width);
+      cells[cell]! += first === last ? one.count : (one.count * inside) / (end - begin);
+    }
   }
+  // The last cell of integers may cover fewer of them than the others.
+  if (kind === "int64") cells[cells.length - 1]! *= width / ((above(max) % width) + 1);
   const most = Math.max(...cells);
   return cells.map((count) => bar(count / most)).join("");
 }
@@ -143,6 +152,15 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
     "l",
     (row) => span(row.size ?? null, (one) => size(Number(one))),
   ];
+  const figures: Column<Row>[] = [
+    ["NaN", "r", ({ nan }) => orBlank(nan)],
+    ["infinite", "r", ({ infinite }) => orBlank(infinite)],
+    ["mean", "r", (row) => numberText(row.mean, row, false)],
+    ["std", "r", (row) => numberText(row.std, row, false)],
+    ["min", "r", (row) => numberText(row.min, row)],
+    ["median", "r", (row) => (row.exact || !row.quantiles ? "" : "~") + numberText(row.quantiles?.["0.5"] ?? null, row)],
+    ["max", "r", (row) => numberText(row.max, row)],
+  ];
   const strings = rows.filter((row) => row.kind === "bytes" && !row.images);
   const isMixed = strings.some(({ kinds }) => Object.keys(kinds).length > 1);
   return [
@@ -158,17 +176,7 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
         ...named("numbers"),
         kind,
         ...presence,
-        ["NaN", "r", ({ nan }) => orBlank(nan)],
-        ["infinite", "r", ({ infinite }) => orBlank(infinite)],
-        ["mean", "r", (row) => numberText(row.mean, row, false)],
-        ["std", "r", (row) => numberText(row.std, row, false)],
-        ["min", "r", (row) => numberText(row.min, row)],
-        [
-          "median",
-          "r",
-          (row) => (row.exact ? "" : "~") + numberText(row.quantiles?.["0.5"] ?? null, row),
-        ],
-        ["max", "r", (row) => numberText(row.max, row)],
+        ...figures,
         distinct,
         ["histogram", "l", (row) => histogramText(row, wholes.get(row)!)],
       ],
@@ -199,6 +207,16 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
       ],
     ),
     ...section(
+      rows.flatMap((row) => (row.tensor ? { ...row, ...(row.tensor.elements && { ...row.tensor.elements, kind: kindOf(row.tensor.dtype) }) } : [])),
+      [
+        ...named("tensors"),
+        ["dtype", "l", ({ tensor }) => tensor!.dtype],
+        ["count", "r", ({ tensor }) => grouped(tensor!.tensors)],
+        ["shape", "l", ({ tensor }) => `[${tensor!.shape.map((sizes) => span(sizes)).join(", ")}]`],
+        ...figures,
+      ],
+    ),
+    ...section(
       rows.filter(({ sparse }) => sparse),
       [
         ...named("sparse tensors"),
@@ -220,7 +238,7 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
     ),
     ...section(
       rows.filter((row) =>
-        top === undefined ? hasCommonValues(row) && !row.images && !row.sparse : row.top.length > 0,
+        top === undefined ? hasCommonValues(row) && !row.images && !row.sparse && !row.tensor?.elements : row.top.length > 0,
       ),
       [...named("commonest"), ["values", "l", (row) => commonestText(row, top)]],
     ),

@@ -62,6 +62,7 @@ export {
   type StoredTensor,
   type TensorPlace,
 } from "./values/tensor/find.js";
+export type { TensorOptions } from "./values/tensor/declared.js";
 export { decodeRaw } from "./values/tensor/raw.js";
 export { type Nested, type Scalar, sparseTensor, tensor } from "./values/tensor/from-js.js";
 export {

@@ -24,6 +24,7 @@ export { call, callOn, currentCore, toError } from "./engine/runtime.js";
 export * from "./engine/table-bindings.js";
 export {
   COMPRESSIONS,
+  type Core,
   type CoreMessageType,
   type FrameOptions,
   type Frames,
@@ -89,6 +90,13 @@ export { faultsOfRecord } from "./stats/record.js";
 export { readIfJson, referenceFrom } from "./stats/saved.js";
 export { ArrowEncoder, describeTable } from "./values/table/arrow-encoder.js";
 export { errorAmong, giveRemarks, plainRules, Planner } from "./values/table/planner.js";
+export { declarationsOf } from "./read/declared.js";
+export { readStacked, surveyTensors } from "./read/survey.js";
+export { declaredBy, toCoreDeclared } from "./values/tensor/declared.js";
+export { tensorsIn } from "./values/tensor/find.js";
+export type * from "./engine/matrix-bindings.js";
+export type { Handle, Result } from "./engine/results.js";
+export type { CoreDeclared } from "./engine/stats-bindings.js";
 export { tfdsFeaturesOf } from "./read/pipeline/dataset.js";
 export type { TfdsFeatures } from "./base/types/tfds.js";
 export { runInThreads } from "./read/threads/jobs.js";

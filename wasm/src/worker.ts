@@ -88,7 +88,7 @@ async function* readRange(
     source: split.end === null ? split.file : split,
   });
   if (guessed && !(await isLikeItsFile(input, whole))) throw new Error("another payload");
-  yield* reader.read([input], options, { needs: setup.needs, part });
+  yield* reader.read([input], options, { ...setup.context, part });
 }
 
 async function* doJob({ job }: JobTask): AsyncGenerator<unknown> {

@@ -1,7 +1,7 @@
 // A record as the metadata of TensorFlow Datasets describes it.
 
-import type { TfdsFeatures } from "#internal";
-import type { Example, Feature, Tensor, TfdsFeature } from "tensorwire";
+import { coreLimits, tensorsIn, type TfdsFeatures, toCoreDeclared } from "#internal";
+import { encodeExample, type Example, type Feature, type StoredTensor, type TfdsFeature } from "tensorwire";
 
 /** RLDS stores an episode's steps under this name, each feature with all of them in a row. */
 const STEPS = "steps/";
@@ -40,19 +40,11 @@ export function splitSteps(
   };
 }
 
-/** Numbers in their declared shape, if that has two dimensions or more and fits them. */
-export function declaredTensor(values: Feature, { shape }: TfdsFeature): Tensor | undefined {
-  if (!values || Array.isArray(values) || shape.length < 2) return undefined;
-  const known = product(shape.filter((size) => size >= 0));
-  const sizes = shape.map((size) => (size < 0 ? values.length / known : size));
-  const fits =
-    sizes.every(Number.isInteger) &&
-    product(sizes) === values.length &&
-    shape.indexOf(-1) === shape.lastIndexOf(-1);
-  if (!fits) return undefined;
-  return values instanceof Float32Array
-    ? { dtype: "float32", shape: sizes, values }
-    : { dtype: "int64", shape: sizes, values };
+/** Numbers in their declared shape, if that has two dimensions or more. It has a cause if they do not fit. */
+export function declaredTensor(name: string, values: Feature, layout: TfdsFeature): StoredTensor | undefined {
+  if (!values || Array.isArray(values) || layout.shape.length < 2) return undefined;
+  const declared = toCoreDeclared(new Map([[name, layout]]));
+  return tensorsIn(encodeExample({ [name]: values }), declared, coreLimits({}))[0];
 }
 
 /** The bare elements of a value that has an `encoding`. */

@@ -12,11 +12,6 @@ const MASKS = "image/object/mask";
 const SEGMENTATION = "image/segmentation/class/encoded";
 const MOST_DRAWN = 200;
 
-interface Size {
-  width: number;
-  height: number;
-}
-
 export const isMask = (name: string): boolean => name === MASKS || name === SEGMENTATION;
 
 function stringsOf(features: Example, name: string): Uint8Array[] {
@@ -31,8 +26,8 @@ function cornersOf({ features }: Decoded): number[][] {
   return EDGES.map((edge) => numbersOf(features[`image/object/bbox/${edge}`]));
 }
 
-/** Boxes in pixels are scaled, where the image's size is known, so that they can still be seen. */
-export function boxesOf(record: Decoded, image: Size | undefined): Box[] {
+/** As they are stored, in fractions of the image, even where that puts them outside it. */
+export function boxesOf(record: Decoded): Box[] {
   const { features, badBoxes, declared } = record;
   const edges = cornersOf(record);
   const labels = numbersOf(features["image/object/class/label"] ?? features["objects/label"]);
@@ -42,13 +37,12 @@ export function boxesOf(record: Decoded, image: Size | undefined): Box[] {
   return Array.from({ length }, (_, i) => {
     const corners = edges.map((values) => values[i]!);
     const [xmin, ymin, xmax, ymax] = corners as [number, number, number, number];
-    const { width, height } = Math.max(...corners) >= 2 && image ? image : { width: 1, height: 1 };
     const label = texts[i] || (classes[labels[i]!] ?? String(labels[i] ?? ""));
     return {
-      xmin: Math.min(xmin, xmax) / width,
-      xmax: Math.max(xmin, xmax) / width,
-      ymin: Math.min(ymin, ymax) / height,
-      ymax: Math.max(ymin, ymax) / height,
+      xmin: Math.min(xmin, xmax),
+      xmax: Math.max(xmin, xmax),
+      ymin: Math.min(ymin, ymax),
+      ymax: Math.max(ymin, ymax),
       label,
       colour: Math.abs(labels[i] ?? colourOfName(label)),
       bad: badBoxes.includes(i),

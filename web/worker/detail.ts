@@ -1,7 +1,7 @@
 // A record as the detail pane lists it.
 
 import { WHOLE } from "../inspect/index.js";
-import type { Feature } from "tensorwire";
+import type { Feature, StoredForm } from "tensorwire";
 import { asText, count, featureKey } from "../shared/format.js";
 import type { Detail, FeatureDetail } from "../shared/model.js";
 import { annotationsOf, boxesOf } from "./annotations.js";
@@ -12,11 +12,13 @@ import { memberCount } from "./tensors.js";
 
 const LONGEST_LISTED_TEXT = 2000;
 
-const FORMS = {
+/** The other forms are made of several features. */
+const FORMS: Partial<Record<StoredForm, string>> = {
   tensor: "serialize_tensor",
   sparseTriple: "serialize_sparse",
   sparseInTensor: "serialize_sparse inside serialize_tensor",
-  raw: "shaped by the metadata",
+  raw: "bare elements",
+  declared: "shaped by the metadata",
 };
 
 function valuesDetail(record: Decoded, name: string, values: Feature): FeatureDetail {
@@ -67,7 +69,7 @@ export async function detailOf(
   const features: FeatureDetail[] = [];
   for (const name of Object.keys(record.features).sort()) {
     const stored = record.tensors.get(featureKey(name));
-    if (stored && stored.form !== "sparseSiblings") continue;
+    if (stored && stored.form !== "sparseSiblings" && stored.form !== "sparseCsr") continue;
     const values = record.features[name]!;
     if (Array.isArray(values)) await survey.cell(name, values);
     const plain = {
@@ -83,11 +85,11 @@ export async function detailOf(
   }
   const main = features.find(({ name }) => name === survey.main?.name);
   if (main?.type === "bytes")
-    main.annotations = await annotationsOf(record.features, boxesOf(record, survey.main));
+    main.annotations = await annotationsOf(record.features, boxesOf(record));
 
   const tensors = [...record.tensors].map(([key, stored]): FeatureDetail => {
     const { name, form, sparse, invalid } = stored;
-    const summary = form === "sparseSiblings" ? `from ${stored.features.join(", ")}` : FORMS[form];
+    const summary = FORMS[form] ?? `from ${stored.features.join(", ")}`;
     const total = memberCount(record, stored);
     return {
       name: name || key.slice(1),
@@ -96,7 +98,7 @@ export async function detailOf(
       key,
       count: total,
       sparse: sparse.length > 0,
-      hasCode: form !== "raw" && !invalid,
+      hasCode: (form === "tensor" || (sparse.length > 0 && form !== "sparseCsr")) && !invalid,
       invalid,
     };
   });

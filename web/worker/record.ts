@@ -28,7 +28,7 @@ const NOT_AN_EXAMPLE = "It is not an Example.";
 export interface Decoded {
   features: Example;
   lists: Record<string, Feature[]>;
-  /** By the key of the feature that has their values. Those with a shape from TFDS's metadata have the form "raw". */
+  /** By the key of the feature that has their values. */
   tensors: Map<string, StoredTensor>;
   declared: TfdsFeatures;
   message?: MessageValue | undefined;
@@ -65,12 +65,11 @@ function addFaults(record: Decoded, bytes: Uint8Array, isExample: boolean): void
   }
 }
 
-function addDeclared({ features, declared, tensors }: Decoded): void {
+function addDeclared({ features, declared, tensors, problems }: Decoded): void {
   for (const [name, layout] of declared) {
-    const tensor = declaredTensor(features[name] ?? null, layout);
-    const place = { name, features: [name], inFeatureLists: false, shapeInferred: false };
-    if (tensor)
-      tensors.set(featureKey(name), { ...place, form: "raw", dense: [tensor], sparse: [] });
+    const stored = declaredTensor(name, features[name] ?? null, layout);
+    if (stored?.invalid) problems.push(`${name} ${stored.invalid}.`);
+    else if (stored) tensors.set(featureKey(name), stored);
   }
 }
 
@@ -91,13 +90,13 @@ export async function decodeRecord(
       else [record.features, record.lists] = [features, { ...featureLists, ...lists }];
     }
     addFaults(record, bytes, isExample);
-    addDeclared(record);
     for (const stored of findTensors(isExample ? bytes : [bytes], LIMITS)) {
       const name = stored.features[0] ?? WHOLE;
       // A raw array stays bytes, whose layout can be changed.
       if (stored.form !== "raw")
         record.tensors.set((stored.inFeatureLists ? listKey : featureKey)(name), stored);
     }
+    addDeclared(record);
     const paired = pairing && pairedTensor(record.features, pairing);
     if (paired) record.tensors.set(featureKey(pairing.values), paired);
   });

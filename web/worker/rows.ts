@@ -148,7 +148,7 @@ export async function tileOf(
 ): Promise<Tile> {
   const survey = new Survey(record, side);
   const cell = await survey.cellOf(choice.picture);
-  const boxes = survey.main ? boxesOf(record, survey.main) : [];
+  const boxes = survey.main ? boxesOf(record) : [];
   const caption = choice.caption === undefined ? undefined : await survey.cellOf(choice.caption);
   return {
     number,

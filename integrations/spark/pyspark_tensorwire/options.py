@@ -30,7 +30,7 @@ FILE_FILTERS = ["pathGlobFilter", "modifiedBefore", "modifiedAfter"]
 
 
 def check_names(options: Mapping[str, str]) -> None:
-    """Spark's platforms add options of their own, so only those that were surely meant for us are refused."""
+    """Platforms add options of their own, so only those meant for us are refused."""
     known = {name.lower(): name for name in KNOWN}
     for name in FILE_FILTERS:
         if name.lower() in options:

@@ -7,7 +7,6 @@ import {
   choice,
   examples,
   type ReadFlags,
-  repeated,
   withReporting,
 } from "../options.js";
 import { print } from "../terminal.js";
@@ -40,14 +39,11 @@ export function addCat(program: Command): void {
       "--tensors",
       "decode serialized and sparse tensors, raw arrays, and TFDS's shapes and class names",
     )
-    .option(
-      "--raw <layout>",
-      "decode bare elements, as in 'x=float32[2,3]'; may be repeated",
-      repeated,
-    )
     .option("--full", "do not cut long values on a terminal");
   addOptions(
     command,
+    "raw",
+    "sparse",
     "message",
     "proto",
     "skipDamage",

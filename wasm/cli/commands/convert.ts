@@ -1,4 +1,4 @@
-import { plural } from "#internal";
+import { plural, TABLE_FORMATS } from "#internal";
 import type { Command } from "commander";
 import type { ConvertOptions, ConvertReport } from "tensorwire/convert";
 import { sourceNamed } from "../inputs.js";
@@ -16,7 +16,7 @@ import {
 } from "../options.js";
 import { note, wrongCall } from "../terminal.js";
 
-const FORMATS = ["tfrecord", "jsonl", "csv", "arrow", "parquet", "files"];
+const FORMATS = ["tfrecord", ...TABLE_FORMATS, "files"];
 
 function describe({ records, files }: ConvertReport): string {
   return `${plural(records, "record")} to ${files.length === 1 ? files[0] : plural(files.length, "shard")}`;
@@ -40,9 +40,9 @@ export function addConvert(program: Command): void {
   const command = program
     .command("convert")
     .description(
-      "convert between TFRecord, JSON Lines, CSV, Arrow, Parquet and folders of images or sounds, and event logs to tables; filter, deduplicate, shuffle, split, edit and shard",
+      "convert between TFRecord, JSON Lines, CSV, Arrow, Parquet, sparse matrices, NumPy arrays and folders of images or sounds, and event logs to tables; filter, deduplicate, shuffle, split, edit and shard",
     )
-    .argument("<paths...>", "the inputs, then the output; each name's ending gives its format")
+    .argument("<paths...>", "the inputs, then the output; each name's extension gives its format")
     .usage("[options] <inputs...> <output>");
   addOptions(command, "where")
     .option("--unique", "keep the first of records with the same content")
@@ -93,7 +93,8 @@ export function addConvert(program: Command): void {
       "or of at most so many bytes before compression, as in 100MB",
       byteSize,
     );
-  addOptions(command, ...TABLE_FLAGS)
+  command.option("--tensors", "export tensors as numbers in their shapes, and to files raw pixels as PNG");
+  addOptions(command, "raw", "sparse", ...TABLE_FLAGS)
     .option(
       "--name <pattern>",
       "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number",
@@ -130,6 +131,8 @@ export function addConvert(program: Command): void {
       examples(
         "convert train@8 train.parquet",
         "convert table.csv train.tfrecord.gz",
+        "convert ratings.npz train --shards 8",
+        "convert bridge:train steps.parquet --tensors",
         "convert --from files photos/ photos.tfrecord",
         "convert photos.tfrecord out --to files",
         "convert logs/ scalars.csv",

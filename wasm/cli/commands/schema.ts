@@ -56,14 +56,17 @@ function tensorTable({ tensors }: Schema): string[] {
   if (tensors.length === 0) return [];
   const rows = tensors.map(({ name, form, dtype, rank, features }) => [
     features.length > 0 ? name : "(each record)",
-    `${form === "tensor" || form === "raw" ? "dense" : "sparse"} ${dtype}`,
+    `${form.startsWith("sparse") ? "sparse" : "dense"} ${dtype}`,
     String(rank),
     {
       tensor: "serialize_tensor",
       sparseTriple: "serialize_sparse",
       sparseInTensor: "serialize_tensor of serialize_sparse",
       raw: "bare elements",
+      declared: "as declared",
       sparseSiblings: features.join(", "),
+      sparseCsr: features.join(", "),
+      shapedList: features.join(", "),
     }[form],
   ]);
   return [

@@ -2,7 +2,7 @@
 //
 //   import, unless it is TFRecord ─▶ where, keys, edits ─▶ unique, shuffle, window, sample ─▶ split ─▶ write or export
 
-import { checkForUse, formatOf, type Input, ioError, searchNames, Staging } from "#internal";
+import { checkForUse, declarationsOf, formatOf, type Input, ioError, searchNames, Staging } from "#internal";
 import { type Damage, type Destination, rowFields, type Source } from "tensorwire";
 import { namesInEdits } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
@@ -131,11 +131,15 @@ export async function convert(
   const to = options.to ?? formatOf(nameOfDestination(output));
   const { inputs: opened, from } = await openInputs(inputs, to, options, job);
   await checkForUse(opened, options);
+  const declarations = await declarationsOf([], to === "tfrecord" ? [] : opened, {
+    ...options,
+    onWarning: job.warn,
+  });
   const settings = {
     ...options,
     onDamage: options.skipDamage || options.onDamage ? onDamage : undefined,
   };
-  const plan = planOf(opened, nameOfDestination(output), [from, to], settings);
+  const plan = planOf(opened, nameOfDestination(output), [from, to], settings, declarations);
   let staging = new Staging();
   let targets: Target[] = [];
   let tables: File[] | undefined;

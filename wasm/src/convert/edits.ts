@@ -1,6 +1,7 @@
 // The options `features`, `drop`, `rename` and `cast`, as the core's editor takes them.
 
 import {
+  type CoreDeclared,
   type CoreEdits,
   invalid,
   KINDS,
@@ -59,3 +60,15 @@ export const namesInEdits = ({ keep = [], drop, rename, cast }: CoreEdits): Need
 /** Whether it does more than `features`, which every reader can do by itself. */
 export const changesFeatures = ({ drop, rename, cast }: CoreEdits): boolean =>
   drop.length + rename.length + cast.length > 0;
+
+/** What is declared of the features after the edits. Of one that is cast, it no longer holds. */
+export function renamedDeclarations(
+  declared: readonly CoreDeclared[],
+  renamed: (name: string) => string,
+  { cast }: CoreEdits,
+): CoreDeclared[] {
+  return declared
+    .filter((one) => cast.every(({ name }) => name !== one.name))
+    .map((one) => ({ ...one, name: renamed(one.name), parts: one.parts.map(renamed) }))
+    .sort((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
+}

@@ -20,10 +20,9 @@ import {
 } from "#internal";
 import { inferSchema, type Source, TensorwireError } from "tensorwire";
 import { mediaTypeOf } from "./folder-layout.js";
+import { FORMAT_NAMES } from "./formats.js";
 import type { Job } from "./job.js";
 import type { ConvertOptions, Format } from "./types.js";
-
-const NAMES = { jsonl: "JSON", csv: "CSV", arrow: "Arrow", parquet: "Parquet" };
 
 /** Folders in which a log, and not the listing, says which files are part of the table. */
 const LOGS = { _delta_log: "a Delta Lake", ".hoodie": "an Apache Hudi" };
@@ -88,13 +87,13 @@ export function siftTables(
 ): Promise<readonly Input[]> {
   refuseLoggedTables(found);
   // With --from, text may be in a file of any ending that text has.
-  const mayHoldText = options.from === "csv" || options.from === "jsonl";
+  const mayHoldText = ["csv", "jsonl", "mtx", "libsvm"].includes(options.from!);
   const isOther = (input: Input, name = input.name ?? ""): boolean =>
     isMetadata(input) ||
     (isCompanionName(name) &&
       formatOf(name) !== from &&
       !(mayHoldText && /\.(txt|csv|json)$/i.test(name)));
-  return sift(found, options, job.warn, NAMES[from], isOther);
+  return sift(found, options, job.warn, FORMAT_NAMES[from], isOther);
 }
 
 export async function openInputs(

@@ -5,21 +5,25 @@ import {
   checkChoice,
   checkCount,
   checkOptionNames,
+  type CoreDeclared,
   type CoreEdits,
+  declaredBy,
+  isMatrixFormat,
   identityOf,
   type Input,
   invalid,
   mustBe,
   namesBuiltIn,
   namesIn,
+  type NeededName,
   pairsIn,
   parseSize,
   pumpOptions,
   SOURCE_OPTIONS,
   TABLE_OPTIONS,
 } from "#internal";
-import { editsOf } from "./edits.js";
-import { checkTableOptions, schemaOf } from "./import/rules.js";
+import { editsOf, renamedDeclarations } from "./edits.js";
+import { checkMatrixOptions, checkTableOptions, schemaOf } from "./import/rules.js";
 import { FORMATS } from "./formats.js";
 import type { ConvertOptions, Format, Settings } from "./types.js";
 
@@ -40,6 +44,12 @@ export interface Plan {
   edits: CoreEdits;
   shardSize: { records?: number; bytes?: number } | undefined;
   seed: number;
+  /** Of a matrix or arrays as the output: the tensors that `features` names. No edit is made for those. */
+  stacked: string[] | undefined;
+  /** What is known of the tensors, under the names that they have after the edits. */
+  declared: readonly CoreDeclared[];
+  /** The features that `raw` and `sparse` name. */
+  needs: NeededName[];
 }
 
 const OPTIONS = [
@@ -47,7 +57,7 @@ const OPTIONS = [
   ...TABLE_OPTIONS,
   ...`from to payload message proto skipDamage where unique uniqueBy shuffle skip limit sample split
     splitBy features rename seed overwrite compress shards shardRecords shardBytes format schema
-    name classes images`.split(/\s+/),
+    name classes images tensors raw sparse`.split(/\s+/),
 ];
 const MOST_PARTS = 1000;
 const NOT_FOR_SCALARS = [
@@ -70,7 +80,7 @@ export function checkConvertOptions(options: ConvertOptions): void {
   checkOptionNames(options, OPTIONS);
   pumpOptions({ ...options, from: undefined });
   checkTableOptions(options);
-  for (const name of ["unique", "shuffle", "skipDamage", "overwrite"] as const)
+  for (const name of ["unique", "shuffle", "tensors", "skipDamage", "overwrite"] as const)
     checkChoice(options[name] ?? false, name, [true, false]);
   checkChoice(options.from ?? "tfrecord", "from", FORMATS);
   checkChoice(
@@ -132,7 +142,7 @@ function shardSizeOf({
 function checkMessages(from: Format, to: Format, options: ConvertOptions): void {
   const { message, proto } = options;
   if (from === "events") {
-    if (to === "tfrecord" || to === "files")
+    if (to === "tfrecord" || to === "files" || isMatrixFormat(to))
       throw invalid("scalars are written as CSV, JSON Lines, Arrow or Parquet");
     const step = NOT_FOR_SCALARS.find((name) => (options[name] ?? false) !== false);
     if (step) throw invalid(`scalars take --where, --skip and --limit, but not ${step}`);
@@ -165,6 +175,18 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
     throw invalid("JSON output takes --features, but no --schema");
 }
 
+/** Returns whether tensors are to be decoded for a table or a folder. */
+function checkTensors(from: Format, to: Format, options: ConvertOptions): boolean {
+  const isWanted = options.tensors === true || declaredBy(options).size > 0;
+  checkMatrixOptions(from, options);
+  if (from === "tfrecord" && options.schema !== undefined && (isWanted || isMatrixFormat(to)))
+    throw invalid("tensors keep their own types, so the export takes no --schema");
+  const isPlain = from === "events" || options.payload === "bytes" || options.format === "proto-json";
+  if (isWanted && (to === "tfrecord" || to === "csv" || isPlain))
+    throw invalid("--tensors, --raw and --sparse are for Examples on their way to JSON Lines, Arrow, Parquet, a matrix, arrays or files");
+  return isWanted;
+}
+
 function keysIn(value: unknown, what: string): string[] | undefined {
   const names = namesIn(value, what);
   if (names?.length === 0) throw invalid(`${what} must name a feature`);
@@ -177,6 +199,7 @@ export function planOf(
   output: string,
   [from, to]: [Format, Format],
   options: ConvertOptions,
+  { declared, needs }: { declared: readonly CoreDeclared[]; needs: NeededName[] },
 ): Plan {
   checkFormats(from, to, options);
   checkMessages(from, to, options);
@@ -195,8 +218,17 @@ export function planOf(
   for (const name of [options.proto, options.classes, options.schema].flat())
     if (typeof name === "string" && existsSync(name))
       protectedFiles.push({ name, identity: identityOf(name) });
+  const tensors = checkTensors(from, to, options);
+  const stacked = isMatrixFormat(to) ? namesIn(options.features, "features") : undefined;
+  const settings = { ...options, tensors, ...(stacked && { features: undefined }) };
+  const edits = editsOf(settings);
+  const newNames = new Map(edits.rename.map((pair) => [pair.from, pair.to]));
+  const renamed = (name: string): string => newNames.get(name) ?? name;
   return {
-    options: { ...options, schema: schemaOf(options) },
+    needs: needs.map(({ name }) => ({ name: renamed(name) })),
+    stacked: stacked?.map(renamed),
+    declared: renamedDeclarations(declared, renamed, edits),
+    options: { ...settings, schema: schemaOf(options) },
     from,
     to,
     inputs,
@@ -205,7 +237,7 @@ export function planOf(
     sample: sampleOf(options),
     parts,
     group,
-    edits: editsOf(options),
+    edits,
     shardSize: shardSizeOf(options),
     seed: checkCount(options.seed ?? 0, "seed"),
   };

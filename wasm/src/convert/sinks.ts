@@ -5,7 +5,6 @@ import {
   FrameSharder,
   type Input,
   namesBuiltIn,
-  recordsInput,
   type RecordSource,
   Spill,
 } from "#internal";
@@ -13,6 +12,7 @@ import { changesFeatures } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import type { Job } from "./job.js";
 import { writePieces } from "./pieces.js";
+import { spilledInput } from "./spilled.js";
 import type { Plan } from "./plan.js";
 import { reorders } from "./source.js";
 import type { Divided } from "./steps/split.js";
@@ -84,17 +84,7 @@ export async function exportRecords(
   const isAll = keepsNumbers && inputs.length === 1 && where === undefined && !skip && !onDamage;
   const name = isAll ? inputs[0]!.name : "the records that were kept";
   const inputOf = (chunks: () => AsyncIterable<Chunk>, once: boolean): Input =>
-    recordsInput(
-      { name, size: undefined, once },
-      {
-        ...afterEdits(inputs[0]?.records?.source, plan),
-        names: [],
-        hasOtherNames: true,
-        async *blocks() {
-          for await (const { frames, offsets } of chunks()) yield { file: 0, frames, offsets };
-        },
-      },
-    );
+    spilledInput(name, chunks, once, afterEdits(inputs[0]?.records?.source, plan));
   let parts: Input[];
   if (targets.length === 1 && takesOnePass(plan)) {
     const chunks = async function* (): AsyncGenerator<Chunk> {

@@ -9,15 +9,16 @@ import type {
   Source,
   SourceOptions,
   TableOptions,
+  TensorOptions,
   ThreadOptions,
   Warning,
 } from "tensorwire";
 
 export type Format =
-  "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "files" | "coco" | "events";
+  "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "npz" | "npy" | "mtx" | "libsvm" | "files" | "coco" | "events";
 
 /** The steps run in the order in which they are listed here, from `where` to `rename`; `drop` goes with `features`, and `cast` comes last. */
-export interface ConvertOptions extends SourceOptions, ThreadOptions, Omit<TableOptions, "from"> {
+export interface ConvertOptions extends SourceOptions, ThreadOptions, TensorOptions, Omit<TableOptions, "from"> {
   /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" and "events", the scalars of event logs, are only read. */
   from?: Format | undefined;
   to?: Format | undefined;
@@ -59,6 +60,8 @@ export interface ConvertOptions extends SourceOptions, ThreadOptions, Omit<Table
   shardRecords?: number | undefined;
   /** A number of bytes, or such text as "100MB". */
   shardBytes?: number | string | undefined;
+  /** Exports tensors as typed values, and to a folder raw pixels as PNG. `raw` and `sparse` imply it. */
+  tensors?: boolean | undefined;
   /** Of JSON, in or out. */
   format?: "json" | "proto-json" | undefined;
   /** Types in place of inference, or the path of a file that has them. */

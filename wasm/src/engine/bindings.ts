@@ -6,6 +6,7 @@ import type { CoreEdits, RecordBlock, RestartPoint } from "../base/types/io.js";
 import type { CoreArray } from "./array.js";
 import type { DatasetBindings } from "./dataset-bindings.js";
 import type { Host } from "./host.js";
+import type { MatrixBindings, TensorColumns } from "./matrix-bindings.js";
 import type { Packed } from "./packed.js";
 import type { BatchSize, Handle, Result, Sink } from "./results.js";
 import type { CoreDeclared, StatsBindings } from "./stats-bindings.js";
@@ -37,6 +38,9 @@ export const STORED_FORMS = [
   "sparseInTensor",
   "sparseSiblings",
   "raw",
+  "declared",
+  "sparseCsr",
+  "shapedList",
 ] as const;
 export const PUMP_EVENTS = ["needInput", "full", "damage", "endOfFile", "limitReached"] as const;
 
@@ -144,6 +148,14 @@ export type Tape = [
   int64s: CoreArray,
 ];
 
+export interface TableSettings extends BatchSize {
+  ddl: string;
+  /** The DOUBLE fields in which a float becomes the double that it prints as. */
+  doubles: readonly string[];
+  /** Their columns come after the fields. */
+  tensors?: TensorColumns | undefined;
+}
+
 export interface RowBindings {
   parseRowSchema(
     ddl: string,
@@ -184,6 +196,7 @@ export interface CoreKeyPart {
 export interface Core
   extends
     DatasetBindings,
+    MatrixBindings<PipelineOptions>,
     TensorBindings,
     SpecBindings,
     RowBindings,
@@ -202,9 +215,9 @@ export interface Core
   frameOf(record: Uint8Array): Uint8Array;
   /** A struct with a child for each field. */
   tableSink(
-    options: PipelineOptions & BatchSize & { ddl: string; doubles: readonly string[] },
+    options: PipelineOptions & TableSettings & { declared: readonly CoreDeclared[] },
   ): Sink<Packed>;
-  csvSink(ddl: string, options: PipelineOptions & { delimiter: string }): Sink<CsvLines>;
+  csvSink(ddl: string, options: PipelineOptions & { delimiter: string; declared: readonly CoreDeclared[] }): Sink<CsvLines>;
   csvLine(texts: readonly string[], delimiter: string): Uint8Array;
   /** Four 64-bit words a point: step, wall time, value and the number of its tag. */
   scalarSink(

@@ -17,6 +17,7 @@ export interface CoreDeclared {
   encoding: number;
   imageShape: BigInt64Array;
   classes: readonly string[];
+  parts: readonly string[];
 }
 
 export interface ReportContext {
@@ -84,8 +85,8 @@ export interface Profile extends Mergeable {
 export interface StatsBindings<SinkOptions> {
   Summary: new () => Mergeable & { schema(context: ReportContext): object };
   Profile: new () => Profile;
-  summarySink(options: SinkOptions): Sink<Uint8Array>;
-  profileSink(options: SinkOptions & ProfileOptions): Sink<ProfilePart>;
+  summarySink(options: SinkOptions & { declared: readonly CoreDeclared[] }): Sink<Uint8Array>;
+  profileSink(options: SinkOptions & ProfileOptions & { declared: readonly CoreDeclared[] }): Sink<ProfilePart>;
   finishProfile(sink: Sink<ProfilePart>): ProfilePart;
   readReference(
     json: Uint8Array,

@@ -4,6 +4,7 @@ import type { CoreLimits } from "../base/limits.js";
 import type { TypedArray } from "../base/types/dtype.js";
 import type { CoreArray } from "./array.js";
 import type { BatchSize, Failure, Result, Sink } from "./results.js";
+import type { CoreDeclared } from "./stats-bindings.js";
 
 export interface TensorIn {
   dtype: number;
@@ -78,7 +79,7 @@ export interface TensorBindings {
   findTensors(
     values: Uint8Array[],
     isRecord: boolean,
-    limits: CoreLimits,
+    options: { limits: CoreLimits; declared: readonly CoreDeclared[] },
   ): Result<
     (CoreTensorPlace & {
       shapeInferred: boolean;

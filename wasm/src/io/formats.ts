@@ -3,7 +3,15 @@
 import type { Input } from "../base/types/io.js";
 import { folderAndFile, isCompanionName } from "./file-names.js";
 
-export const TABLE_FORMATS = ["jsonl", "csv", "arrow", "parquet"] as const;
+/** In the order of the core's MatrixFormat. */
+export const MATRIX_FORMATS = ["npz", "npy", "mtx", "libsvm"] as const;
+export type MatrixFormat = (typeof MATRIX_FORMATS)[number];
+
+export const isMatrixFormat = (format: unknown): format is MatrixFormat =>
+  MATRIX_FORMATS.includes(format as MatrixFormat);
+
+/** All whose rows become records. */
+export const TABLE_FORMATS = ["jsonl", "csv", "arrow", "parquet", ...MATRIX_FORMATS] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 
 /** Without that of its compression. */
@@ -12,6 +20,8 @@ export const endingOf = (name: string): string =>
 
 export function formatOf(name: string): TableFormat | "tfrecord" {
   const ending = endingOf(name);
+  if (isMatrixFormat(ending)) return ending;
+  if (ending === "svm" || ending === "svmlight") return "libsvm";
   if (["jsonl", "ndjson", "json"].includes(ending)) return "jsonl";
   if (["arrow", "arrows", "ipc", "feather"].includes(ending)) return "arrow";
   return ["csv", "tsv"].includes(ending) ? "csv" : ending === "parquet" ? "parquet" : "tfrecord";

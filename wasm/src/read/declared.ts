@@ -1,68 +1,35 @@
-// Features whose dtype and shape are stated: by the option `raw`, or by TFDS's metadata.
+// All that is declared of a read's tensors: by TFDS's metadata, and by the options `raw` and `sparse`.
 
-import { isObject } from "../base/check.js";
-import { invalid, mustBe } from "../base/errors.js";
-import { encodeText } from "../base/text.js";
-import { ENCODINGS } from "../engine/bindings.js";
+import type { Input } from "../base/types/io.js";
+import type { Source } from "../base/types/source.js";
+import type { TfdsFeatures } from "../base/types/tfds.js";
+import type { WarningOptions } from "../base/warnings.js";
 import type { CoreDeclared } from "../engine/stats-bindings.js";
-import { checkRawLayout } from "../values/tensor/raw.js";
-import { DTYPES } from "../base/types/dtype.js";
-import type { TfdsFeature, TfdsFeatures } from "../base/types/tfds.js";
+import { declaredBy, type TensorOptions, toCoreDeclared } from "../values/tensor/declared.js";
+import { contextOf, type NeededName } from "./pipeline/context.js";
+import { tfdsFeaturesOf } from "./pipeline/dataset.js";
 
-/** Text such as `x=float32[2,3], y=uint8`, several such texts, or an object such as `{ x: "float32[2,3]" }`. */
-export type RawLayouts = string | readonly string[] | Readonly<Record<string, string>>;
-
-const EXAMPLE = "a name, a dtype and perhaps a shape, as in x=float32[2,3]";
-
-function pairsOf(raw: unknown): [string, unknown][] {
-  if (isObject(raw)) return Object.entries(raw);
-  return [raw].flat().flatMap((text) => {
-    if (typeof text !== "string") throw mustBe("raw", EXAMPLE, text);
-    // At commas that are not inside a shape.
-    return text.split(/,(?![\s\d,?-]*[\])])/).map((item): [string, string] => {
-      const at = item.lastIndexOf("=");
-      return [item.slice(0, Math.max(at, 0)).trim(), item.slice(at + 1)];
-    });
-  });
+export interface Declarations {
+  declared: readonly CoreDeclared[];
+  /** The features that the options name. */
+  needs: NeededName[];
+  tfds: TfdsFeatures;
 }
 
-/** By name. The empty name is that of a whole record that is not an Example. */
-export function parseRawLayouts(raw: RawLayouts | undefined): Map<string, TfdsFeature> {
-  const layouts = new Map<string, TfdsFeature>();
-  for (const [name, text] of raw === undefined ? [] : pairsOf(raw)) {
-    const [, dtype, sizes = "-1"] =
-      /^\s*(\w+)\s*(?:[[(]([\s\d,?-]*)[\])])?\s*$/.exec(typeof text === "string" ? text : "") ?? [];
-    if (dtype === undefined) throw mustBe("raw", EXAMPLE, text);
-    if (layouts.has(name)) throw invalid(`raw names ${JSON.stringify(name)} twice`);
-    const shape = sizes
-      .replaceAll("?", "-1")
-      .replace(/,?\s*$/, "")
-      .split(",")
-      .filter((_, __, all) => all.join("") !== "")
-      .map((size) => (size.trim() ? Number(size) : NaN));
-    layouts.set(name, { ...checkRawLayout(dtype.toLowerCase(), shape), encoding: "bytes" });
-  }
-  return layouts;
-}
-
-export function toCoreDeclared(features: TfdsFeatures): CoreDeclared[] {
-  const sizes = (shape: number[]): BigInt64Array => BigInt64Array.from(shape, BigInt);
-  return [...features]
-    .map(([name, { dtype, shape, encoding, imageShape = [], classes = [] }]) => ({
-      // In UTF-16 some characters sort otherwise than in the core's UTF-8.
-      order: encodeText(name, "a feature's name").reduce(
-        (text, byte) => text + String.fromCharCode(byte),
-        "",
-      ),
-      declared: {
-        name,
-        dtype: DTYPES[dtype].code,
-        shape: sizes(shape),
-        encoding: ENCODINGS.indexOf(encoding ?? "none"),
-        imageShape: sizes(imageShape),
-        classes,
-      },
-    }))
-    .sort((a, b) => (a.order < b.order ? -1 : 1))
-    .map(({ declared }) => declared);
+/** `source` is what `inputs` were opened from. A conversion has worked them out for it already. */
+export async function declarationsOf(
+  source: Source,
+  inputs: readonly Input[],
+  options: TensorOptions & WarningOptions,
+): Promise<Declarations> {
+  const { declared } = contextOf(source);
+  if (declared) return { declared, needs: [], tfds: new Map() };
+  const given = declaredBy(options);
+  const tfds = await tfdsFeaturesOf(inputs, options.onWarning);
+  const names = [...given].flatMap(([name, { parts }]) => parts ?? (name || []));
+  return {
+    declared: toCoreDeclared(new Map([...tfds, ...given])),
+    needs: names.map((name) => ({ name })),
+    tfds,
+  };
 }

@@ -1,11 +1,9 @@
 import { checkChoice, checkObject } from "../base/check.js";
 import { invalid } from "../base/errors.js";
 import { type CoreKeyPart, type CoreMessageType, PAYLOADS } from "../engine/bindings.js";
-import type { CoreDeclared } from "../engine/stats-bindings.js";
 import { asSource } from "../io/source.js";
 import { messageTypes } from "../values/messages/types.js";
 import { alsoNeeding, contextOf, withContext } from "./pipeline/context.js";
-import { tfdsFeaturesOf } from "./pipeline/dataset.js";
 import { repeatable } from "./pipeline/iterate.js";
 import {
   accessOf,
@@ -20,19 +18,18 @@ import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../values/structu
 import type { Reader } from "./threads/protocol.js";
 import { spread, type ThreadOptions } from "./threads/spread.js";
 import type { Source } from "../base/types/source.js";
-import { parseRawLayouts, type RawLayouts, toCoreDeclared } from "./declared.js";
+import { declaredBy, type TensorOptions } from "../values/tensor/declared.js";
+import { declarationsOf } from "./declared.js";
 import { allowingUnfinished } from "./event-logs.js";
 import { countRecords } from "./records.js";
 
-export interface JsonLinesOptions extends PayloadOptions, ThreadOptions {
+export interface JsonLinesOptions extends PayloadOptions, ThreadOptions, TensorOptions {
   /** "json", the default, is for people and jq. "proto-json" is protobuf's own, and loses nothing. */
   format?: "json" | "proto-json" | undefined;
   /** Cuts long lists and strings of the "json" format, for display. */
   abbreviate?: boolean | undefined;
-  /** Shows stored tensors, sparse tensors, raw arrays and what TFDS's metadata describes decoded, in the "json" format. */
+  /** Shows stored tensors, sparse tensors, raw arrays and what TFDS's metadata describes decoded, in the "json" format. `raw` and `sparse` imply it. */
   tensors?: boolean | undefined;
-  /** The dtypes and shapes of features that hold bare elements. It implies `tensors`. */
-  raw?: RawLayouts | undefined;
   /** The records' message, to print them with field names: a `KnownMessage`, or one that `proto` defines. */
   message?: string | undefined;
   /** `.proto` files or descriptor sets. If just one of their messages is in no other, `message` may be left out. */
@@ -53,11 +50,9 @@ async function windowOf(
   if (
     options.skip !== undefined ||
     options.limit !== undefined ||
-    options.format === "proto-json" ||
-    options.tensors ||
-    options.raw !== undefined
+    options.format === "proto-json"
   ) {
-    throw invalid("select cannot be combined with skip, limit, tensors or proto-json");
+    throw invalid("select cannot be combined with skip, limit or proto-json");
   }
   const rows = typeof first === "number" ? slice(first, first === -1 ? null : first + 1) : first;
   if (!isSlice(rows) || (rows.step ?? 1) < 1) {
@@ -82,7 +77,6 @@ export const JSON_LINES: Reader<
   JsonLinesOptions & {
     step?: number;
     key?: CoreKeyPart[];
-    declared?: CoreDeclared[];
     types?: CoreMessageType[];
     onMessage?: (message: KnownMessage) => void;
   }
@@ -109,7 +103,7 @@ export const JSON_LINES: Reader<
             abbreviate: Boolean(options.abbreviate),
             tensors: Boolean(options.tensors),
             select: options.key ?? [],
-            declared: options.declared ?? [],
+            declared: context.declared ?? [],
             types: options.types ?? [],
             texts: inputs[0]?.records?.source.texts ?? [],
           }),
@@ -122,13 +116,13 @@ export const JSON_LINES: Reader<
 async function messageSettings(
   options: JsonLinesOptions,
 ): Promise<JsonLinesOptions & { types?: CoreMessageType[] }> {
-  const { message, proto, format, payload = "protobuf", select, features, where, raw } = options;
+  const { message, proto, format, payload = "protobuf", select, features, where, raw, sparse } = options;
   if ((message ?? proto) === undefined || namesBuiltIn(options, "ExampleListWithContext"))
     return {};
   if (
     format === "proto-json" ||
     payload !== "protobuf" ||
-    (select ?? features ?? where ?? raw) !== undefined
+    (select ?? features ?? where ?? raw ?? sparse) !== undefined
   )
     throw invalid(
       "--message and --proto cannot be combined with --where, --features, --select, --raw, --payload or proto-json, which are for Examples",
@@ -171,20 +165,17 @@ export function readJsonLines(
     refuseIgnored(options, "readJsonLines", ["shuffle", "shard"]);
     const key = typeof select === "string" ? parseKey(select) : select;
     const [, ...inner] = keyIn(key);
-    const raw = parseRawLayouts(options.raw);
-    if (raw.size > 0 && options.format === "proto-json")
-      throw invalid("--raw cannot be combined with proto-json");
+    const isDeclared = declaredBy(options).size > 0;
+    if (isDeclared && options.format === "proto-json")
+      throw invalid("--raw and --sparse cannot be combined with proto-json");
     const context = contextOf(source);
     const ofMessage = context.messageTypes
       ? { types: context.messageTypes, payload: "bytes" as const }
       : await messageSettings(options);
     const inputs = await openSource(source, options);
-    const needs = [...raw.keys()].flatMap((name) => (name ? { name } : []));
-    const opened = withContext(asSource(inputs), alsoNeeding(context, needs));
-    const tensors = Boolean(options.tensors) || raw.size > 0;
-    const declared = toCoreDeclared(
-      new Map([...(tensors ? await tfdsFeaturesOf(inputs, options.onWarning) : []), ...raw]),
-    );
+    const tensors = Boolean(options.tensors) || isDeclared;
+    const { declared = [], needs = [] } = tensors ? await declarationsOf(source, inputs, options) : {};
+    const opened = withContext(asSource(inputs), { ...alsoNeeding(context, needs), declared });
     const window = key.length > 0 && {
       ...(await windowOf(withContext(asSource(inputs), context), options, key[0] ?? null)),
       threads: 1,
@@ -197,7 +188,6 @@ export function readJsonLines(
       ...window,
       key: inner,
       tensors,
-      declared,
       onMessage: hinting(options),
     };
     for await (const { value } of spread(JSON_LINES, opened, settings)) {

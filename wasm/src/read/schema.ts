@@ -3,8 +3,7 @@ import { coreLimits } from "../base/limits.js";
 import { COMPRESSIONS, KNOWN_MESSAGES, PAYLOADS } from "../engine/bindings.js";
 import { callOn, currentCore } from "../engine/runtime.js";
 import { asSource } from "../io/source.js";
-import { contextOf, withContext } from "./pipeline/context.js";
-import { tfdsFeaturesOf } from "./pipeline/dataset.js";
+import { alsoNeeding, contextOf, withContext } from "./pipeline/context.js";
 import { openSource } from "./pipeline/open.js";
 import type { Compression, KnownMessage, Payload, PayloadOptions } from "./pipeline/options.js";
 import { type FileReport, type Job, pumpAll } from "./pipeline/pump.js";
@@ -15,7 +14,8 @@ import type { Kind } from "../base/types/batch.js";
 import type { DType } from "../base/types/dtype.js";
 import type { Source } from "../base/types/source.js";
 import type { TfdsFeature } from "../base/types/tfds.js";
-import { toCoreDeclared } from "./declared.js";
+import { type TensorOptions, toCoreDeclared } from "../values/tensor/declared.js";
+import { declarationsOf } from "./declared.js";
 import { gather, type Pass } from "./scan.js";
 
 /** How many images there are of each format that occurs. */
@@ -102,7 +102,7 @@ export const SUMMARY: Reader<Pass<Uint8Array>, PayloadOptions> = {
   async *read(inputs, options, context) {
     const job: Job<Uint8Array> = {
       payloads: PAYLOADS,
-      sink: (core, settings) => core.summarySink(settings),
+      sink: (core, settings) => core.summarySink({ ...settings, declared: context.declared ?? [] }),
     };
     yield await pumpAll(inputs, options, job, context);
   },
@@ -122,10 +122,11 @@ function asJavaScript(schema: Schema, files: FileReport[]): Schema {
 /** Reads every record, and says what they hold. */
 export async function inferSchema(
   source: Source,
-  options: PayloadOptions & ThreadOptions = {},
+  options: PayloadOptions & ThreadOptions & TensorOptions = {},
 ): Promise<Schema> {
   const limits = coreLimits(options);
   const inputs = await openSource(source, options);
+  const { declared, needs, tfds } = await declarationsOf(source, inputs, options);
   const core = currentCore();
   const summary = callOn(core, () => new core.Summary());
   const add = ({ value, file, record }: Piece<Pass<Uint8Array>>): void => {
@@ -136,7 +137,7 @@ export async function inferSchema(
     }
   };
   try {
-    const opened = withContext(asSource(inputs), contextOf(source));
+    const opened = withContext(asSource(inputs), { ...alsoNeeding(contextOf(source), needs), declared });
     const files = await gather(SUMMARY, opened, options, add);
     const context = {
       files: files.map(({ file, compression, records, message }) => ({
@@ -145,7 +146,7 @@ export async function inferSchema(
         records,
         message: KNOWN_MESSAGES.indexOf(message),
       })),
-      declared: toCoreDeclared(await tfdsFeaturesOf(inputs, options.onWarning)),
+      declared: toCoreDeclared(tfds),
     };
     return asJavaScript(callOn(core, () => summary.schema(context)) as Schema, files);
   } finally {

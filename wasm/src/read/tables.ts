@@ -2,19 +2,14 @@
 
 import type { CoreArray } from "../engine/array.js";
 import { type Packed, unpack } from "../engine/packed.js";
-import type { BatchSize } from "../engine/results.js";
+import type { TableSettings } from "../engine/bindings.js";
 import { decodeAll } from "../engine/runtime.js";
+import { contextOf } from "./pipeline/context.js";
 import { type ExampleOptions, MESSAGES, pipelineOptions } from "./pipeline/options.js";
 import { pumpBatches } from "./pipeline/pump.js";
 import type { Reader } from "./threads/protocol.js";
 import { spread, type ThreadOptions } from "./threads/spread.js";
 import type { Source } from "../base/types/source.js";
-
-export interface TableSettings extends BatchSize {
-  ddl: string;
-  /** The DOUBLE fields in which a float becomes the double that it prints as. */
-  doubles: readonly string[];
-}
 
 type Options = ExampleOptions & ThreadOptions & { table: TableSettings };
 
@@ -31,8 +26,9 @@ export const TABLES: Reader<Packed, Options> = {
           core.tableSink({
             ...settings,
             ...options.table,
-            payload: undefined,
-            features: undefined,
+            declared: context.declared ?? [],
+          payload: undefined,
+          features: options.table.tensors && settings.features,
           }),
       },
       context,
@@ -46,6 +42,6 @@ export async function* readTables(source: Source, options: Options): AsyncGenera
     isEmpty = false;
     yield unpack(value)[0]!;
   }
-  const settings = { ...pipelineOptions({}), ...options.table };
+  const settings = { ...pipelineOptions({}), ...options.table, declared: contextOf(source).declared ?? [] };
   if (isEmpty) yield unpack(decodeAll((core) => core.tableSink(settings), []))[0]!;
 }

@@ -13,6 +13,7 @@ import {
   pipelineOptions,
   pumpOptions,
 } from "../read/pipeline/options.js";
+import { declarationsOf } from "../read/declared.js";
 import { openSource } from "../read/pipeline/open.js";
 import { Workspace } from "../io/sort/workspace.js";
 import type { Source } from "../base/types/source.js";
@@ -124,6 +125,7 @@ export async function runChecks(
     const ask = await profileOf(
       inputs,
       { ...rest, profile },
+      await declarationsOf(source, inputs, rest),
       workspace.resources,
       identity && repeats().add,
     );

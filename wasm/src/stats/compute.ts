@@ -2,9 +2,9 @@ import { checkCount, checkOptions } from "../base/check.js";
 import { mustBe } from "../base/errors.js";
 import { checkText } from "../base/text.js";
 import { Resources } from "../engine/resources.js";
-import { tfdsFeaturesOf } from "../read/pipeline/dataset.js";
 import { openSource } from "../read/pipeline/open.js";
-import { toCoreDeclared } from "../read/declared.js";
+import { declarationsOf } from "../read/declared.js";
+import { toCoreDeclared } from "../values/tensor/declared.js";
 import type { Input } from "../base/types/io.js";
 import type { Source } from "../base/types/source.js";
 import { type OnIdentities, profileOf, reportedFiles } from "./profile.js";
@@ -12,7 +12,7 @@ import type { Statistics, StatsOptions } from "./types.js";
 
 const MOST_EXACT = 10_000;
 
-/** With `identities`, the same pass also tells the records apart, and no TFDS metadata is read. */
+/** With `identities`, the same pass also tells the records apart, and nothing is declared. */
 export async function statisticsOf(
   inputs: readonly Input[],
   options: StatsOptions,
@@ -23,11 +23,11 @@ export async function statisticsOf(
   const resources = new Resources();
   try {
     const profile = { values: true, by, identity: identities?.names };
-    const ask = await profileOf(inputs, { ...options, profile }, resources, identities?.add);
-    const declared = identities
-      ? []
-      : toCoreDeclared(await tfdsFeaturesOf(inputs, options.onWarning));
-    const context = { files: reportedFiles(inputs), declared };
+    const known = identities
+      ? { declared: [], needs: [], tfds: new Map() }
+      : await declarationsOf([], inputs, options);
+    const ask = await profileOf(inputs, { ...options, profile }, known, resources, identities?.add);
+    const context = { files: reportedFiles(inputs), declared: toCoreDeclared(known.tfds) };
     return ask((whole) => whole.statistics({ by, top }, context)) as Statistics;
   } finally {
     resources.release();

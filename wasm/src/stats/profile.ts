@@ -11,6 +11,7 @@ import type { CorePlace, Profile, ProfileOptions, ProfilePart } from "../engine/
 import { asSource } from "../io/source.js";
 import { type NeededName, withContext } from "../read/pipeline/context.js";
 import { namesNeededBy, type PayloadOptions, pipelineOptions } from "../read/pipeline/options.js";
+import type { Declarations } from "../read/declared.js";
 import { pumpBatches } from "../read/pipeline/pump.js";
 import type { Reader } from "../read/threads/protocol.js";
 import { spread, type ThreadOptions } from "../read/threads/spread.js";
@@ -43,7 +44,7 @@ export const PROFILE: Reader<ProfilePart, Options> = {
       options,
       {
         payloads: PAYLOADS,
-        sink: (core, settings) => core.profileSink({ ...settings, ...options.profile }),
+        sink: (core, settings) => core.profileSink({ ...settings, ...options.profile, declared: context.declared ?? [] }),
         finish: (core, sink) => core.finishProfile(sink),
       },
       context,
@@ -59,13 +60,14 @@ export type OnIdentities = (identities: Uint32Array, start: CorePlace) => void;
 export async function profileOf(
   inputs: readonly Input[],
   options: Options,
+  { declared, needs }: Pick<Declarations, "declared" | "needs">,
   resources: Resources,
   onIdentities?: OnIdentities,
 ): Promise<Ask> {
   const core = currentCore();
   const profile = resources.hold(callOn(core, () => new core.Profile()));
   pipelineOptions(options, PAYLOADS);
-  const source = withContext(asSource(inputs), { needs: namesNeededFor(options) });
+  const source = withContext(asSource(inputs), { declared, needs: [...needs, ...namesNeededFor(options)] });
   for await (const { value, file, record } of spread(PROFILE, source, options)) {
     const { identities, state } = value;
     if (identities) onIdentities?.(identities.values as Uint32Array, { file, record });

@@ -5,9 +5,11 @@ import type { ImageFormats, Range } from "../read/schema.js";
 import type { ThreadOptions } from "../read/threads/spread.js";
 import type { Kind } from "../base/types/batch.js";
 import type { Source } from "../base/types/source.js";
+import type { DType } from "../base/types/dtype.js";
+import type { TensorOptions } from "../values/tensor/declared.js";
 import type { TfdsFeature } from "../base/types/tfds.js";
 
-export interface StatsOptions extends PayloadOptions, ThreadOptions {
+export interface StatsOptions extends PayloadOptions, ThreadOptions, TensorOptions {
   /** Also gives the figures for each value of this feature. */
   by?: string | undefined;
   /** How many of each feature's commonest values to give. Default 20. */
@@ -72,6 +74,13 @@ export interface FeatureStatistics {
   /** For strings, their sizes in bytes. */
   size?: Extremes;
   images?: { formats: ImageFormats; width: Extremes | null; height: Extremes | null };
+  /** Of the dense tensors that it holds, in their commonest dtype. Of numbers inside its bytes, `elements` has the figures. */
+  tensor?: {
+    dtype: DType;
+    tensors: number;
+    shape: Range<number | bigint>[];
+    elements?: Pick<FeatureStatistics, "values" | "nan" | "infinite" | "zeros" | "mean" | "std" | "min" | "max" | "minAt" | "maxAt" | "quantiles" | "histogram" | "distinct" | "exact" | "top">;
+  };
   /** Of the sparse tensors whose values it holds. `invalid` counts records, which the other figures leave out. */
   sparse?: {
     tensors: number;
@@ -129,7 +138,7 @@ export type CheckName =
   | "overlap"
   | "shards";
 
-export interface CheckOptions extends PayloadOptions, ThreadOptions {
+export interface CheckOptions extends PayloadOptions, ThreadOptions, TensorOptions {
   /** The reference: a data set, its statistics, or a JSON file of them. `where`, `skip` and `limit` do not apply to it. */
   against?: Source | Statistics | undefined;
   /** Expressions that every record must meet. */

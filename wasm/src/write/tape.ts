@@ -50,6 +50,8 @@ interface Name {
   kind: number;
   declared: boolean;
   key: string;
+  /** Of the tensors that it has been given. */
+  dtype?: string | undefined;
   /** The name that came after it last time. Checking that is quicker than a lookup. */
   next: Name | undefined;
 }
@@ -87,6 +89,8 @@ export class TapeWriter {
   private readonly names = [new Map<string, Name>(), new Map<string, Name>()] as const; // Features, lists.
   private newNames: Uint8Array[] = [];
   private learned: Name[] = [];
+  /** The names that have had their first tensor in this record. */
+  private typed: Name[] = [];
   private readonly words = new Growing(Int32Array);
   private readonly bytes = new Growing(Uint8Array);
   private readonly ends = new Growing(Int32Array);
@@ -190,6 +194,7 @@ export class TapeWriter {
       this.int64s.length,
     ];
     if (this.learned.length > 0) this.learned = [];
+    if (this.typed.length > 0) this.typed = [];
     try {
       this.words.push(type);
       this.addMap(features, false);
@@ -199,6 +204,7 @@ export class TapeWriter {
     } catch (error) {
       this.parts.forEach((part, i) => (part.length = lengths[i]!));
       for (const name of this.learned) name.kind = NONE;
+      for (const name of this.typed) name.dtype = undefined;
       throw error;
     }
   }
@@ -293,11 +299,22 @@ export class TapeWriter {
   private addFeature(name: Name, value: unknown): void {
     const list = value === null ? [] : toList(value);
     const kind = value === null ? NONE : this.settleKind(name, list);
+    if (kind === BYTES && isObject(value)) this.settleDType(name, value);
     this.words.push(kind);
     this.words.push(list.length);
     if (kind === FLOAT) addFloats(list, this.floats);
     else if (kind === BYTES) addStrings(list, this.bytes, this.ends);
     else if (kind === INT64) this.addIntegers(name, list);
+  }
+
+  private settleDType(name: Name, tensor: Record<string, unknown>): void {
+    const { dtype } = ("denseShape" in tensor ? tensor.values : tensor) as Tensor;
+    if (name.dtype === undefined) this.typed.push(name);
+    if ((name.dtype ??= dtype) !== dtype)
+      throw new TensorwireError(
+        "MISMATCH",
+        `it was first written as a tensor of ${name.dtype}, but here is one of ${dtype}, and TensorFlow could not batch them`,
+      );
   }
 
   private addIntegers(name: Name, list: ArrayLike<unknown>): void {

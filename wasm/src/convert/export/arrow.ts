@@ -35,11 +35,17 @@ export async function* columnBatches(
   options: ExportOptions,
   { bytes = BATCH_BYTES, item = "item" } = {},
 ): AsyncGenerator<arrow.RecordBatch> {
-  const { ddl, fields } = parseSchema(schema);
-  const rows = Math.min(Math.ceil(MOST_BATCH_CELLS / fields.length), 65_536);
-  const table = { ddl, doubles: options.doubles ?? [], rows, bytes };
-  const settings = { ...options, payload: undefined, features: undefined, table };
-  const batches = new RecordBatches(fields, item);
+  const { tensorColumns: tensors } = options;
+  // Every feature may be a tensor.
+  const { ddl, fields } = schema === "" ? { ddl: "", fields: [] } : parseSchema(schema);
+  const all = [
+    ...fields,
+    ...(tensors?.columns ?? []).map((one) => ({ ...one, type: one.isText ? "string" : "binary" })),
+  ];
+  const rows = Math.min(Math.ceil(MOST_BATCH_CELLS / all.length), 65_536);
+  const table = { ddl, doubles: options.doubles ?? [], rows, bytes, tensors };
+  const settings = { ...options, payload: undefined, features: tensors && options.features, table };
+  const batches = new RecordBatches(all, item);
   for await (const columns of readTables(source, settings)) yield batches.of(columns);
 }
 

@@ -90,13 +90,19 @@ export async function inferColumns(
   storesNulls = false,
   kept: readonly TableColumn[] = [],
 ): Promise<StructType> {
+  const taken = new Set(options.tensorColumns?.columns.flatMap(({ features }) => features));
+  const others = <T extends { name: string }>(all: readonly T[]): T[] =>
+    all.filter(({ name }) => !taken.has(name));
   // The export reports the damage.
   const watch = new WrongFormatCheck({ onDamage: options.onDamage && ((): void => undefined) });
   const settings = { ...options, onDamage: watch.onDamage } as ExampleOptions;
   const found = await inferSchema(source, settings);
-  const schema = withEmptyColumns(rowSchemaOf(found), kept);
-  watch.check(schema.fields.length);
-  const names = schema.fields.map(({ name }) => name);
+  const schema = withEmptyColumns(
+    rowSchemaOf({ ...found, features: others(found.features), featureLists: others(found.featureLists) }),
+    others(kept),
+  );
+  const names = [...schema.fields, ...(options.tensorColumns?.columns ?? [])].map(({ name }) => name);
+  watch.check(names.length);
   const refuse = (reason: string): Error =>
     new TensorwireError("MISMATCH", reason, { file: found.files[0]?.file });
   if (names.length === 0)

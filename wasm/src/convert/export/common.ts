@@ -1,5 +1,6 @@
 // What the exporters of each format have in common.
 
+import type { TensorColumns } from "#internal";
 import type { RowSchema, Source } from "tensorwire";
 import type { Settings } from "../types.js";
 
@@ -7,6 +8,8 @@ export interface ExportOptions extends Settings {
   features: readonly string[] | undefined;
   /** The floats that came from a table with more than 32 bits. Each is exported as the double that it prints as. */
   doubles?: readonly string[] | undefined;
+  /** With `tensors`, the columns that come after the schema's. */
+  tensorColumns?: TensorColumns | undefined;
   onWarning: NonNullable<Settings["onWarning"]>;
 }
 

@@ -1,7 +1,7 @@
 // From TFRecord to another format.
 
-import { asSource, type Input, type NeededName, withContext } from "#internal";
-import { countRecords, readJsonLines, rowFields, type Source } from "tensorwire";
+import { asSource, type Input, isMatrixFormat, type NeededName, surveyTensors, withContext } from "#internal";
+import { countRecords, type ExampleOptions, readJsonLines, rowFields, type RowSchema, type Source } from "tensorwire";
 import { WrongFormatCheck } from "../wrong-format.js";
 import type { Job } from "../job.js";
 import { writeFile } from "../pieces.js";
@@ -31,6 +31,20 @@ const namesToExport = ({ options: { schema, features } }: Plan): NeededName[] =>
 
 type Write = (source: Source, options: ExportOptions, target: Target) => Promise<void>;
 
+/** It is empty if there is no need of one, or if every feature is a tensor. */
+async function schemaFor(
+  all: Source,
+  inputs: readonly Input[],
+  plan: Plan,
+  options: ExportOptions,
+  storesNulls: boolean,
+): Promise<RowSchema> {
+  if (plan.from === "tfrecord" && options.schema !== undefined) return options.schema;
+  if (takesOnePass(plan)) return "";
+  const found = await inferColumns(all, options, storesNulls, inputs[0]?.records?.source.kept);
+  return found.fields.length > 0 ? asImported(found, inputs, plan) : "";
+}
+
 async function writerFor(
   all: Source,
   inputs: readonly Input[],
@@ -38,16 +52,28 @@ async function writerFor(
   options: ExportOptions,
   job: Job,
 ): Promise<Write> {
-  const given = plan.from === "tfrecord" ? options.schema : undefined;
-  const storesNulls = plan.to === "arrow" || plan.to === "parquet";
-  const kept = inputs[0]?.records?.source.kept;
-  const schema = takesOnePass(plan)
-    ? (given ?? "")
-    : (given ?? asImported(await inferColumns(all, options, storesNulls, kept), inputs, plan));
-  if (plan.to !== "files") {
+  const { to } = plan;
+  if (isMatrixFormat(to)) {
+    const { exportMatrix, planStack } = await import("./matrices.js");
+    const stack = await planStack(all, to, plan.stacked, options);
+    return (source, own, target) =>
+      writeFile(exportMatrix(source, to, stack, own, job), target, plan, job);
+  }
+  const storesNulls = to === "arrow" || to === "parquet";
+  const tensorColumns =
+    options.tensors && storesNulls
+      ? await surveyTensors(
+          all,
+          { ...options, onDamage: options.onDamage && ((): void => undefined) } as ExampleOptions,
+          false,
+          (core, survey) => core.tensorColumns(survey),
+        )
+      : undefined;
+  const schema = await schemaFor(all, inputs, plan, { ...options, tensorColumns }, storesNulls);
+  if (to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
     return (source, own, target) =>
-      writeFile(exporter(source, schema, own, target.name), target, plan, job);
+      writeFile(exporter(source, schema, { ...own, tensorColumns }, target.name), target, plan, job);
   }
   const { choosePattern, filesOf, findMedia } = await import("./files.js");
   const { writeFolder } = await import("./folder.js");
@@ -59,20 +85,29 @@ async function writerFor(
 
 /** Writes each part to its target, all with the same columns. Returns how many records each has. */
 export async function exportAll(
-  parts: (readonly Input[])[],
+  given: (readonly Input[])[],
   targets: Target[],
   plan: Plan,
   job: Job,
 ): Promise<number[]> {
-  const options: ExportOptions = {
+  let parts = given;
+  let { declared } = plan;
+  let options: ExportOptions = {
     ...plan.options,
     features: plan.options.features as readonly string[] | undefined,
     onWarning: job.warn,
     doubles: parts[0]![0]?.records?.source.doubles ?? [],
     shuffle: undefined, // That step has been taken, and the readers have a shuffle of their own.
   };
-  const needs = plan.from === "tfrecord" ? namesToExport(plan) : [];
-  const all = withContext(asSource(parts.flat()), { needs });
+  const needs = [...plan.needs, ...(plan.from === "tfrecord" ? namesToExport(plan) : [])];
+  if (plan.to === "files" && options.tensors) {
+    const { withPngs } = await import("./pixels.js");
+    parts = [];
+    for (const inputs of given) parts.push([await withPngs(inputs, declared, options, job)]);
+    options = { ...options, where: undefined, skip: 0, limit: Infinity, onDamage: undefined };
+    declared = [];
+  }
+  const all = withContext(asSource(parts.flat()), { needs, declared });
   const write = await writerFor(all, parts.flat(), plan, options, job);
   // A name need only be in one of the parts.
   if (parts.length > 1) await countRecords(all, { ...options, limit: 1 });
@@ -84,7 +119,7 @@ export async function exportAll(
     };
     const watch = new WrongFormatCheck(options);
     await write(
-      parts.length > 1 ? asSource(inputs) : all,
+      parts.length > 1 ? withContext(asSource(inputs), { declared }) : all,
       { ...options, onProgress, onDamage: watch.onDamage },
       targets[i]!,
     );

@@ -6,12 +6,17 @@ import type { Job } from "../job.js";
 import type { Settings, Format } from "../types.js";
 import type { Context, File, Importer } from "./common.js";
 import { foldersOf } from "./partitions.js";
+import { checkMatrixOptions } from "./rules.js";
 
 const IMPORTERS: Partial<Record<Format, () => Promise<Importer>>> = {
   jsonl: async () => (await import("./json.js")).importJson,
   csv: async () => (await import("./csv.js")).importCsv,
   arrow: async () => (await import("./arrow.js")).importArrow,
   parquet: async () => (await import("./parquet.js")).importParquet,
+  npz: async () => (await import("./arrays.js")).importNpz,
+  npy: async () => (await import("./arrays.js")).importNpy,
+  mtx: async () => (await import("./matrices.js")).importMatrixMarket,
+  libsvm: async () => (await import("./matrices.js")).importLibsvm,
   files: async () => (await import("./files.js")).importFiles,
   coco: async () => (await import("./coco.js")).importCoco,
 };
@@ -55,6 +60,7 @@ export async function importFrom(
   from: Format,
   context: Context,
 ): Promise<RecordSource> {
+  checkMatrixOptions(from, context.options);
   const source = await (await IMPORTERS[from]!())(files, context);
   checkSchema(source, context);
   return source;

@@ -7,6 +7,7 @@ import {
   type ImportRules,
   invalid,
   ioError,
+  isMatrixFormat,
   mustBe,
   namesIn,
   namesInExpression,
@@ -15,7 +16,7 @@ import {
 } from "#internal";
 import type { RowSchema } from "tensorwire";
 import { editsOf } from "../edits.js";
-import type { Settings } from "../types.js";
+import type { Format, Settings } from "../types.js";
 
 export function checkTableOptions(options: Settings): void {
   for (const name of ["decimalComma", "quoting", "fillNull"] as const)
@@ -26,6 +27,16 @@ export function checkTableOptions(options: Settings): void {
     throw invalid("the delimiter cannot have a quote or a line end");
   checkCount(options.headerLine ?? 1, "headerLine");
   namesIn(options.columns, "columns");
+}
+
+export function checkMatrixOptions(from: Format, { sparseAs, width, schema }: Settings): void {
+  checkChoice(sparseAs ?? "features", "sparseAs", ["serialized", "features"]);
+  checkCount(width ?? 0, "width");
+  if (width !== undefined && from !== "libsvm") throw invalid("--width is for libsvm input");
+  if (sparseAs !== undefined && !isMatrixFormat(from))
+    throw invalid("--sparse-as is for a sparse matrix as the input");
+  if (schema !== undefined && isMatrixFormat(from))
+    throw invalid("a matrix has its own types, and takes no --schema");
 }
 
 /** The option may be the path of a file that has the schema. */

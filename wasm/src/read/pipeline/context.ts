@@ -2,6 +2,7 @@
 
 import type { CoreMessageType } from "../../engine/bindings.js";
 import type { SingleSource, Source } from "../../base/types/source.js";
+import type { CoreDeclared } from "../../engine/stats-bindings.js";
 import type { Feeding } from "./feeding.js";
 
 /** A name that some record must have, unless unknown features are allowed. */
@@ -37,6 +38,8 @@ export interface ReadContext {
   /** The options `shuffle` and `shard`, for the readers that take them. `convert` has a `shuffle` of its own. */
   feeding?: Feeding | undefined;
   part?: Part | undefined;
+  /** In place of TFDS's metadata and the options `raw` and `sparse`, once those have been read. */
+  declared?: readonly CoreDeclared[] | undefined;
   /** For `readJsonLines`: the records' message, where its definitions have been read already. */
   messageTypes?: CoreMessageType[] | undefined;
 }

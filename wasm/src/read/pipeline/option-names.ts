@@ -16,7 +16,7 @@ const READER_OPTIONS = [
   ...TABLE_OPTIONS,
   ...`abbreviate against background batchSize by dropRemainder features format from ignore limit
     maxBatchBytes maxDrift message payload proto raw require reuseBuffers schema select shard show
-    shuffle skip tensors top unique uniqueBy unordered where`.split(/\s+/),
+    shuffle skip sparse tensors top unique uniqueBy unordered where`.split(/\s+/),
 ];
 
 /** For options of other readers that would choose other records than this one gives. */

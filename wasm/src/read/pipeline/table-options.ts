@@ -5,7 +5,7 @@ import type { Kind } from "../../base/types/batch.js";
 import type { RowSchema } from "../../base/types/row.js";
 
 export interface TableOptions {
-  /** By default, as the names' endings say. */
+  /** By default, as the names' extensions say. */
   from?: TableFormat | "tfrecord" | undefined;
   /** Columns to leave out. */
   drop?: string | readonly string[] | undefined;
@@ -23,6 +23,10 @@ export interface TableOptions {
   quoting?: boolean | undefined;
   /** Writes 0, NaN or "" for a null inside a list, which is otherwise an error. */
   fillNull?: boolean | undefined;
+  /** How a sparse matrix's rows are stored: as a serialized tensor, which is the default, or as three plain features. */
+  sparseAs?: "serialized" | "features" | undefined;
+  /** Of a libsvm matrix. By default, its largest index plus one. */
+  width?: number | undefined;
 }
 
 export const TABLE_OPTIONS = [
@@ -35,4 +39,6 @@ export const TABLE_OPTIONS = [
   "encoding",
   "quoting",
   "fillNull",
+  "sparseAs",
+  "width",
 ] as const;

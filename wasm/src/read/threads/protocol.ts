@@ -43,7 +43,7 @@ export interface Setup {
   reader: string;
   options: object;
   skipDamage: boolean;
-  needs?: ReadContext["needs"];
+  context?: Pick<ReadContext, "needs" | "declared">;
 }
 
 /** A number says that so many bytes of output have been used, and frees the worker to make more. */

@@ -106,7 +106,7 @@ class Spread<T, Options extends ReadOptions & ThreadOptions> {
       reader: this.reader.name,
       options: Object.fromEntries(plain),
       skipDamage: options.onDamage !== undefined,
-      needs: this.context.needs,
+      context: { needs: this.context.needs, declared: this.context.declared },
     };
     const pool = new Pool(options.threads!, setup, this.tasks());
     resources.add(() => pool.close());

@@ -101,9 +101,32 @@ export function dtypeOfArray(array: unknown): DType | undefined {
 /**
  * A tensor from a scalar or from nested arrays. Without `dtype`, a typed array keeps its own type and
  * plain values get TensorFlow's. A Uint8Array is one string unless `dtype` is a numeric one. A complex
- * number is a pair, [real, imaginary].
+ * number is a pair, [real, imaginary]. With `shape`, the values are laid out in that; one size may be -1.
  */
-export function tensor<D extends DType = DType>(nested: Nested, dtype?: D): Tensor<D> {
+export function tensor<D extends DType = DType>(
+  nested: Nested,
+  dtype?: D,
+  shape?: readonly number[],
+): Tensor<D> {
+  const made = fromNested(nested, dtype);
+  if (shape === undefined) return made;
+  const count = made.shape.reduce((a, b) => a * b, 1);
+  const given: unknown[] = Array.isArray(shape) ? [...(shape as unknown[])] : [shape];
+  const known = checkedProduct(given);
+  const sizes = given.map((size, i) => (i === given.indexOf(-1) ? count / known : size)) as number[];
+  if (!sizes.every(Number.isInteger) || sizes.reduce((a, b) => a * b, 1) !== count)
+    throw invalid(`${count} values do not fill the shape [${given.join()}]`);
+  return { ...made, shape: sizes };
+}
+
+/** Of all the sizes but one -1. */
+function checkedProduct(sizes: unknown[]): number {
+  const known = sizes.filter((_, i) => i !== sizes.indexOf(-1));
+  checkShape(known, "the shape");
+  return (known as number[]).reduce((a, b) => a * b, 1);
+}
+
+function fromNested<D extends DType>(nested: Nested, dtype: D | undefined): Tensor<D> {
   dtypeCode(dtype);
   const isList = (value: unknown): value is ArrayLike<unknown> =>
     Array.isArray(value) ||

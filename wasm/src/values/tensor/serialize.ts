@@ -6,6 +6,8 @@ import { call } from "../../engine/runtime.js";
 import type { DType } from "../../base/types/dtype.js";
 import type { SparseTensor, Tensor } from "../../base/types/tensor.js";
 import { dtypeCode, sparseIn, sparseOut, tensorIn, tensorOut } from "./crossing.js";
+import { type Nested, tensor } from "./from-js.js";
+import type { Feature } from "../../base/types/batch.js";
 
 /** As `tf.io.serialize_tensor`. */
 export function serializeTensor(tensor: Tensor): Uint8Array {
@@ -41,13 +43,24 @@ function serialize(sparse: SparseTensor, many: boolean, options: SerializeSparse
   return tensorOut(call((core) => core.serializeSparse(input, many, dtypeCode(outType), limits)));
 }
 
+/** A tensor of strings; the values of a bytes feature, three to a sparse tensor; or an array of such features. */
+type Serialized = Tensor | Feature | readonly Feature[];
+
+function asTensor(serialized: Serialized | undefined, many: boolean): Tensor {
+  if (!Array.isArray(serialized)) return serialized as Tensor;
+  if (Array.isArray(serialized[0])) return tensor(serialized as Nested, "string");
+  const { length } = serialized;
+  const shape = length % 3 === 0 && (many || length > 3) ? [length / 3, 3] : [length];
+  return { dtype: "string", shape, values: serialized as Uint8Array[] };
+}
+
 function deserialize(
-  serialized: Tensor,
+  serialized: Serialized,
   many: boolean,
   dtype: DType | undefined,
   limits: Limits,
 ): SparseTensor {
-  const input = tensorIn(serialized, "the serialized tensor");
+  const input = tensorIn(asTensor(serialized, many), "the serialized tensor");
   return sparseOut(
     call((core) => core.deserializeSparse(input, many, dtypeCode(dtype), coreLimits(limits))),
   );
@@ -71,7 +84,7 @@ export function serializeManySparse<D extends "string" | "variant" = "string">(
 
 /** Stacks the triples of a tensor of shape [..., 3] under its leading dimensions. */
 export function deserializeSparse<D extends DType = DType>(
-  serialized: Tensor,
+  serialized: Serialized,
   dtype?: D,
   limits: Limits = {},
 ): SparseTensor<D> {
@@ -80,7 +93,7 @@ export function deserializeSparse<D extends DType = DType>(
 
 /** The inverse of `serializeManySparse`, for strings. */
 export function deserializeManySparse<D extends DType = DType>(
-  serialized: Tensor,
+  serialized: Serialized,
   dtype?: D,
   limits: Limits = {},
 ): SparseTensor<D> {

@@ -1,10 +1,10 @@
-import { checkObject } from "../../base/check.js";
+import { checkObject, isNumbers } from "../../base/check.js";
 import { coreLimits, type Limits } from "../../base/limits.js";
 import { call } from "../../engine/runtime.js";
-import type { DType } from "../../base/types/dtype.js";
+import type { DType, TypedArray } from "../../base/types/dtype.js";
 import type { CsrMatrix, SparseTensor, Tensor } from "../../base/types/tensor.js";
 import { sparseIn, sparseOut, tensorIn, tensorOut } from "./crossing.js";
-import { type Nested, tensor, toInt64s } from "./from-js.js";
+import { dtypeOfArray, type Nested, type Scalar, tensor, toInt64s } from "./from-js.js";
 
 /** Throws unless the parts agree and every index is in bounds and after the one before it. */
 export function validateSparse(sparse: SparseTensor): void {
@@ -79,10 +79,24 @@ export function sparseToCsr<D extends DType>(
   return { rowPointers, columnIndices, values, denseShape } as CsrMatrix<D>;
 }
 
-export function csrToSparse<D extends DType>(matrix: CsrMatrix<D>): SparseTensor<D> {
+type Integers = Tensor | ArrayLike<number | bigint>;
+
+/** Each part may be a tensor, a typed array or an array. Indices may be of any integer type. */
+export function csrToSparse<D extends DType>(matrix: {
+  rowPointers: Integers;
+  columnIndices: Integers;
+  values: Tensor<D> | TypedArray | readonly Scalar[];
+  denseShape: Integers;
+}): SparseTensor<D> {
   checkObject(matrix, "a CSR matrix");
-  const parts = (["rowPointers", "columnIndices", "values", "denseShape"] as const).map((part) =>
-    tensorIn(matrix[part] as Tensor, part),
-  );
+  const parts = (["rowPointers", "columnIndices", "values", "denseShape"] as const).map((name) => {
+    const given = matrix[name];
+    if (Array.isArray(given) || isNumbers(given))
+      return tensorIn(tensor(given as Nested, name === "values" ? dtypeOfArray(given) : "int64"), name);
+    const part = tensorIn(given as Tensor, name);
+    const { dtype, shape, values } = given as Tensor;
+    if (name === "values" || dtype === "int64" || !dtype.includes("int")) return part;
+    return tensorIn(tensor(values as Nested, "int64", shape), name);
+  });
   return sparseOut(call((core) => core.csrToSparse(parts))) as SparseTensor<D>;
 }

@@ -1,0 +1,156 @@
+#include "tensorwire/matrix/matrix_market.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tensorwire {
+namespace {
+
+// The position of the next word among the choices, in any letter case.
+Result<int> Choose(Words& words, std::initializer_list<std::string_view> choices,
+                   const char* wanted) {
+  const std::string_view word = words.Next();
+  const auto* const found = std::ranges::find(choices, Lowercase(word));
+  if (found == choices.end()) return NotA(word, wanted);
+  return static_cast<int>(found - choices.begin());
+}
+
+Status ReadIndex(std::string_view word, int64_t size, const char* what, int64_t& index) {
+  if (ParseWord(word, index) && index > 0 && index-- <= size) return {};
+  return NotA(word, StrCat("a ", what, " from 1 to ", size));
+}
+
+}  // namespace
+
+Status MatrixMarketReader::Read(std::string_view piece, bool is_last) {
+  TW_TRY(lines_.Read(piece, is_last, [&](std::string_view line) { return ReadLine(line); }));
+  if (!is_last) return {};
+  if (stage_ != Stage::kEntries)
+    return Fail(Code::kTruncated, "it ends before the line with its size");
+  if (read_ < promised_)
+    return Fail(Code::kTruncated, "it is cut short: it has ", read_, " of its ", promised_,
+                " entries");
+  return {};
+}
+
+Status MatrixMarketReader::ReadLine(std::string_view line) {
+  Words words(line);
+  const std::string_view first = words.Next();
+  if (first.empty() || (first[0] == '%' && stage_ != Stage::kBanner)) return {};
+  TW_TRY(stage_ == Stage::kEntries ? ReadEntry(first, words)
+         : stage_ == Stage::kSize  ? ReadSize(first, words)
+                                   : ReadBanner(first, words));
+  const std::string_view rest = words.Next();
+  return rest.empty() || rest[0] == '%' ? Status() : NotA(rest, "expected at the end of the line");
+}
+
+Status MatrixMarketReader::ReadBanner(std::string_view first, Words& words) {
+  if (const std::string banner = Lowercase(first);
+      banner != "%%matrixmarket" && banner != "%matrixmarket")
+    return Fail(Code::kMalformed, "it does not begin with %%MatrixMarket");
+  TW_TRY(Choose(words, {"matrix"}, "the word matrix").status());
+  TW_ASSIGN(const int format, Choose(words, {"coordinate", "array"}, "coordinate or array"));
+  TW_ASSIGN(const int field,
+            Choose(words, {"pattern", "real", "double", "integer", "unsigned-integer", "complex"},
+                   "real, integer, complex or pattern"));
+  TW_ASSIGN(const int symmetry,
+            Choose(words, {"general", "symmetric", "skew-symmetric", "hermitian"},
+                   "general, symmetric, skew-symmetric or hermitian"));
+  constexpr DType kTypes[] = {DType::kFloat64, DType::kFloat64, DType::kFloat64,
+                              DType::kInt64,   DType::kUint64,  DType::kComplex128};
+  entries_.dtype = kTypes[field];
+  is_dense_ = format == 1;
+  is_pattern_ = field == 0;
+  symmetry_ = static_cast<Symmetry>(symmetry);
+  stage_ = Stage::kSize;
+  return is_dense_ && is_pattern_ ? Fail(Code::kMalformed, "an array cannot be a pattern")
+                                  : Status();
+}
+
+Status MatrixMarketReader::ReadSize(std::string_view first, Words& words) {
+  const auto read = [](std::string_view word, const char* what, int64_t& count) {
+    return ParseWord(word, count) && count >= 0 ? Status()
+                                                : NotA(word, StrCat("a number of ", what));
+  };
+  int64_t& height = entries_.height;
+  TW_TRY(read(first, "rows", height));
+  TW_TRY(read(words.Next(), "columns", entries_.width));
+  const bool is_halved = symmetry_ != Symmetry::kGeneral;
+  if (is_halved && height != entries_.width)
+    return Fail(Code::kMalformed, "a symmetric matrix must be square");
+  if (is_dense_) {
+    TW_ASSIGN(promised_, ElementCount(std::array{height, entries_.width}));
+    if (is_halved)
+      promised_ = (promised_ - height) / 2 + (symmetry_ == Symmetry::kSkew ? 0 : height);
+    row_ = FirstRowOf(0);
+  } else {
+    TW_TRY(read(words.Next(), "entries", promised_));
+  }
+  stage_ = Stage::kEntries;
+  return CheckMatrixHeight(height, static_cast<uint64_t>(promised_) * (is_halved ? 2 : 1), limits_);
+}
+
+int64_t MatrixMarketReader::FirstRowOf(int64_t column) const {
+  return symmetry_ == Symmetry::kGeneral ? 0 : column + (symmetry_ == Symmetry::kSkew ? 1 : 0);
+}
+
+Status MatrixMarketReader::ReadEntry(std::string_view first, Words& words) {
+  if (read_++ == promised_)
+    return Fail(Code::kMalformed, "there are more than the ", promised_,
+                " entries that the header gives");
+  int64_t row = row_;
+  int64_t column = column_;
+  if (!is_dense_) {
+    TW_TRY(ReadIndex(first, entries_.height, "row", row));
+    TW_TRY(ReadIndex(words.Next(), entries_.width, "column", column));
+    first = is_pattern_ ? "1" : words.Next();
+  } else if (++row_ == entries_.height) {
+    row_ = FirstRowOf(++column_);
+  }
+  Value value;
+  TW_TRY(ReadValue(first, words, value));
+  if (is_dense_ && (value.words[0] | value.words[1]) == 0) return {};
+  Add(row, column, value);
+  if (symmetry_ == Symmetry::kGeneral || row == column) return {};
+  TW_TRY(Mirror(value));
+  Add(column, row, value);  // NOLINT(readability-suspicious-call-argument)
+  return {};
+}
+
+Status MatrixMarketReader::ReadValue(std::string_view first, Words& words, Value& value) const {
+  if (entries_.dtype == DType::kInt64)
+    return ParseWord(first, value.words[0]) ? Status() : NotA(first, "an integer of 64 bits");
+  if (uint64_t whole = 0; entries_.dtype == DType::kUint64) {
+    if (!ParseWord(first, whole)) return NotA(first, "an unsigned integer of 64 bits");
+    value.words[0] = static_cast<int64_t>(whole);
+    return {};
+  }
+  for (int part = 0; part < (entries_.dtype == DType::kComplex128 ? 2 : 1); ++part) {
+    const std::string_view word = part == 0 ? first : words.Next();
+    double real = 0;
+    if (!ParseWord(word, real)) return NotA(word, "a number");
+    value.words[part] = std::bit_cast<int64_t>(real);
+  }
+  return {};
+}
+
+// The sign of a double is its top bit.
+Status MatrixMarketReader::Mirror(Value& value) const {
+  if (symmetry_ != Symmetry::kSymmetric) value.words[1] ^= INT64_MIN;
+  if (symmetry_ != Symmetry::kSkew) return {};
+  if (entries_.dtype == DType::kUint64 ||
+      (entries_.dtype == DType::kInt64 && value.words[0] == INT64_MIN))
+    return Fail(Code::kMismatch, "the negative of its value does not fit ",
+                Info(entries_.dtype).name);
+  value.words[0] = entries_.dtype == DType::kInt64 ? -value.words[0] : value.words[0] ^ INT64_MIN;
+  return {};
+}
+
+void MatrixMarketReader::Add(int64_t row, int64_t column, const Value& value) {
+  entries_.rows.Push(static_cast<uint32_t>(row));
+  entries_.columns.Push(column);
+  entries_.values.Push(value.words[0]);
+  if (entries_.dtype == DType::kComplex128) entries_.values.Push(value.words[1]);
+}
+
+}  // namespace tensorwire
