@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { EDITING, EDITING_MEMORY } from "./editing.js";
+import { MATRICES } from "./matrices.js";
 import { type Comparison, stopTensorflow } from "./measure.js";
 import { CONVERT_MEMORY, MEMORY, NOISE_SCALING } from "./memory.js";
 import { READING } from "./reading.js";
@@ -24,6 +25,7 @@ const GROUPS = [
   EDITING,
   STATISTICS,
   TABLES,
+  MATRICES,
 ];
 
 const [, script = "", pattern = "", group] = process.argv;

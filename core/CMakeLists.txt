@@ -54,5 +54,5 @@ tensorwire_tune(
   text/row_writer.cc text/text_value.cc row/row_checker.cc
   matrix/libsvm.cc matrix/line_reader.cc matrix/matrix_market.cc matrix/sparse_matrix.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc
-  sparse/checkpoint.cc sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc
+  sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc
   sparse/sparse_tensor.cc)

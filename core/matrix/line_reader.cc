@@ -45,7 +45,7 @@ bool ParseWord(std::string_view word, double& number) {
          (!std::isinf(number) || word.back() > '9');
 }
 
-Status NotA(std::string_view word, std::string_view wanted) {
+[[gnu::cold]] Status NotA(std::string_view word, std::string_view wanted) {
   constexpr size_t kLongestShown = 40;
   if (word.empty()) return Fail(Code::kMalformed, wanted, " is missing");
   const bool is_shown = word.size() <= kLongestShown && IsUtf8(AsBytes(word));

@@ -44,7 +44,7 @@ Status MatrixMarketReader::ReadLine(std::string_view line) {
   return rest.empty() || rest[0] == '%' ? Status() : NotA(rest, "expected at the end of the line");
 }
 
-Status MatrixMarketReader::ReadBanner(std::string_view first, Words& words) {
+[[gnu::cold]] Status MatrixMarketReader::ReadBanner(std::string_view first, Words& words) {
   if (const std::string banner = Lowercase(first);
       banner != "%%matrixmarket" && banner != "%matrixmarket")
     return Fail(Code::kMalformed, "it does not begin with %%MatrixMarket");
@@ -67,7 +67,7 @@ Status MatrixMarketReader::ReadBanner(std::string_view first, Words& words) {
                                   : Status();
 }
 
-Status MatrixMarketReader::ReadSize(std::string_view first, Words& words) {
+[[gnu::cold]] Status MatrixMarketReader::ReadSize(std::string_view first, Words& words) {
   const auto read = [](std::string_view word, const char* what, int64_t& count) {
     return ParseWord(word, count) && count >= 0 ? Status()
                                                 : NotA(word, StrCat("a number of ", what));

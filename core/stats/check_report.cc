@@ -102,9 +102,8 @@ JsonValue CheckJson(const Profile& profile, const CheckOutcome& outcome,
     add("shards", "", {}, fault + ". If that is meant, give --allow doubled-files.");
 
   JsonValue json = JsonValue::Object();
-  json.Set("ok", findings.items().empty())
-      .Set("records", records)
-      .Set("findings", std::move(findings));
+  json.Set("ok", findings.items().empty()).Set("records", records);
+  json.Set("findings", std::move(findings));
   return json;
 }
 

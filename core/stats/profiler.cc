@@ -1,14 +1,22 @@
 #include "tensorwire/stats/profiler.h"
 
-#include <cfloat>
 #include <cmath>
 
 #include "tensorwire/query/values.h"
-#include "tensorwire/tensor/elements.h"
 
 namespace tensorwire {
+namespace {
 
-Profiler::Profiler(ProfileOptions options)
+// Returns how many there are now.
+[[gnu::cold, gnu::noinline]] size_t AddFeature(std::vector<FeatureProfile>& features,
+                                               const std::string& name, bool is_list) {
+  features.push_back({name, is_list});
+  return features.size();
+}
+
+}  // namespace
+
+[[gnu::cold]] Profiler::Profiler(ProfileOptions options)
     : wants_values_(options.values),
       wants_checks_(options.checks.has_value()),
       wants_identity_(options.identity.has_value()),
@@ -31,7 +39,10 @@ Status Profiler::Add(const Record& record, Payload payload) {
   const ExampleView none;
   const ExampleView& whole = HasFeatures(payload) ? parser().whole_view() : none;
   const ExampleView& view = HasFeatures(payload) ? parser().view() : none;
-  TW_ASSIGN(const size_t group, GroupOf(whole));
+  size_t group = 0;
+  if (group_by_ || positions_.empty()) {
+    TW_ASSIGN(group, GroupOf(whole));
+  }
   ++profile_.groups[group].records;
   for (const FeatureView& list : view.features) {
     FeatureProfile& feature = FeatureOf(group, list.name, false);
@@ -47,7 +58,9 @@ Status Profiler::Add(const Record& record, Payload payload) {
   const std::vector<StoredTensor> tensors =
       HasFeatures(payload) ? checker_.inspector().TensorsOf(parser(), declared_)
                            : std::vector<StoredTensor>();
-  if (HasFeatures(payload) && (wants_checks_ || !tensors.empty())) AddTensors(group, tensors);
+  for (const StoredTensor& stored : tensors)
+    AddTensor(stored, FeatureOf(group, stored.features[0], stored.in_feature_lists));
+  if (wants_checks_ && HasFeatures(payload)) TallyNotSparse(group);
   if (wants_checks_) checker_.Add(place_, whole, view, parser().names(), tensors);
   if (wants_checks_ && !HasFeatures(payload)) {
     for (RecordFault& fault : FaultsOfOtherRecord(record.payload))
@@ -57,8 +70,7 @@ Status Profiler::Add(const Record& record, Payload payload) {
   return {};
 }
 
-Result<size_t> Profiler::GroupOf(const ExampleView& view) {
-  if (!group_by_ && !positions_.empty()) return size_t{0};
+[[gnu::cold, gnu::noinline]] Result<size_t> Profiler::GroupOf(const ExampleView& view) {
   GroupProfile group;
   for (ValueCursor cursor(group_by_ ? group_by_->Find(view, parser().names())[0].features
                                     : view.features.first(0));
@@ -85,8 +97,7 @@ Result<size_t> Profiler::GroupOf(const ExampleView& view) {
   const size_t index = 2 * name + (is_list ? 1 : 0);
   if (positions.size() <= index) positions.resize(index + 1);
   if (positions[index] == 0) [[unlikely]] {
-    features.push_back({parser().names()[name], is_list});
-    positions[index] = features.size();
+    positions[index] = AddFeature(features, parser().names()[name], is_list);
   }
   return features[positions[index] - 1];
 }
@@ -137,7 +148,8 @@ void Profiler::AddFloats(const FeatureView& list, FeatureProfile& feature, KindP
   if (is_nan) NoteNotFinite(feature, *is_nan);
 }
 
-void Profiler::NoteNotFinite(const FeatureProfile& feature, bool is_nan) {
+[[gnu::cold, gnu::noinline]] void Profiler::NoteNotFinite(const FeatureProfile& feature,
+                                                          bool is_nan) {
   if (!wants_checks_) return;
   checker_.Note(
       place_,
@@ -166,68 +178,7 @@ void Profiler::AddStrings(const FeatureView& list, FeatureProfile& feature, Kind
   });
 }
 
-// Without `own`, they are only checked.
-void Profiler::AddElements(const Array& values, const FeatureProfile& feature, TensorProfile* own) {
-  const Family family = Info(values.dtype).family;
-  const bool is_integral = IsIntegral(values.dtype);
-  if (family > Family::kComplex || (own == nullptr && (is_integral || !wants_checks_))) return;
-  if (family == Family::kComplex) own = nullptr;
-  std::optional<bool> is_nan;
-  for (size_t i = 0, count = values.length * (family == Family::kComplex ? 2 : 1); i < count; ++i) {
-    const double real = is_integral ? 0 : RealAt(values, i);
-    if (!std::isfinite(real)) is_nan = std::isnan(real);
-    if (own == nullptr) continue;
-    KindProfile& elements = own->elements;
-    ++elements.values;
-    if (std::abs(real) <= FLT_MAX) {
-      const int64_t number = is_integral ? IntegerAt(values, i) : KeyOf(static_cast<float>(real));
-      const int64_t key = values.dtype == DType::kUint64 ? number ^ INT64_MIN : number;
-      elements.zeros += (is_integral ? number == 0 : real == 0) ? 1 : 0;
-      elements.range.Add(key, place_);
-      elements.distribution.Add(key);
-    } else {
-      own->overflows |= std::isfinite(real);
-      ++(std::isnan(real) ? elements.nan : elements.infinite);
-    }
-  }
-  if (is_nan) NoteNotFinite(feature, *is_nan);
-}
-
-void Profiler::AddTensors(size_t group, std::span<const StoredTensor> tensors) {
-  for (const StoredTensor& stored : tensors) {
-    FeatureProfile& feature = FeatureOf(group, stored.features[0], stored.in_feature_lists);
-    const bool is_in_bytes = !stored.is_own_values;
-    for (const Tensor& dense : stored.invalid.empty() && !stored.dtype_guessed
-                                   ? std::span(stored.dense)
-                                   : std::span<const Tensor>()) {
-      TensorProfile& own = feature.TensorsOf(dense.dtype);
-      own.records.Add(place_, checker_.listing().For(feature.name));
-      ++own.count;
-      own.is_own_values |= !is_in_bytes;
-      own.shape.resize(std::max(own.shape.size(), dense.rank()));
-      for (size_t d = 0; d < dense.rank(); ++d) own.shape[d].Add(dense.shape[d], place_);
-      if (is_in_bytes || dense.dtype == DType::kUint64)
-        AddElements(dense.values, feature, wants_values_ ? &own : nullptr);
-    }
-    if (stored.sparse.empty()) continue;
-    for (const SparseTensor& sparse : is_in_bytes&& stored.invalid.empty()
-                                          ? std::span(stored.sparse)
-                                          : std::span<const SparseTensor>()) {
-      feature.TensorsOf(sparse.values.dtype)
-          .records.Add(place_, checker_.listing().For(feature.name));
-      AddElements(sparse.values.values, feature, nullptr);
-    }
-    std::unique_ptr<SparseProfile>& own = feature.sparse;
-    if (!own) own = std::make_unique<SparseProfile>();
-    own->records.Add(place_);
-    own->shape_inferred |= stored.shape_inferred;
-    if (!stored.invalid.empty()) {
-      ++own->invalid;
-      continue;
-    }
-    for (const SparseTensor& sparse : stored.sparse) own->Add(sparse, place_);
-  }
-  if (!wants_checks_) return;
+void Profiler::TallyNotSparse(size_t group) {
   for (const bool are_steps : {false, true}) {
     for (const FeatureView& list : are_steps ? parser().view().steps : parser().view().features) {
       FeatureProfile& feature = FeatureOf(group, list.name, are_steps);
@@ -248,7 +199,7 @@ void Profiler::AddIdentity(const Record& record, Payload payload) {
                                   static_cast<uint32_t>(place_.record >> 32) | place_.file << 8});
 }
 
-Profile Profiler::Finish() {
+[[gnu::cold]] Profile Profiler::Finish() {
   for (GroupProfile& group : profile_.groups) {
     for (FeatureProfile& feature : group.features) {
       for (std::unique_ptr<KindProfile>& kind : feature.kinds) {

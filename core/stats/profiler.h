@@ -42,7 +42,9 @@ class Profiler : public Sink {
   void AddList(const FeatureView& list, FeatureProfile& feature);
   void AddFloats(const FeatureView& list, FeatureProfile& feature, KindProfile& own);
   void AddStrings(const FeatureView& list, FeatureProfile& feature, KindProfile& own);
-  void AddTensors(size_t group, std::span<const StoredTensor> tensors);
+  void AddTensor(const StoredTensor& stored, FeatureProfile& feature);
+  TensorProfile& Tallied(FeatureProfile& feature, DType dtype);
+  void TallyNotSparse(size_t group);
   void AddElements(const Array& values, const FeatureProfile& feature, TensorProfile* own);
   void NoteNotFinite(const FeatureProfile& feature, bool is_nan);
   void AddIdentity(const Record& record, Payload payload);

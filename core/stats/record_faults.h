@@ -56,6 +56,16 @@ class RecordInspector {
   std::vector<uint8_t> suggests_tensor_;  // By name.
 };
 
+// The features of boxes and their labels, and what is wrong with those that were found by these
+// names.
+NameTable BoxNames();
+void AddBoxFaults(std::span<const Found> parts, std::vector<RecordFault>& faults);
+void AddImageFaults(const FeatureView& feature, bool is_step, const ExampleView& view,
+                    const NameTable& names, std::vector<RecordFault>& faults);
+// `feature` has the tensor's values.
+void AddTensorFaults(const StoredTensor& stored, std::string_view feature,
+                     std::vector<RecordFault>& faults);
+
 // Whether a feature with this name holds images, or should.
 bool IsImageName(std::string_view name);
 // Whether it has a value for each object in an image, so that any length is right, however rare.

@@ -40,6 +40,7 @@ uint64_t WeightOf(const Array& array, size_t begin, size_t end) {
 
 template <typename T>
 void Widen(const Array& from, int64_t* to) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number here.
   for (const T value : from.values.as<T>()) *to++ = value;
 }
 

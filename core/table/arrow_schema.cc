@@ -103,7 +103,8 @@ Status ParseTensorShape(std::string_view metadata, ArrowField& field) {
   if (!json.ok()) return Damaged(field);
   for (const JsonValue& size : (*json)["shape"].items()) field.shape.push_back(size.integer());
   const Result<int64_t> count = ElementCount(field.shape);
-  if (!count.ok() || *count != field.width) return Damaged(field);
+  if (!count.ok() || (field.storage == Storage::kFixedList && *count != field.width))
+    return Damaged(field);
   if (field.shape.size() < 2) field.shape.clear();
   const std::span<const JsonValue> order = (*json)["permutation"].items();
   for (const JsonValue& axis : order) {
@@ -134,8 +135,6 @@ Status ParseFixedSize(const ArrowSchema& schema, ArrowField& field) {
   } else if (field.format == "w:12" && extension == "tensorwire.int96") {
     field.meaning = ArrowField::Meaning::kInt96;
     field.signs = SignsOf(kTimestamp, kNanoseconds);
-  } else if (extension == "arrow.fixed_shape_tensor") {
-    return ParseTensorShape(MetadataOf(schema, "ARROW:extension:metadata"), field);
   } else if (field.format[0] == 'w') {
     field.signs = SignsOf(kBinary);
   }
@@ -160,6 +159,10 @@ Result<ArrowField> FieldOf(const ArrowSchema& schema, uint64_t depth_left) {
   } else if (format.size() >= 3 && format[0] == 't') {
     ParseTime(format, field);
   }
+  // Parquet has no fixed lists, so a tensor from there is an ordinary list.
+  if ((field.storage == Storage::kList || field.storage == Storage::kFixedList) &&
+      MetadataOf(schema, "ARROW:extension:name") == "arrow.fixed_shape_tensor")
+    TW_TRY(ParseTensorShape(MetadataOf(schema, "ARROW:extension:metadata"), field));
   if (schema.dictionary != nullptr) {
     if (field.storage != Storage::kNumbers || field.signs != SignsOf(kInteger))
       return Damaged(field);

@@ -37,8 +37,8 @@ struct ArrowField {
   int32_t scale = 0;             // Of a decimal.
   int64_t nanoseconds = 0;       // In one unit of a time.
   Signs signs = 0;               // What the type alone shows.
-  std::vector<int64_t> shape;  // Of a fixed list that is Arrow's fixed_shape_tensor, above rank 1.
-  bool is_wanted = true;       // If not, it is read as nulls.
+  std::vector<int64_t> shape;    // Of a list that is Arrow's fixed_shape_tensor, above rank 1.
+  bool is_wanted = true;         // If not, it is read as nulls.
   std::vector<ArrowField> children;
 };
 

@@ -178,7 +178,7 @@ Result<std::optional<CsvHeader>> ReadCsvHeader(std::string_view text, bool is_la
 
   const Sample::Row& first = sample.rows[0];
   Result<std::vector<std::string>> names = NamesOf(sample, known);
-  Status fault = names.ok() ? CheckNames(*names) : std::move(names).status();
+  Status fault = names.ok() ? CheckNames(*names) : Status(names.error());
   if (!fault.ok()) return std::move(fault).WithOffset(start + first.begin);
   return std::optional(
       CsvHeader{sample.dialect, std::move(*names), start + (known.columns ? 0 : first.end)});

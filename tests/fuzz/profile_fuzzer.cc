@@ -41,8 +41,8 @@ void Fuzz(std::string_view input) {
   for (const GroupProfile& group : whole.groups) {
     for (const FeatureProfile& one : group.features) {
       const uint64_t values = one.kind() == Kind::kNone ? 0 : one.of(one.kind())->values;
-      reference.push_back({one.name, one.is_list, one.kind(), one.present, false, values,
-                           StatisticsOf(one, kMostCategories)});
+      reference.push_back({one.name, one.is_list, one.kind(), one.present, group.records,
+                           one.present, values, StatisticsOf(one, kMostCategories)});
     }
   }
   REQUIRE(FindingsText(whole, reference) == FindingsText(merged, reference));

@@ -78,6 +78,13 @@ const REPLAYS = {
     for (const message of ["Event", "ExampleListWithContext"]) await requireJson(data, { message });
   },
   payload: records,
+  matrix: (input) =>
+    attempt(() =>
+      convert(input.subarray(1), new WritableStream(), {
+        ...LIMITS,
+        from: ["mtx", "libsvm", "npz", "npy"][input[0] & 3],
+      }),
+    ),
   async profile(input) {
     const data = frames(piecesOf(input));
     const against = await attempt(() => tw.computeStats(data));

@@ -5,6 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, gzipSync } from "node:zlib";
 import { decodeExample, readRecords, sparseSlices, sparseTensor } from "tensorwire";
+import { npy } from "../package/arrays.js";
 import { double, event, FIRST_EVENT, integer, simple } from "../package/events.js";
 import { hadoopSnappy, tensorflowSnappy } from "../package/snappy.js";
 import {
@@ -151,6 +152,31 @@ const SEEDS = {
       ),
     ),
     joined([0, 0xc2, 8, 2, 15], "", [1, 0], "", "", [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0], "ab"),
+  ],
+  matrix: [
+    ...[
+      "coordinate real general\n2 3 2\n2 1 .5\n1 3 -1e3\n",
+      "coordinate complex hermitian\n% c\n2 2 1\n2 1 1 2\n",
+      "array integer skew-symmetric\n2 2\n7\n",
+      "coordinate pattern symmetric\n2 2 2\n2 1\n2 1\n",
+    ].map((text) => bytes([0], `%%MatrixMarket matrix ${text}`)),
+    bytes([1], "1,2 qid:3 4:0.5 1:2 4:1 # c\r\n-1.5\n"),
+    ...["csr", "csc", "coo"].map((format) =>
+      bytes(
+        [2],
+        joined(
+          npy("|S3", [], format),
+          npy("|i1", [2], [2, 2]),
+          npy("<f2", [3], "abcdef"),
+          npy("|i1", [3], [0, 1, 1]),
+          npy("|u1", [3], [0, 1, format === "coo" ? 1 : 3]),
+        ),
+      ),
+    ),
+    ...["|b1", ">i2", "<f8", "<c8", "|S2"].map((type) =>
+      bytes([3], npy(type, [2, 1, 2], "abcdefgh".repeat(4).slice(0, 4 * type[2]), true)),
+    ),
+    bytes([3], npy("<U1", [1], [0xe9, 0, 0, 0])),
   ],
   schema: [
     joined(

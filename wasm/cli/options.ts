@@ -155,12 +155,22 @@ const OPTIONS = {
     new Option("--quoting", "in CSV input a quoted cell may span lines that look like rows"),
   noQuoting: () => new Option("--no-quoting", "take quotes in CSV input for ordinary characters"),
   sparseAs: () =>
-    choice("--sparse-as <form>", "store a sparse matrix's rows as a serialized tensor, or as three features", ["serialized", "features"]),
+    choice(
+      "--sparse-as <form>",
+      "store a sparse matrix's rows as a serialized tensor, or as three features",
+      ["serialized", "features"],
+    ),
   width: () => number("--width <n>", "of libsvm input (default: its largest index plus one)"),
   raw: () =>
-    new Option("--raw <layout>", "the dtype and shape of a feature, as in 'x=float32[2,3]'; may be repeated").argParser(repeated),
+    new Option(
+      "--raw <layout>",
+      "the dtype and shape of a feature, as in 'x=float32[2,3]'; may be repeated",
+    ).argParser(repeated),
   sparse: () =>
-    new Option("--sparse <parts>", "a sparse tensor's features, as in 'x=indices,values,shape'; may be repeated").argParser(repeated),
+    new Option(
+      "--sparse <parts>",
+      "a sparse tensor's features, as in 'x=indices,values,shape'; may be repeated",
+    ).argParser(repeated),
   fillNull: () => new Option("--fill-null", 'write 0, NaN or "" for a null inside a list'),
 };
 

@@ -155,10 +155,19 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
   const figures: Column<Row>[] = [
     ["NaN", "r", ({ nan }) => orBlank(nan)],
     ["infinite", "r", ({ infinite }) => orBlank(infinite)],
-    ["mean", "r", (row) => numberText(row.mean, row, false)],
+    [
+      "mean",
+      "r",
+      (row) => (row.std === 0 ? numberText(row.min, row) : numberText(row.mean, row, false)),
+    ],
     ["std", "r", (row) => numberText(row.std, row, false)],
     ["min", "r", (row) => numberText(row.min, row)],
-    ["median", "r", (row) => (row.exact || !row.quantiles ? "" : "~") + numberText(row.quantiles?.["0.5"] ?? null, row)],
+    [
+      "median",
+      "r",
+      (row) =>
+        (row.exact || !row.quantiles ? "" : "~") + numberText(row.quantiles?.["0.5"] ?? null, row),
+    ],
     ["max", "r", (row) => numberText(row.max, row)],
   ];
   const strings = rows.filter((row) => row.kind === "bytes" && !row.images);
@@ -207,7 +216,17 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
       ],
     ),
     ...section(
-      rows.flatMap((row) => (row.tensor ? { ...row, ...(row.tensor.elements && { ...row.tensor.elements, kind: kindOf(row.tensor.dtype) }) } : [])),
+      rows.flatMap((row) =>
+        row.tensor
+          ? {
+              ...row,
+              ...(row.tensor.elements && {
+                ...row.tensor.elements,
+                kind: kindOf(row.tensor.dtype),
+              }),
+            }
+          : [],
+      ),
       [
         ...named("tensors"),
         ["dtype", "l", ({ tensor }) => tensor!.dtype],
@@ -238,7 +257,9 @@ export function describeStatistics(statistics: Statistics, top: number | undefin
     ),
     ...section(
       rows.filter((row) =>
-        top === undefined ? hasCommonValues(row) && !row.images && !row.sparse && !row.tensor?.elements : row.top.length > 0,
+        top === undefined
+          ? hasCommonValues(row) && !row.images && !row.sparse && !row.tensor?.elements
+          : row.top.length > 0,
       ),
       [...named("commonest"), ["values", "l", (row) => commonestText(row, top)]],
     ),

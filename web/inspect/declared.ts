@@ -1,7 +1,13 @@
 // A record as the metadata of TensorFlow Datasets describes it.
 
 import { coreLimits, tensorsIn, type TfdsFeatures, toCoreDeclared } from "#internal";
-import { encodeExample, type Example, type Feature, type StoredTensor, type TfdsFeature } from "tensorwire";
+import {
+  encodeExample,
+  type Example,
+  type Feature,
+  type StoredTensor,
+  type TfdsFeature,
+} from "tensorwire";
 
 /** RLDS stores an episode's steps under this name, each feature with all of them in a row. */
 const STEPS = "steps/";
@@ -41,7 +47,11 @@ export function splitSteps(
 }
 
 /** Numbers in their declared shape, if that has two dimensions or more. It has a cause if they do not fit. */
-export function declaredTensor(name: string, values: Feature, layout: TfdsFeature): StoredTensor | undefined {
+export function declaredTensor(
+  name: string,
+  values: Feature,
+  layout: TfdsFeature,
+): StoredTensor | undefined {
   if (!values || Array.isArray(values) || layout.shape.length < 2) return undefined;
   const declared = toCoreDeclared(new Map([[name, layout]]));
   return tensorsIn(encodeExample({ [name]: values }), declared, coreLimits({}))[0];

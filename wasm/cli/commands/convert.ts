@@ -93,7 +93,10 @@ export function addConvert(program: Command): void {
       "or of at most so many bytes before compression, as in 100MB",
       byteSize,
     );
-  command.option("--tensors", "export tensors as numbers in their shapes, and to files raw pixels as PNG");
+  command.option(
+    "--tensors",
+    "export tensors as numbers in their shapes, and to files raw pixels as PNG",
+  );
   addOptions(command, "raw", "sparse", ...TABLE_FLAGS)
     .option(
       "--name <pattern>",

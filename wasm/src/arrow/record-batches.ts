@@ -64,7 +64,9 @@ export class RecordBatches {
   of({ length, children: columns }: Pick<CoreArray, "length" | "children">): arrow.RecordBatch {
     const children = this.fields.map(({ type }, i) => this.dataOf(columns[i]!, type === "string"));
     this.schema ??= new WideSchema(
-      this.fields.map((column, i) => new arrow.Field(column.name, children[i]!.type, true, metadataOf(column))),
+      this.fields.map(
+        (column, i) => new arrow.Field(column.name, children[i]!.type, true, metadataOf(column)),
+      ),
     );
     const type = new arrow.Struct(this.schema.fields);
     return new arrow.RecordBatch(this.schema, arrow.makeData({ type, length, children }));

@@ -2,7 +2,15 @@
 //
 //   import, unless it is TFRecord ─▶ where, keys, edits ─▶ unique, shuffle, window, sample ─▶ split ─▶ write or export
 
-import { checkForUse, declarationsOf, formatOf, type Input, ioError, searchNames, Staging } from "#internal";
+import {
+  checkForUse,
+  declarationsOf,
+  formatOf,
+  type Input,
+  ioError,
+  searchNames,
+  Staging,
+} from "#internal";
 import { type Damage, type Destination, rowFields, type Source } from "tensorwire";
 import { namesInEdits } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";

@@ -16,7 +16,14 @@ export const FORMATS: readonly Format[] = [
 ];
 
 export const FORMAT_NAMES: Record<TableFormat, string> = {
-  jsonl: "JSON", csv: "CSV", arrow: "Arrow", parquet: "Parquet", npz: ".npz", npy: ".npy", mtx: "Matrix Market", libsvm: "libsvm",
+  jsonl: "JSON",
+  csv: "CSV",
+  arrow: "Arrow",
+  parquet: "Parquet",
+  npz: ".npz",
+  npy: ".npy",
+  mtx: "Matrix Market",
+  libsvm: "libsvm",
 };
 
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);

@@ -181,9 +181,12 @@ function checkTensors(from: Format, to: Format, options: ConvertOptions): boolea
   checkMatrixOptions(from, options);
   if (from === "tfrecord" && options.schema !== undefined && (isWanted || isMatrixFormat(to)))
     throw invalid("tensors keep their own types, so the export takes no --schema");
-  const isPlain = from === "events" || options.payload === "bytes" || options.format === "proto-json";
+  const isPlain =
+    from === "events" || options.payload === "bytes" || options.format === "proto-json";
   if (isWanted && (to === "tfrecord" || to === "csv" || isPlain))
-    throw invalid("--tensors, --raw and --sparse are for Examples on their way to JSON Lines, Arrow, Parquet, a matrix, arrays or files");
+    throw invalid(
+      "--tensors, --raw and --sparse are for Examples on their way to JSON Lines, Arrow, Parquet, a matrix, arrays or files",
+    );
   return isWanted;
 }
 

@@ -41,7 +41,8 @@ export async function openTables(
       if (!source.names.some((other) => other === name || other.startsWith(`${name}/`)))
         job.warn(unknownFeature(name, source.names));
     // The import has left out what is dropped, unless that is tested first.
-    const isEdited = cast.length > 0 || (drop.length > 0 && (rules.tested.length > 0 || source.hasOtherNames));
+    const isEdited =
+      cast.length > 0 || (drop.length > 0 && (rules.tested.length > 0 || source.hasOtherNames));
     const edits = isEdited ? { keep: undefined, drop, rename: [], cast } : undefined;
     // Its temporary files and its memory in the core go when the inputs do.
     return inputsOf(files, from, job.resources.belongTo({ ...source, edits }));

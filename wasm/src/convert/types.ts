@@ -15,10 +15,22 @@ import type {
 } from "tensorwire";
 
 export type Format =
-  "tfrecord" | "jsonl" | "csv" | "arrow" | "parquet" | "npz" | "npy" | "mtx" | "libsvm" | "files" | "coco" | "events";
+  | "tfrecord"
+  | "jsonl"
+  | "csv"
+  | "arrow"
+  | "parquet"
+  | "npz"
+  | "npy"
+  | "mtx"
+  | "libsvm"
+  | "files"
+  | "coco"
+  | "events";
 
 /** The steps run in the order in which they are listed here, from `where` to `rename`; `drop` goes with `features`, and `cast` comes last. */
-export interface ConvertOptions extends SourceOptions, ThreadOptions, TensorOptions, Omit<TableOptions, "from"> {
+export interface ConvertOptions
+  extends SourceOptions, ThreadOptions, TensorOptions, Omit<TableOptions, "from"> {
   /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" and "events", the scalars of event logs, are only read. */
   from?: Format | undefined;
   to?: Format | undefined;

@@ -217,7 +217,10 @@ export interface Core
   tableSink(
     options: PipelineOptions & TableSettings & { declared: readonly CoreDeclared[] },
   ): Sink<Packed>;
-  csvSink(ddl: string, options: PipelineOptions & { delimiter: string; declared: readonly CoreDeclared[] }): Sink<CsvLines>;
+  csvSink(
+    ddl: string,
+    options: PipelineOptions & { delimiter: string; declared: readonly CoreDeclared[] },
+  ): Sink<CsvLines>;
   csvLine(texts: readonly string[], delimiter: string): Uint8Array;
   /** Four 64-bit words a point: step, wall time, value and the number of its tag. */
   scalarSink(

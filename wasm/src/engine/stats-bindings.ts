@@ -86,7 +86,9 @@ export interface StatsBindings<SinkOptions> {
   Summary: new () => Mergeable & { schema(context: ReportContext): object };
   Profile: new () => Profile;
   summarySink(options: SinkOptions & { declared: readonly CoreDeclared[] }): Sink<Uint8Array>;
-  profileSink(options: SinkOptions & ProfileOptions & { declared: readonly CoreDeclared[] }): Sink<ProfilePart>;
+  profileSink(
+    options: SinkOptions & ProfileOptions & { declared: readonly CoreDeclared[] },
+  ): Sink<ProfilePart>;
   finishProfile(sink: Sink<ProfilePart>): ProfilePart;
   readReference(
     json: Uint8Array,

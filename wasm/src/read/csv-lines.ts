@@ -28,7 +28,7 @@ export const CSV_LINES: Reader<CsvLines, Options> = {
             ...settings,
             rankingLists: namesBuiltIn(options, "ExampleListWithContext"),
             delimiter: options.delimiter,
-declared: context.declared ?? [],
+            declared: context.declared ?? [],
           }),
       },
       context,

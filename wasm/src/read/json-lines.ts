@@ -116,7 +116,17 @@ export const JSON_LINES: Reader<
 async function messageSettings(
   options: JsonLinesOptions,
 ): Promise<JsonLinesOptions & { types?: CoreMessageType[] }> {
-  const { message, proto, format, payload = "protobuf", select, features, where, raw, sparse } = options;
+  const {
+    message,
+    proto,
+    format,
+    payload = "protobuf",
+    select,
+    features,
+    where,
+    raw,
+    sparse,
+  } = options;
   if ((message ?? proto) === undefined || namesBuiltIn(options, "ExampleListWithContext"))
     return {};
   if (
@@ -174,7 +184,9 @@ export function readJsonLines(
       : await messageSettings(options);
     const inputs = await openSource(source, options);
     const tensors = Boolean(options.tensors) || isDeclared;
-    const { declared = [], needs = [] } = tensors ? await declarationsOf(source, inputs, options) : {};
+    const { declared = [], needs = [] } = tensors
+      ? await declarationsOf(source, inputs, options)
+      : {};
     const opened = withContext(asSource(inputs), { ...alsoNeeding(context, needs), declared });
     const window = key.length > 0 && {
       ...(await windowOf(withContext(asSource(inputs), context), options, key[0] ?? null)),

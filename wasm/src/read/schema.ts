@@ -137,7 +137,10 @@ export async function inferSchema(
     }
   };
   try {
-    const opened = withContext(asSource(inputs), { ...alsoNeeding(contextOf(source), needs), declared });
+    const opened = withContext(asSource(inputs), {
+      ...alsoNeeding(contextOf(source), needs),
+      declared,
+    });
     const files = await gather(SUMMARY, opened, options, add);
     const context = {
       files: files.map(({ file, compression, records, message }) => ({

@@ -27,8 +27,8 @@ export const TABLES: Reader<Packed, Options> = {
             ...settings,
             ...options.table,
             declared: context.declared ?? [],
-          payload: undefined,
-          features: options.table.tensors && settings.features,
+            payload: undefined,
+            features: options.table.tensors && settings.features,
           }),
       },
       context,
@@ -42,6 +42,10 @@ export async function* readTables(source: Source, options: Options): AsyncGenera
     isEmpty = false;
     yield unpack(value)[0]!;
   }
-  const settings = { ...pipelineOptions({}), ...options.table, declared: contextOf(source).declared ?? [] };
+  const settings = {
+    ...pipelineOptions({}),
+    ...options.table,
+    declared: contextOf(source).declared ?? [],
+  };
   if (isEmpty) yield unpack(decodeAll((core) => core.tableSink(settings), []))[0]!;
 }

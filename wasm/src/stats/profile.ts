@@ -44,7 +44,8 @@ export const PROFILE: Reader<ProfilePart, Options> = {
       options,
       {
         payloads: PAYLOADS,
-        sink: (core, settings) => core.profileSink({ ...settings, ...options.profile, declared: context.declared ?? [] }),
+        sink: (core, settings) =>
+          core.profileSink({ ...settings, ...options.profile, declared: context.declared ?? [] }),
         finish: (core, sink) => core.finishProfile(sink),
       },
       context,
@@ -67,7 +68,10 @@ export async function profileOf(
   const core = currentCore();
   const profile = resources.hold(callOn(core, () => new core.Profile()));
   pipelineOptions(options, PAYLOADS);
-  const source = withContext(asSource(inputs), { declared, needs: [...needs, ...namesNeededFor(options)] });
+  const source = withContext(asSource(inputs), {
+    declared,
+    needs: [...needs, ...namesNeededFor(options)],
+  });
   for await (const { value, file, record } of spread(PROFILE, source, options)) {
     const { identities, state } = value;
     if (identities) onIdentities?.(identities.values as Uint32Array, { file, record });

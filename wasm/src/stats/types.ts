@@ -79,7 +79,24 @@ export interface FeatureStatistics {
     dtype: DType;
     tensors: number;
     shape: Range<number | bigint>[];
-    elements?: Pick<FeatureStatistics, "values" | "nan" | "infinite" | "zeros" | "mean" | "std" | "min" | "max" | "minAt" | "maxAt" | "quantiles" | "histogram" | "distinct" | "exact" | "top">;
+    elements?: Pick<
+      FeatureStatistics,
+      | "values"
+      | "nan"
+      | "infinite"
+      | "zeros"
+      | "mean"
+      | "std"
+      | "min"
+      | "max"
+      | "minAt"
+      | "maxAt"
+      | "quantiles"
+      | "histogram"
+      | "distinct"
+      | "exact"
+      | "top"
+    >;
   };
   /** Of the sparse tensors whose values it holds. `invalid` counts records, which the other figures leave out. */
   sparse?: {

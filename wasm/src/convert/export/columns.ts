@@ -98,10 +98,16 @@ export async function inferColumns(
   const settings = { ...options, onDamage: watch.onDamage } as ExampleOptions;
   const found = await inferSchema(source, settings);
   const schema = withEmptyColumns(
-    rowSchemaOf({ ...found, features: others(found.features), featureLists: others(found.featureLists) }),
+    rowSchemaOf({
+      ...found,
+      features: others(found.features),
+      featureLists: others(found.featureLists),
+    }),
     others(kept),
   );
-  const names = [...schema.fields, ...(options.tensorColumns?.columns ?? [])].map(({ name }) => name);
+  const names = [...schema.fields, ...(options.tensorColumns?.columns ?? [])].map(
+    ({ name }) => name,
+  );
   watch.check(names.length);
   const refuse = (reason: string): Error =>
     new TensorwireError("MISMATCH", reason, { file: found.files[0]?.file });

@@ -1,7 +1,21 @@
 // From TFRecord to another format.
 
-import { asSource, type Input, isMatrixFormat, type NeededName, surveyTensors, withContext } from "#internal";
-import { countRecords, type ExampleOptions, readJsonLines, rowFields, type RowSchema, type Source } from "tensorwire";
+import {
+  asSource,
+  type Input,
+  isMatrixFormat,
+  type NeededName,
+  surveyTensors,
+  withContext,
+} from "#internal";
+import {
+  countRecords,
+  type ExampleOptions,
+  readJsonLines,
+  rowFields,
+  type RowSchema,
+  type Source,
+} from "tensorwire";
 import { WrongFormatCheck } from "../wrong-format.js";
 import type { Job } from "../job.js";
 import { writeFile } from "../pieces.js";
@@ -73,7 +87,12 @@ async function writerFor(
   if (to !== "files") {
     const exporter = await EXPORTERS[plan.to as keyof typeof EXPORTERS]();
     return (source, own, target) =>
-      writeFile(exporter(source, schema, { ...own, tensorColumns }, target.name), target, plan, job);
+      writeFile(
+        exporter(source, schema, { ...own, tensorColumns }, target.name),
+        target,
+        plan,
+        job,
+      );
   }
   const { choosePattern, filesOf, findMedia } = await import("./files.js");
   const { writeFolder } = await import("./folder.js");

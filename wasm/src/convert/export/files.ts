@@ -67,7 +67,7 @@ export async function findMedia(
   if (media.length > 0) return media;
   throw new TensorwireError(
     "MISMATCH",
-    "no feature holds images or sounds as files have them; raw pixels and base64 are not converted",
+    "no feature holds images or sounds as files have them; raw pixels need --tensors, and base64 is not converted",
     { file: inputs[0]?.name },
   );
 }

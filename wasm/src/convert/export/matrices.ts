@@ -53,7 +53,11 @@ async function stacked(
     }
   }
   let all: StackedFile[] = [];
-  for await (const { bodies = [], files = [] } of readStacked(source, options as ExampleOptions, plan)) {
+  for await (const { bodies = [], files = [] } of readStacked(
+    source,
+    options as ExampleOptions,
+    plan,
+  )) {
     for (const [i, bytes] of bodies.entries()) {
       (runs[i] ??= []).push([scratch.size, bytes.length]);
       scratch.append(bytes);

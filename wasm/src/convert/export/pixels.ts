@@ -28,7 +28,8 @@ const BLOCK_BYTES = 2 ** 20;
 /** Height, width and perhaps channels. The channels are first only where they cannot be last. */
 function pngOf({ dtype, shape, values }: Tensor): Uint8Array | undefined {
   const isChannels = (size = 1): boolean => size === 1 || size === 3 || size === 4;
-  if ((dtype !== "uint8" && dtype !== "uint16") || shape.length < 2 || shape.length > 3) return undefined;
+  if ((dtype !== "uint8" && dtype !== "uint16") || shape.length < 2 || shape.length > 3)
+    return undefined;
   const areFirst = !isChannels(shape[2]);
   const [height, width, channels = 1] = areFirst ? [...shape.slice(1), shape[0]!] : shape;
   if (!isChannels(channels) || values.length === 0) return undefined;
@@ -37,7 +38,13 @@ function pngOf({ dtype, shape, values }: Tensor): Uint8Array | undefined {
   const data = areFirst
     ? stored.map((_, i) => stored[(i % channels) * plane + Math.floor(i / channels)]!)
     : stored;
-  return encode({ width: width!, height: height!, channels, depth: dtype === "uint8" ? 8 : 16, data });
+  return encode({
+    width: width!,
+    height: height!,
+    channels,
+    depth: dtype === "uint8" ? 8 : 16,
+    data,
+  });
 }
 
 function withImages(record: Uint8Array, tensors: StoredTensor[]): Uint8Array {
@@ -66,7 +73,8 @@ export async function withPngs(
   const flush = (): void => {
     const { length } = frames;
     const keys = new Uint32Array(length * KEY_WORDS);
-    if (length > 0) spill.add({ length, frames: Buffer.concat(frames), offsets: Int32Array.from(offsets), keys });
+    if (length > 0)
+      spill.add({ length, frames: Buffer.concat(frames), offsets: Int32Array.from(offsets), keys });
     [frames, offsets] = [[], [0]];
   };
   for await (const record of readRecords(asSource(inputs), { ...options, threads: 1 })) {

@@ -51,7 +51,11 @@ async function rowsOf(
 function denseSource(files: File[], arrays: StoredArray[][], context: Context): RecordSource {
   const { limits } = context.rules;
   if (context.options.sparseAs !== undefined)
-    throw badInput(files[0]!.name, undefined, "--sparse-as is for sparse matrices, and this is dense");
+    throw badInput(
+      files[0]!.name,
+      undefined,
+      "--sparse-as is for sparse matrices, and this is dense",
+    );
   const checkType = sameTypeCheck();
   const described = files.map((file, i) => {
     const found = askingAbout(file)((core) => core.describeArrays(arrays[i]!, limits));
@@ -78,7 +82,9 @@ function denseSource(files: File[], arrays: StoredArray[][], context: Context): 
 export const importNpy: Importer = async (files, context) => {
   const arrays = [];
   for (const file of files)
-    arrays.push([await arrayAt(file, { name: "x", prefix: "", offset: 0, size: file.input.size! })]);
+    arrays.push([
+      await arrayAt(file, { name: "x", prefix: "", offset: 0, size: file.input.size! }),
+    ]);
   return denseSource(files, arrays, context);
 };
 

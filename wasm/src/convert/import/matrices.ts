@@ -97,7 +97,7 @@ export function sparseSource(
     return holding(ask(create), async function* (matrix) {
       await fill(matrix, file, ask);
       checkType(file, matrix.dtype());
-      for (let next; (next = ask(() => matrix.next())).records.length > 0; ) yield next;
+      for (let next; (next = ask(() => matrix.next())).records.length > 0;) yield next;
     });
   });
 }
@@ -123,7 +123,8 @@ export const importLibsvm: Importer = async (files, context) => {
   };
   function read(file: File, onlySurveys: boolean): AsyncGenerator<MatrixRecords> {
     const ask = askingAbout(file);
-    const create = (core: Core) => new core.LibsvmReader(matrixOptionsOf(context), layout, onlySurveys);
+    const create = (core: Core) =>
+      new core.LibsvmReader(matrixOptionsOf(context), layout, onlySurveys);
     return holding(ask(create), async function* (reader) {
       for await (const { text, isLast } of new TextFile(file, encoding).blocks(BLOCK_BYTES))
         yield ask(() => reader.read(text, isLast));
@@ -131,7 +132,7 @@ export const importLibsvm: Importer = async (files, context) => {
     });
   }
   for (const file of files) {
-    for (const survey = read(file, true); !(await survey.next()).done; ) await context.job.pause();
+    for (const survey = read(file, true); !(await survey.next()).done;) await context.job.pause();
   }
   const names = ["label", ...(layout.hasQid ? ["qid"] : []), ...sparseNames(context)];
   return matrixSource(names, files, context, (file) => read(file, false));

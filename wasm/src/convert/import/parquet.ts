@@ -19,7 +19,7 @@ type Source = Parameters<OpenTable>[0];
 
 /**
  * Undoes what the changed footer has hidden. `stored` is the same field in the Arrow schema that the
- * writer may have kept, which alone says that integers are durations.
+ * writer may have kept, which alone says that integers are durations, or that lists are tensors.
  */
 function restored(type: ArrowType, stored: ArrowType | undefined, outerId?: string): ArrowType {
   // The older form of a Parquet list has one field for itself and its items.
@@ -34,7 +34,8 @@ function restored(type: ArrowType, stored: ArrowType | undefined, outerId?: stri
   if (type.format === "l" && stored?.format.startsWith("tD"))
     return { ...type, format: stored.format };
   const children = type.children.map((child, i) => restored(child, stored?.children[i], id));
-  return { ...type, metadata: [], children };
+  const isTensor = stored?.metadata.some(([, value]) => value === "arrow.fixed_shape_tensor");
+  return { ...type, metadata: isTensor ? stored!.metadata : [], children };
 }
 
 const explained = (error: unknown): never => {

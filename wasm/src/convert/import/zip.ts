@@ -25,11 +25,17 @@ class InputReader extends Reader<File> {
 }
 
 export async function membersOf(file: File): Promise<Member[]> {
-  const refuse = (what: string) => (cause: unknown): never => {
-    file.retry.signal?.throwIfAborted();
-    const isOurs = (cause as Error).name === "TensorwireError";
-    throw badInput(file.name, undefined, isOurs ? cause : `${what} (${(cause as Error).message})`);
-  };
+  const refuse =
+    (what: string) =>
+    (cause: unknown): never => {
+      file.retry.signal?.throwIfAborted();
+      const isOurs = (cause as Error).name === "TensorwireError";
+      throw badInput(
+        file.name,
+        undefined,
+        isOurs ? cause : `${what} (${(cause as Error).message})`,
+      );
+    };
   const entries = await new ZipReader(new InputReader(file))
     .getEntries()
     .catch(refuse("it is not a whole ZIP file, as a .npz file is"));

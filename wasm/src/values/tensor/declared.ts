@@ -18,7 +18,8 @@ export interface TensorOptions {
   /** The dtypes and shapes of features that hold bare elements or lists of numbers. */
   raw?: RawLayouts | undefined;
   /** Sparse tensors whose parts have any names, as in `x=indices,values,shape` or `{ x: ["i", "v"] }`. */
-  sparse?: string | readonly string[] | Readonly<Record<string, readonly string[] | string>> | undefined;
+  sparse?:
+    string | readonly string[] | Readonly<Record<string, readonly string[] | string>> | undefined;
 }
 
 /** With `parts` it is a sparse tensor of those features, and the rest does not count. */
@@ -64,7 +65,8 @@ function parsePairings(sparse: TensorOptions["sparse"] = []): [string, Declarati
     : [sparse].flat().map((text) => /^([^=]+)=(.*)$/s.exec(String(text))?.slice(1) ?? ["", text]);
   return pairs.map(([name, given]) => {
     const parts = name ? namesIn(given, "sparse") : [];
-    if (!parts || parts.length < 2 || new Set(parts).size < parts.length) throw mustBe("sparse", SPARSE_EXAMPLE, given);
+    if (!parts || parts.length < 2 || new Set(parts).size < parts.length)
+      throw mustBe("sparse", SPARSE_EXAMPLE, given);
     return [(name as string).trim(), { dtype: "float32", shape: [], parts }];
   });
 }

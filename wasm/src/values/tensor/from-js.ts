@@ -113,7 +113,9 @@ export function tensor<D extends DType = DType>(
   const count = made.shape.reduce((a, b) => a * b, 1);
   const given: unknown[] = Array.isArray(shape) ? [...(shape as unknown[])] : [shape];
   const known = checkedProduct(given);
-  const sizes = given.map((size, i) => (i === given.indexOf(-1) ? count / known : size)) as number[];
+  const sizes = given.map((size, i) =>
+    i === given.indexOf(-1) ? count / known : size,
+  ) as number[];
   if (!sizes.every(Number.isInteger) || sizes.reduce((a, b) => a * b, 1) !== count)
     throw invalid(`${count} values do not fill the shape [${given.join()}]`);
   return { ...made, shape: sizes };

@@ -92,7 +92,10 @@ export function csrToSparse<D extends DType>(matrix: {
   const parts = (["rowPointers", "columnIndices", "values", "denseShape"] as const).map((name) => {
     const given = matrix[name];
     if (Array.isArray(given) || isNumbers(given))
-      return tensorIn(tensor(given as Nested, name === "values" ? dtypeOfArray(given) : "int64"), name);
+      return tensorIn(
+        tensor(given as Nested, name === "values" ? dtypeOfArray(given) : "int64"),
+        name,
+      );
     const part = tensorIn(given as Tensor, name);
     const { dtype, shape, values } = given as Tensor;
     if (name === "values" || dtype === "int64" || !dtype.includes("int")) return part;
