@@ -83,7 +83,7 @@ const View& Named(std::span<const View> items, NameId name) {
 
 }  // namespace
 
-Editor::Editor(const Edits& edits)
+[[gnu::cold]] Editor::Editor(const Edits& edits)
     : keep_unmentioned_(!edits.keep), renames_(!edits.rename.empty()) {
   if (edits.keep) {
     for (const std::string& name : *edits.keep) RuleFor(name).is_kept = true;
@@ -96,13 +96,13 @@ Editor::Editor(const Edits& edits)
   for (const auto& [name, kind] : edits.cast) RuleFor(name).cast = kind;
 }
 
-Editor::Rule& Editor::RuleFor(std::string_view name) {
+[[gnu::cold]] Editor::Rule& Editor::RuleFor(std::string_view name) {
   const NameId id = *mentioned_.Intern(name);
   if (id == rules_.size()) rules_.push_back({.new_name = id});
   return rules_[id];
 }
 
-Editor::Rules Editor::RulesOf(std::string_view name) const {
+[[gnu::cold]] Editor::Rules Editor::RulesOf(std::string_view name) const {
   Rules rules = {mentioned_.Find(name).value_or(kUnmentioned)};
   for (size_t end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
     if (const std::optional<NameId> group = mentioned_.Find(name.substr(0, end)))

@@ -46,7 +46,8 @@ void AppendInnerIndices(Int64Span indices, size_t rank, ByteBuffer& out) {
   }
 }
 
-Result<SparseSlices> SparseSlices::Create(const SparseTensor& sparse, std::string_view node_name) {
+[[gnu::cold]] Result<SparseSlices> SparseSlices::Create(const SparseTensor& sparse,
+                                                        std::string_view node_name) {
   TW_TRY(CheckStructure(sparse));
   const Int64Span shape = sparse.dense_shape.int64s();
   const Int64Span indices = sparse.indices.int64s();
@@ -80,7 +81,7 @@ Result<SparseSlices> SparseSlices::Create(const SparseTensor& sparse, std::strin
   return slices;
 }
 
-std::array<Shape, 3> SparseSlices::output_shapes() const {
+[[gnu::cold]] std::array<Shape, 3> SparseSlices::output_shapes() const {
   const auto rank = static_cast<int64_t>(entries_.rank());
   return {Shape{kUnknownSize, rank}, Shape{kUnknownSize}, Shape{rank}};
 }
@@ -101,7 +102,7 @@ std::optional<SparseTensor> SparseSlices::Iterator::Next() {
 
 Buffer SparseSlices::Iterator::Save() const { return SaveCheckpoint(slices_->fingerprint_, row_); }
 
-Status SparseSlices::Iterator::Restore(Bytes checkpoint) {
+[[gnu::cold]] Status SparseSlices::Iterator::Restore(Bytes checkpoint) {
   TW_ASSIGN(row_, RestoreCheckpoint(checkpoint, slices_->fingerprint_, slices_->cardinality_));
   const Int64Span rows = slices_->rows_.values.as<int64_t>();
   group_ = std::lower_bound(rows.begin(), rows.end(), row_) - rows.begin();

@@ -68,7 +68,8 @@ Array Mapped(const Array& values, DType dtype, T of_null, Convert convert) {
 
 }  // namespace
 
-Result<LeafValues> LeafValues::Of(const ArrowLeaf& leaf, const Array& rows, int64_t nanoseconds) {
+[[gnu::cold]] Result<LeafValues> LeafValues::Of(const ArrowLeaf& leaf, const Array& rows,
+                                                int64_t nanoseconds) {
   LeafValues result(leaf);
   const Array* array = &rows;
   Buffer validity = rows.validity;
@@ -98,7 +99,7 @@ Result<LeafValues> LeafValues::Of(const ArrowLeaf& leaf, const Array& rows, int6
   return result;
 }
 
-Status LeafValues::Normalize(int64_t nanoseconds) {
+[[gnu::cold]] Status LeafValues::Normalize(int64_t nanoseconds) {
   using Meaning = ArrowField::Meaning;
   const ArrowField& field = *leaf_->field;
   const Array stored = values_;
@@ -130,7 +131,7 @@ Status LeafValues::Normalize(int64_t nanoseconds) {
   return {};
 }
 
-Status LeafValues::ScaleTimes(int64_t nanoseconds) {
+[[gnu::cold]] Status LeafValues::ScaleTimes(int64_t nanoseconds) {
   const bool is_int96 = leaf_->field->meaning == ArrowField::Meaning::kInt96;
   const int64_t own = is_int96 ? 1 : leaf_->field->nanoseconds;
   const Array stored = is_int96 ? values_ : WidenedIntegers(values_);
@@ -189,7 +190,8 @@ bool LeafValues::IsBinary() const {
   return values_.layout == Layout::kBinary && !IsUtf8(values_.values.bytes());
 }
 
-Result<std::vector<Array>> LeafValues::ToColumns(const ColumnPlan& plan, bool fills_nulls) const {
+[[gnu::cold]] Result<std::vector<Array>> LeafValues::ToColumns(const ColumnPlan& plan,
+                                                               bool fills_nulls) const {
   const bool has_strings = values_.layout == Layout::kBinary && !is_number_text_;
   if (has_strings && plan.kind != Kind::kBytes)
     return Misfit(0, "is bytes here, but must be ", KindName(plan.kind));
@@ -256,14 +258,14 @@ Array LeafValues::ToFloats() const {
   });
 }
 
-Array LeafValues::ToStrings() const {
+[[gnu::cold]] Array LeafValues::ToStrings() const {
   // A null in a list may have bytes behind it.
   if (values_.layout == Layout::kBinary && (lists_.empty() || values_.validity.empty()))
     return values_;
   return Spelled(values_, [&](size_t i, ByteBuffer& out) { out.Append(TextAt(i)); });
 }
 
-Result<Array> LeafValues::InLists(Array values, bool fills_nulls) const {
+[[gnu::cold]] Result<Array> LeafValues::InLists(Array values, bool fills_nulls) const {
   if (lists_.empty()) {
     Array lists = Array::FixedList(values.length, 1, values);
     lists.validity = values.validity;
@@ -280,7 +282,7 @@ Result<Array> LeafValues::InLists(Array values, bool fills_nulls) const {
   return values;
 }
 
-std::string LeafValues::TextAt(size_t i) const {
+[[gnu::cold]] std::string LeafValues::TextAt(size_t i) const {
   if (values_.layout == Layout::kBinary) return std::string(AsText(values_.BytesAt(i)));
   if (values_.dtype == DType::kInt64) return StrCat(values_.values.as<int64_t>()[i]);
   if (values_.dtype == DType::kFloat64) return NumberText(values_.values.as<double>()[i]);
@@ -298,7 +300,7 @@ size_t LeafValues::RowOf(size_t i) const {
 }
 
 template <typename... Pieces>
-Status LeafValues::Misfit(size_t i, const Pieces&... problem) const {
+[[gnu::cold]] Status LeafValues::Misfit(size_t i, const Pieces&... problem) const {
   return Fail(Code::kMismatch, Quoted(leaf_->name), " ", problem...)
       .WithFeature(leaf_->name)
       .WithRecord(i < values_.length ? RowOf(i) : 0);

@@ -95,10 +95,10 @@ TEST(Findings, SparseTensors) {
                    {"x_shape", IntsFeature({5})},
                    {"x_values", IntsFeature(Int64s(i == 27 ? 3 : 2, 1))}};
   }));
-  EXPECT_EQ(found,
-            (Strings{"27 1 \"x_values\" has a length of 3, where 29 records have 2",
-                     "27 1 \"x_values\" makes no sparse tensor, though it does in 29 records",
-                     "4 1 x has 1 index out of range"}));
+  EXPECT_EQ(found, (Strings{"27 1 \"x_values\" has a length of 3, where 29 records have 2",
+                            "4 1 x has 1 index out of range",
+                            "27 1 x is an invalid sparse tensor: its counts of indices and values "
+                            "differ (2 and 3)"}));
   const auto wrapped = [](const char* values, const char* shape) {
     return FromHex("0807 1204 12020803") +
            Field(8, FromHex("0809 1208 12020801 12020801 5201 01")) + Field(8, FromHex(values)) +

@@ -44,11 +44,13 @@ TEST(StoredTensors, AreFoundInSiblingFeatures) {
       R"({"context":{},"featureLists":{"x_sp":[{"dtype":"int64","denseShape":[2,4],"shapeInferred":true,"indices":[[1,3]],"values":[7]}]}})");
 }
 
-TEST(StoredTensors, WhatDoesNotFitIsLeftAlone) {
+TEST(StoredTensors, PartsThatDoNotFitAreATensorWithACause) {
   EXPECT_EQ(Decoded(Example({{"x_indices", IntsFeature({1, 2})},
                              {"x_values", IntsFeature({3})},
                              {"y", BytesFeature({FromHex("08031200ff")})}})),
-            R"({"x_indices":[1,2],"x_values":[3],"y":[{"base64":"CAMSAP8="}]})");
+            R"({"x":[{"dtype":"int64","denseShape":[],"shapeInferred":true,)"
+            R"x("invalid":"its counts of indices and values differ (2 and 1)",)x"
+            R"("indices":[[1],[2]],"values":[3]}],"y":[{"base64":"CAMSAP8="}]})");
 }
 
 TEST(Summary, NamesStoredTensorsAndBucketsLengths) {
