@@ -118,6 +118,13 @@ await Promise.all([
     format: "esm",
     splitting: true,
     plugins: [parquetLoader],
+    // These take 10 MB as packages, and a small part of that in the bundle.
+    alias: {
+      "@zip.js/zip.js": "./node_modules/@zip.js/zip.js/lib/zip-core-native.js",
+      "fast-png": "./node_modules/fast-png/lib/index.js",
+      fflate: "./node_modules/fflate/esm/browser.js",
+      iobuffer: "./node_modules/iobuffer/lib/iobuffer.js",
+    },
     outdir: "dist/convert",
   }),
 ]);

@@ -1,6 +1,7 @@
 #include "tensorwire/detect/declared_tensor.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tensorwire/base/budget.h"
 #include "tensorwire/detect/stored_tensor.h"
@@ -27,7 +28,17 @@ Result<Array> Narrow(const Array& stored, DType dtype) {
   for (size_t i = 0; i < stored.length; ++i) {
     if (stored.dtype == DType::kFloat32) {
       const double value = stored.values.as<float>()[i];
-      info.family == Family::kHalf ? out.Push(HalfFromDouble(value, dtype)) : out.Push(value);
+      if (info.family != Family::kHalf) {
+        out.Push(value);
+        continue;
+      }
+      const uint16_t half = HalfFromDouble(value, dtype);
+      if (HalfToFloat(half, dtype) != value && !std::isnan(value)) {
+        ByteBuffer text;
+        AppendFloat(static_cast<float>(value), text);
+        return Fail(Code::kMismatch, AsText(text.bytes()), " would change as a ", info.name);
+      }
+      out.Push(half);
       continue;
     }
     const int64_t value = stored.values.as<int64_t>()[i];
@@ -139,6 +150,10 @@ Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView
                              [&](const DeclaredTensor& one) { return one.name < names[name]; });
     return at != declared.end() && at->name == names[name] && at->parts.empty() ? &*at : nullptr;
   };
+  std::vector<NameId> shapes;  // Such as x/shape, which stays a part of x when that is declared.
+  for (const StoredTensor& one : found) {
+    if (one.form == StoredForm::kShapedList) shapes.push_back(one.features.back());
+  }
   std::erase_if(found, [&](const StoredTensor& one) {
     return std::any_of(one.features.begin(), one.features.end(), declaration);
   });
@@ -161,6 +176,10 @@ Status ApplyDeclared(std::span<const DeclaredTensor> declared, const ExampleView
         return Fail(Code::kLimit, "feature ", Quoted(stored.name), " ", stored.invalid)
             .WithFeature(stored.name);
     }
+    const std::optional<NameId> shape = names.Find(stored.name + "/shape");
+    if (shape && !is_list && declaration(*shape) == nullptr &&
+        std::ranges::count(shapes, *shape) > 0)
+      stored.features.push_back(*shape);
     if (!stored.dense.empty()) found.push_back(std::move(stored));
     return {};
   };

@@ -70,9 +70,11 @@ class Pairer {
     const SparseParts parts = PartsBeside(values, *stem, name.ends_with("data"));
     // The stem names the tensor, unless that is empty or a feature's name.
     stem->remove_suffix(stem->empty() ? 0 : 1);
-    if (!parts.indices.empty() &&
-        Add(stem->empty() || Find(*stem) != nullptr ? name : *stem, parts))
-      last_stem_ = whole_stem;
+    // Beside a plain list, a serialized tensor is an array of its own.
+    if (parts.indices.empty() ||
+        (Serialized(&values) != nullptr && Serialized(parts.indices[0]) == nullptr))
+      return;
+    if (Add(stem->empty() || Find(*stem) != nullptr ? name : *stem, parts)) last_stem_ = whole_stem;
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "tensorwire/matrix/dense_rows.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tensorwire/array/take.h"
 #include "tensorwire/base/budget.h"
@@ -11,16 +12,19 @@
 namespace tensorwire {
 namespace {
 
-bool FitsList(DType dtype) {
-  return dtype != DType::kFloat64 && dtype != DType::kUint64 &&
-         Info(dtype).family != Family::kComplex;
+bool IsWide(DType dtype) { return dtype == DType::kFloat64 || dtype == DType::kUint64; }
+
+bool IsList(const NamedArray& array) {
+  const DType dtype = array.header.dtype;
+  return IsWide(dtype) ? array.cast > Kind::kBytes : Info(dtype).family != Family::kComplex;
 }
 
 Int64Span RowShapeOf(const NpyHeader& header) { return Int64Span(header.shape).subspan(1); }
 
 // A list of one value stands for a scalar, so a row of the shape [1] needs it too.
-bool NeedsShape(const NpyHeader& header) {
-  return FitsList(header.dtype) && header.shape.size() > 1 &&
+bool NeedsShape(const NamedArray& array) {
+  const NpyHeader& header = array.header;
+  return IsList(array) && header.shape.size() > 1 &&
          (header.shape.size() > 2 || header.row_items == 1);
 }
 
@@ -50,6 +54,29 @@ Array AsListValues(const Array& values) {
   return Array::Primitive(is_integral ? DType::kInt64 : DType::kFloat32, wide.Finish());
 }
 
+// Of float64 or uint64 values.
+Result<Array> CastWide(const Array& values, const NamedArray& array) {
+  const bool is_unsigned = values.dtype == DType::kUint64;
+  ByteBuffer list;
+  for (size_t i = 0; i < values.length; ++i) {
+    const auto whole = static_cast<uint64_t>(is_unsigned ? IntegerAt(values, i) : 0);
+    const double real = is_unsigned ? static_cast<double>(whole) : RealAt(values, i);
+    if (array.cast == Kind::kFloat) {
+      list.Push(is_unsigned ? static_cast<float>(whole) : static_cast<float>(real));
+    } else if (is_unsigned ? whole <= INT64_MAX
+                           : real == std::floor(real) && real >= -0x1p63 && real < 0x1p63) {
+      list.Push(is_unsigned ? static_cast<int64_t>(whole) : static_cast<int64_t>(real));
+    } else {
+      ByteBuffer text;
+      is_unsigned ? AppendInteger(whole, text) : AppendFloat(real, text);
+      return Fail(Code::kMismatch, Quoted(array.name),
+                  " cannot be cast to int64: ", AsText(text.bytes()),
+                  " is not a whole number of 64 bits");
+    }
+  }
+  return Array::Primitive(DTypeOf(array.cast), list.Finish());
+}
+
 Result<Array> Serialized(const Array& values, size_t rows, const NpyHeader& header) {
   TensorWriter writer;
   ValuesBuilder tensors;
@@ -65,7 +92,7 @@ Status DenseRowEncoder::Check(std::span<const NamedArray> arrays, const Limits& 
   if (arrays.empty()) return Fail(Code::kMismatch, "it has no arrays");
   uint64_t left = std::min<uint64_t>(limits.max_record_bytes, kMaxOffset);
   bool has_elements = false;
-  for (const auto& [name, header] : arrays) {
+  for (const auto& [name, header, cast] : arrays) {
     if (header.shape.empty() || header.rows() != arrays[0].header.rows()) {
       return Fail(Code::kMismatch, "its array ", Quoted(name),
                   header.shape.empty()
@@ -76,7 +103,7 @@ Status DenseRowEncoder::Check(std::span<const NamedArray> arrays, const Limits& 
           .WithFeature(name);
     }
     const uint64_t item_size =
-        FitsList(header.dtype) && IsIntegral(header.dtype) ? 1 : header.item_size;
+        !IsWide(header.dtype) && IsIntegral(header.dtype) ? 1 : header.item_size;
     if (header.row_items > left / item_size || header.row_items > kMaxOffset / 16)
       return Fail(Code::kLimit, "a row of ", Quoted(name), " is over the limit maxRecordBytes of ",
                   limits.max_record_bytes);
@@ -93,9 +120,9 @@ Status DenseRowEncoder::Check(std::span<const NamedArray> arrays, const Limits& 
 
 std::vector<std::string> DenseRowEncoder::NamesOf(std::span<const NamedArray> arrays) {
   std::vector<std::string> names;
-  for (const auto& [name, header] : arrays) {
-    names.push_back(name);
-    if (NeedsShape(header)) names.push_back(name + "/shape");
+  for (const NamedArray& array : arrays) {
+    names.push_back(array.name);
+    if (NeedsShape(array)) names.push_back(array.name + "/shape");
   }
   return names;
 }
@@ -103,16 +130,18 @@ std::vector<std::string> DenseRowEncoder::NamesOf(std::span<const NamedArray> ar
 Result<Array> DenseRowEncoder::Encode(size_t rows, std::span<const Buffer> pieces) {
   Array columns = Array::Struct(rows);
   for (size_t i = 0; i < arrays_.size(); ++i) {
-    const auto& [name, header] = arrays_[i];
+    const auto& [name, header, cast] = arrays_[i];
     TW_ASSIGN(Array values, DecodeNpyElements(header, pieces[i].bytes()));
     if (header.is_fortran && values.length > 0) values = InCOrder(values, rows, RowShapeOf(header));
-    if (!FitsList(header.dtype)) {
+    if (!IsList(arrays_[i])) {
       TW_ASSIGN(Array tensors, Serialized(values, rows, header));
       columns.AddField(name, std::move(tensors));
       continue;
     }
-    columns.AddField(name, Array::FixedList(rows, header.row_items, AsListValues(values)));
-    if (!NeedsShape(header)) continue;
+    TW_ASSIGN(Array list,
+              IsWide(header.dtype) ? CastWide(values, arrays_[i]) : AsListValues(values));
+    columns.AddField(name, Array::FixedList(rows, header.row_items, std::move(list)));
+    if (!NeedsShape(arrays_[i])) continue;
     ByteBuffer sizes;
     for (size_t row = 0; row < rows; ++row) sizes.Append(AsBytes(RowShapeOf(header)));
     columns.AddField(name + "/shape",

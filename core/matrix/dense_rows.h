@@ -12,6 +12,7 @@ namespace tensorwire {
 struct NamedArray {
   std::string name;
   NpyHeader header;
+  Kind cast = Kind::kNone;  // To int64 or float, it makes a list of any real numbers.
 };
 
 class DenseRowEncoder {

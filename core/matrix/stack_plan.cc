@@ -10,6 +10,8 @@ namespace {
 
 using Positions = std::vector<size_t>;
 
+constexpr size_t kMostShown = 8;
+
 template <typename... Pieces>
 Status Refuse(const TensorColumn& column, const Pieces&... reason) {
   return Fail(Code::kMismatch, "feature ", Quoted(column.name), reason...).WithFeature(column.name);
@@ -76,6 +78,13 @@ Status CheckForArray(const TensorColumn& column, uint64_t records) {
 
 }  // namespace
 
+TensorOptions StackSurveyOptions(TensorOptions options, MatrixFormat format,
+                                 const std::optional<std::vector<std::string>>& wanted) {
+  options.plain_lists = true;
+  if (wanted && format <= MatrixFormat::kNpy) options.arrays = *wanted;
+  return options;
+}
+
 Result<StackPlan> PlanStack(const TensorSurvey& survey, MatrixFormat format,
                             const std::optional<std::vector<std::string>>& wanted) {
   const std::vector<TensorColumn>& all = survey.columns();
@@ -85,12 +94,16 @@ Result<StackPlan> PlanStack(const TensorSurvey& survey, MatrixFormat format,
   StackPlan plan = {.format = format, .is_sparse = format >= MatrixFormat::kMatrixMarket};
   std::vector<std::string> names;
   for (const size_t i : chosen) {
+    if (!wanted && format <= MatrixFormat::kNpy && all[i].array_length != TensorColumn::kVaries) {
+      return Refuse(all[i], " may be a sparse tensor, or arrays of their own; say --features ",
+                    Quoted(all[i].name), " for a matrix, or --features ",
+                    Quoted(JoinedNames(all[i].features, ",", kMostShown)), " for arrays");
+    }
     plan.is_sparse |= all[i].is_sparse;
     plan.columns.push_back(all[i]);
     names.push_back(Quoted(all[i].name));
   }
   if (chosen.size() != 1 && (plan.is_sparse || format == MatrixFormat::kNpy)) {
-    constexpr size_t kMostShown = 8;
     return Fail(Code::kMismatch, "this file holds one ", plan.is_sparse ? "matrix" : "array",
                 "; choose one feature with --features", names.empty() ? "" : ", of ",
                 JoinedNames(names, ", ", kMostShown));

@@ -228,6 +228,7 @@ class SparseStacker : public Stacker {
 std::unique_ptr<Stacker> Stacker::For(const StackPlan& plan, TensorOptions options) {
   options.plain_lists = true;
   if (plan.is_sparse) return std::make_unique<SparseStacker>(plan, std::move(options));
+  for (const TensorColumn& column : plan.columns) options.arrays.push_back(column.name);
   return std::make_unique<DenseStacker>(plan, std::move(options));
 }
 

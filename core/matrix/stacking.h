@@ -1,4 +1,4 @@
-// Records to a matrix or to arrays. A survey (table/tensor_survey.h) comes first, with plain lists.
+// Records to a matrix or to arrays. A survey (table/tensor_survey.h) comes first.
 // Headers need totals, so a Stacker gives the body of each file as it goes, and the heads at the
 // end.
 
@@ -25,6 +25,10 @@ struct StackPlan {
 // it, that is the one sparse tensor or, if there is none, all.
 Result<StackPlan> PlanStack(const TensorSurvey& survey, MatrixFormat format,
                             const std::optional<std::vector<std::string>>& wanted);
+
+// The options of the survey for that. To the formats of arrays, a feature that is named is one.
+TensorOptions StackSurveyOptions(TensorOptions options, MatrixFormat format,
+                                 const std::optional<std::vector<std::string>>& wanted);
 
 // A file, or a member of a ZIP file: the head, and then all of the body of its number.
 struct StackedFile {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tensorwire/detect/raw_array.h"
+
 namespace tensorwire {
 namespace {
 
@@ -57,6 +59,15 @@ void Widen(TensorColumn& column, const StoredTensor& stored, const NameTable& na
 Result<std::vector<StoredTensor>> TensorOptions::Find(const ExampleParser& parser) const {
   TW_ASSIGN(std::vector<StoredTensor> found, TensorsOf(parser, declared, limits));
   if (!plain_lists) return found;
+  const auto has_array = [&](const StoredTensor& stored) {
+    return stored.is_own_values && !stored.sparse.empty() &&
+           std::ranges::any_of(stored.features, [&](NameId name) {
+             return parser.names()[name] != stored.name &&
+                    std::ranges::count(arrays, parser.names()[name]) > 0;
+           });
+  };
+  if (std::erase_if(found, has_array) > 0)
+    FindRawArrays(parser.view(), parser.whole_view(), parser.names(), found);
   std::vector<uint8_t> is_taken(parser.names().size());
   for (const StoredTensor& stored : found) {
     for (const NameId name : stored.features) is_taken[name] = 1;
@@ -84,7 +95,12 @@ Status TensorSurvey::Add(const Record& record, Payload /*payload*/) {
                           .shape = {shape.begin(), shape.end()},
                           .count = static_cast<int64_t>(stored.count())});
       faults_.emplace_back();
+      if (stored.shape_inferred &&
+          std::ranges::count(options_.declared, stored.name, &DeclaredTensor::name) == 0)
+        columns_.back().array_length = static_cast<int64_t>(stored.ValuesAt(0).size());
     }
+    if (columns_[position].array_length != static_cast<int64_t>(stored.ValuesAt(0).size()))
+      columns_[position].array_length = TensorColumn::kVaries;
     if (!faults_[position].ok()) continue;
     if (Status status = CheckType(columns_[position], stored); status.ok()) {
       Widen(columns_[position], stored, parser().names());

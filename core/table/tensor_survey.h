@@ -13,7 +13,7 @@ struct TensorColumn {
 
   void Transfer(Archive& archive) {
     archive(name, features, is_sparse, is_plain, dtype, shape, width, count, is_list, records,
-            is_text, longest);
+            is_text, longest, array_length);
   }
 
   std::string name;
@@ -28,6 +28,9 @@ struct TensorColumn {
   uint64_t records = 0;  // How many have it.
   bool is_text = true;   // Whether its strings are all printable,
   uint64_t longest = 0;  // and the most bytes in one.
+  // Where only the names of its features say that it is sparse, and they would stack as arrays: the
+  // length that they have in every record. Otherwise kVaries.
+  int64_t array_length = kVaries;
 };
 
 // What the exporters take for a record's tensors.
@@ -37,6 +40,9 @@ struct TensorOptions {
   std::vector<DeclaredTensor> declared;
   Limits limits;
   bool plain_lists = false;  // Any other feature counts as a vector too.
+  // With that, features that are arrays of their own, though they could be parts of a sparse
+  // tensor.
+  std::vector<std::string> arrays;
 };
 
 class TensorSurvey : public Sink {

@@ -71,6 +71,57 @@ test("the steps and edits of convert apply to matrices", async () => {
   assert.equal(cli(["cat", "y.npy"], { cwd }).stdout, '{"x":[1]}\n{"x":[0]}\n{"x":[1]}\n');
 });
 
+test("arrays keep their shapes through edits, and a cast makes a list of wide numbers", async () => {
+  const cube = { "a.npy": npy("<i4", [1, 2, 2], Int32Array.of(1, 2, 3, 4)) };
+  for (const [options, line] of [
+    [{ features: ["x"] }, '{"x":[1,2,3,4],"x/shape":[2,2]}'],
+    [{ rename: "x=y" }, '{"y":[1,2,3,4],"y/shape":[2,2]}'],
+    [{ drop: ["x/shape"] }, '{"x":[1,2,3,4]}'],
+  ])
+    assert.deepEqual((await imported(cube, options)).lines, [line]);
+  const cwd = folder(cube);
+  cli(["convert", "a.npy", "b.npy", "--raw=x=uint8[2,2]"], { cwd });
+  assert.match(readFileSync(join(cwd, "b.npy"), "latin1"), /'\|u1'.*\(1, 2, 2,? ?\)/);
+
+  const wide = (...values) => ({ "a.npy": npy("<f8", [1, 2], Float64Array.from(values)) });
+  assert.deepEqual((await imported(wide(1 / 3, 2), { cast: "x=float" })).lines, [
+    '{"x":[0.33333334,2.0]}',
+  ]);
+  assert.deepEqual((await imported(wide(2 ** 40 + 1, 2), { cast: "x=int64" })).lines, [
+    '{"x":[1099511627777,2]}',
+  ]);
+  assert.match((await imported(wide(1, 2.5), { cast: "x=int64" })).error, /2.5 is not a whole/);
+});
+
+test("features that may be arrays or a sparse tensor are exported as the user says", () => {
+  const cwd = folder({
+    in: frames([example({ u_indices: ints(3, 1, 1), u_values: floats(1, 2, 5) })]),
+  });
+  const run = (...args) => cli(["convert", "in", ...args], { cwd });
+  assert.match(run("a.npz").stderr, /"u" may be a sparse tensor, or arrays/);
+  run("a.npz", "--features=u_indices,u_values");
+  assert.equal(
+    cli(["cat", "a.npz"], { cwd }).stdout,
+    '{"u_indices":[3,1,1],"u_values":[1.0,2.0,5.0]}\n',
+  );
+  run("m.npz", "--features=u");
+  assert.match(cli(["cat", "m.npz", "--tensors"], { cwd }).stdout, /"values":\[7.0,1.0\]/);
+});
+
+test("a value must survive its dtype, unless it is left out", () => {
+  const cwd = folder({
+    in: frames([example({ x: floats(0.5, 1e6) })]),
+    "a.svm": "1257.302210933933 1:2\n",
+  });
+  assert.match(
+    cli(["convert", "in", "x.npy", "--raw=x=float16[2]"], { cwd }).stderr,
+    /1000000.0 would change as a float16/,
+  );
+  const run = (...args) => cli(["convert", "a.svm", "-", ...args], { cwd });
+  assert.match(run("--to=libsvm").stderr, /"label" would change/);
+  assert.equal(run("--to=mtx").stdout, `${BANNER}1 2 1\n1 2 2.0\n`);
+});
+
 test("bad input gets its file, line and cause, and no output", async () => {
   const cwd = folder({ "m.mtx": MTX });
   await convert(join(cwd, "m.mtx"), join(cwd, "m.npz"));

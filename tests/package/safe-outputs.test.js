@@ -70,7 +70,7 @@ test("an earlier output of another format than the inputs', or an empty file, is
 
 test("TFRecord is not written under another format's name, unless that is asked for", async () => {
   const cwd = folder();
-  for (const name of ["notes.txt", "x.tar", "x.mtx", "x.TAR.gz", "x@4"])
+  for (const name of ["notes.txt", "x.tar", "x.h5", "x.TAR.gz", "x@4"])
     assertStops(cwd, ["convert", W, name], /--to tfrecord/);
   assertStops(cwd, ["convert", W, "x.jsonl.zst"], /zstd is only read/);
   assertStops(cwd, ["convert", W, "{split}"], /--split/);

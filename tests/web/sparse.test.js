@@ -142,6 +142,7 @@ test("features are paired by hand, for every record", async (t) => {
     t,
     { r: ints(0, 1, 2), c: ints(1, 0, 3), w: floats(1.5, -2, 0.1), size: ints(3, 4) },
     { r: ints(0), c: ints(1, 2), w: floats(1), size: ints(3, 4) },
+    { r: ints(0), c: floats(1), w: floats(1), size: ints(3, 4) },
   );
   await page.getByText("Pair features").click();
   for (const [part, name] of [
@@ -154,9 +155,11 @@ test("features are paired by hand, for every record", async (t) => {
   await button(page, "Pair").click();
   await shows(page.locator(".tensor .facts"), FACTS);
   await submit(page, "Go to record", "1");
+  await shows(detail(page), /counts of indices and values differ \(2 and 1\)/);
+  await submit(page, "Go to record", "2");
   await shows(
     detail(page).getByRole("status"),
-    /make no sparse tensor.*: w has 1, r has 1, c has 2, size has 2/,
+    /make no sparse tensor.*: w has 1, r has 1, c has 1, size has 2/,
   );
 });
 

@@ -80,7 +80,8 @@ Result<std::vector<NamedArray>> ArraysFrom(const val& list) {
         ParseNpyHeader(BufferFrom(one["head"]).bytes(), CountAt(one, "size"));
     if (!header.ok())
       return Fail(header.error().code, TextAt(one, "prefix"), header.error().message);
-    arrays.push_back({TextAt(one, "name"), std::move(*header)});
+    arrays.push_back(
+        {TextAt(one, "name"), std::move(*header), EnumAt<Kind>(one, "cast").value_or(Kind::kNone)});
   }
   return arrays;
 }

@@ -8,12 +8,16 @@ namespace tensorwire::js {
 namespace {
 
 TensorOptions TensorOptionsFrom(const val& options) {
-  return {DeclaredAt(options), LimitsFrom(options["limits"]), FlagAt(options, "plainLists")};
+  return {DeclaredAt(options), LimitsFrom(options["limits"])};
 }
 
 std::unique_ptr<SinkHandle> SurveySink(const val& options) {
+  TensorOptions tensors = TensorOptionsFrom(options);
+  if (const val stack = options["stack"]; !stack.isUndefined())
+    tensors = StackSurveyOptions(std::move(tensors), *EnumAt<MatrixFormat>(stack, "format"),
+                                 NamesAt(stack, "wanted"));
   return MakeSink<TensorSurvey>(
-      options, [](TensorSurvey&) { return val::undefined(); }, TensorOptionsFrom(options));
+      options, [](TensorSurvey&) { return val::undefined(); }, std::move(tensors));
 }
 
 val TensorColumns(SinkHandle& handle) {

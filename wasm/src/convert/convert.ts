@@ -8,11 +8,12 @@ import {
   formatOf,
   type Input,
   ioError,
+  isMatrixFormat,
   searchNames,
   Staging,
 } from "#internal";
 import { type Damage, type Destination, rowFields, type Source } from "tensorwire";
-import { namesInEdits } from "./edits.js";
+import { namesInEdits, withShapes } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import { exportScalars } from "./export/scalars.js";
 import { type File, WrongGuess } from "./import/common.js";
@@ -51,6 +52,13 @@ async function selectsExactly({ inputs, edits, options }: Plan): Promise<boolean
   return edits.keep.every((name) => seen.has(name));
 }
 
+/** From a matrix or arrays to another such file: the features that it is made of, or nothing for all. */
+function stackedSources({ from, to, stacked, edits }: Plan): string[] | undefined {
+  const names = stacked ?? (from === "libsvm" ? ["x"] : undefined);
+  if (names === undefined || to === "libsvm") return undefined;
+  return names.map((name) => edits.rename.find((pair) => pair.to === name)?.from ?? name);
+}
+
 /** With `canRestart`, it or its records may throw a WrongGuess. */
 async function imported(
   files: File[],
@@ -61,6 +69,7 @@ async function imported(
   const { options, from, to, identity, group, edits } = plan;
   const keys = identity?.length === 0 ? "all" : (identity ?? []);
   const rules = rulesOf(options, { keys, splitKeys: group, isExact: to !== "tfrecord" });
+  if (isMatrixFormat(from) && isMatrixFormat(to)) rules.keep = stackedSources(plan);
   // A guess is checked against every row, so all must be read, and no step may have acted on its values.
   const readsAll = (options.limit ?? Infinity) === Infinity && plan.sample === undefined;
   const needed = [...namesInEdits(edits), ...(options.schema ? rowFields(options.schema) : [])];
@@ -159,7 +168,8 @@ export async function convert(
       const canRestart = isFirst && targets.every(({ isStaged }) => isStaged);
       records = await imported(tables, plan, job, canRestart);
     }
-    return run(records, targets, plan, job, (count) => (duplicates += count));
+    const edits = withShapes(plan.edits, records[0]?.records?.source.names ?? []);
+    return run(records, targets, { ...plan, edits }, job, (count) => (duplicates += count));
   };
   const discard = async (reason: unknown): Promise<void> => {
     for (const target of targets) await target.output.discard(reason).catch(() => undefined);

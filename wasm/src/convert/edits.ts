@@ -51,6 +51,24 @@ export function editsOf(options: ConvertOptions): CoreEdits {
   return { keep, drop, rename, cast };
 }
 
+/** An import gives an array `x` the feature `x/shape`, which goes where `x` goes. `names` are the import's. */
+export function withShapes(edits: CoreEdits, names: readonly string[]): CoreEdits {
+  const named = new Set(namesInEdits(edits).map(({ name }) => name));
+  const hasShape = (name: string): boolean =>
+    names.includes(name) && names.includes(`${name}/shape`) && !named.has(`${name}/shape`);
+  const widened = (some: readonly string[]): string[] =>
+    some.flatMap((name) => (hasShape(name) ? [name, `${name}/shape`] : name));
+  const shapes = edits.rename
+    .filter(({ from }) => hasShape(from))
+    .map(({ from, to }) => ({ from: `${from}/shape`, to: `${to}/shape` }));
+  return {
+    ...edits,
+    keep: edits.keep && widened(edits.keep),
+    drop: widened(edits.drop),
+    rename: [...edits.rename, ...shapes],
+  };
+}
+
 /** To `keep` and `drop`, a name such as `meta` also stands for `meta/a` and `meta/b`. */
 export const namesInEdits = ({ keep = [], drop, rename, cast }: CoreEdits): NeededName[] => [
   ...[...keep, ...drop].map((name) => ({ name, isGroup: true })),

@@ -33,6 +33,8 @@ export interface NpyHead {
   head: Uint8Array;
   size: number;
   prefix: string;
+  /** The kind that its feature is cast to. */
+  cast: number | undefined;
 }
 
 export interface NpyLayout {
@@ -49,6 +51,11 @@ export interface TensorColumns {
   state: Uint8Array;
   records: number;
   columns: { name: string; features: string[]; isText: boolean; fixedShape?: number[] }[];
+}
+
+export interface StackRequest {
+  format: number;
+  wanted: readonly string[] | undefined;
 }
 
 /** core/matrix/stacking.h */
@@ -91,13 +98,10 @@ export interface MatrixBindings<SinkOptions> {
     pieces: Uint8Array[],
   ): Result<MatrixRecords>;
   surveySink(
-    options: SinkOptions & { declared: readonly CoreDeclared[]; plainLists: boolean },
+    options: SinkOptions & { declared: readonly CoreDeclared[]; stack: StackRequest | undefined },
   ): Sink<unknown>;
   tensorColumns(survey: Sink<unknown>): Result<TensorColumns>;
-  planStack(
-    survey: Sink<unknown>,
-    options: { format: number; wanted: readonly string[] | undefined },
-  ): Result<StackPlan>;
+  planStack(survey: Sink<unknown>, request: StackRequest): Result<StackPlan>;
   stackSink(
     options: SinkOptions & { declared: readonly CoreDeclared[]; plan: Uint8Array },
   ): Sink<StackOutput>;

@@ -2,24 +2,24 @@
 
 import type { Source } from "../base/types/source.js";
 import type { Core } from "../engine/bindings.js";
-import type { StackOutput, StackPlan } from "../engine/matrix-bindings.js";
+import type { StackOutput, StackPlan, StackRequest } from "../engine/matrix-bindings.js";
 import type { Result, Sink } from "../engine/results.js";
 import { contextOf } from "./pipeline/context.js";
 import { type ExampleOptions, MESSAGES } from "./pipeline/options.js";
 import { readWith } from "./pipeline/reading.js";
 
-/** Returns what `conclude` makes of the survey. With `plainLists`, every feature is a tensor. */
+/** Returns what `conclude` makes of the survey. For a `stack`, every feature is a tensor. */
 export async function surveyTensors<T>(
   source: Source,
   options: ExampleOptions,
-  plainLists: boolean,
+  stack: StackRequest | undefined,
   conclude: (core: Core, survey: Sink<unknown>) => Result<T>,
 ): Promise<T> {
   const { declared = [] } = contextOf(source);
   let last: unknown;
   for await (const output of readWith<unknown>(source, options, {
     payloads: MESSAGES,
-    sink: (core, settings) => core.surveySink({ ...settings, declared, plainLists }),
+    sink: (core, settings) => core.surveySink({ ...settings, declared, stack }),
     finish: conclude,
   }))
     last = output;

@@ -79,7 +79,7 @@ async function writerFor(
       ? await surveyTensors(
           all,
           { ...options, onDamage: options.onDamage && ((): void => undefined) } as ExampleOptions,
-          false,
+          undefined,
           (core, survey) => core.tensorColumns(survey),
         )
       : undefined;

@@ -28,8 +28,9 @@ export async function planStack(
 ): Promise<StackPlan> {
   // The export reports the damage.
   const quiet = { ...options, onDamage: options.onDamage && ((): void => undefined) };
-  const plan = await surveyTensors(source, quiet as ExampleOptions, true, (core, survey) =>
-    core.planStack(survey, { format: MATRIX_FORMATS.indexOf(format), wanted }),
+  const request = { format: MATRIX_FORMATS.indexOf(format), wanted };
+  const plan = await surveyTensors(source, quiet as ExampleOptions, request, (core, survey) =>
+    core.planStack(survey, request),
   );
   const message = `the file holds one matrix, so it leaves out ${plan.leftOut.map((name) => JSON.stringify(name)).join(", ")}`;
   if (plan.leftOut.length > 0) options.onWarning({ code: "NOTE", message, files: [] });

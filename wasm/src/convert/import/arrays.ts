@@ -2,7 +2,7 @@
 
 import { call, type NpyHead, type NpyLayout, type RecordSource } from "#internal";
 import { badInput, bytesAt, type Context, type File, type Importer } from "./common.js";
-import { askingAbout, matrixSource, sameTypeCheck, sparseSource } from "./matrices.js";
+import { askingAbout, isUsed, matrixSource, sameTypeCheck, sparseSource } from "./matrices.js";
 import type { Member } from "./zip.js";
 
 /** kMostNpyHeaderBytes in core/matrix/npy.h. */
@@ -21,9 +21,16 @@ interface StoredArray extends NpyHead {
 async function arrayAt(
   file: StoredArray["file"],
   place: Pick<StoredArray, "name" | "prefix" | "offset" | "size">,
+  rules: Context["rules"],
 ): Promise<StoredArray> {
   const { offset, size } = place;
-  return { ...place, file, head: await bytesAt(file, offset, offset + Math.min(size, HEAD_BYTES)) };
+  const cast = rules.cast.find(({ name }) => name === place.name)?.kind;
+  return {
+    ...place,
+    file,
+    cast,
+    head: await bytesAt(file, offset, offset + Math.min(size, HEAD_BYTES)),
+  };
 }
 
 /** The elements of `count` rows, as an array of only those rows would store them. */
@@ -83,18 +90,18 @@ export const importNpy: Importer = async (files, context) => {
   const arrays = [];
   for (const file of files)
     arrays.push([
-      await arrayAt(file, { name: "x", prefix: "", offset: 0, size: file.input.size! }),
+      await arrayAt(
+        file,
+        { name: "x", prefix: "", offset: 0, size: file.input.size! },
+        context.rules,
+      ),
     ]);
   return denseSource(files, arrays, context);
 };
 
 /** Rows run across the arrays, so those that are wanted are first unpacked into a temporary file. */
 async function unpacked(members: Member[][], { job, rules }: Context): Promise<StoredArray[][]> {
-  const { keep, drop, tested, testsAll } = rules;
-  const isAmong = (names: readonly string[], own: string): boolean =>
-    names.some((name) => name === own || name === `${own}/shape` || own.startsWith(`${name}/`));
-  const isWanted = ({ name }: Member): boolean =>
-    testsAll || isAmong(tested, name) || (isAmong(keep ?? [name], name) && !drop.includes(name));
+  const isWanted = ({ name }: Member): boolean => isUsed(name, rules);
   const scratch = job.scratchFile();
   const all: StoredArray[][] = [];
   for (const own of members) {
@@ -105,7 +112,7 @@ async function unpacked(members: Member[][], { job, rules }: Context): Promise<S
       await member.read((chunk) => scratch.append(chunk));
       const { name } = member;
       const place = { name, prefix: `${name}.npy: `, offset, size: scratch.size - offset };
-      arrays.push(await arrayAt({ input: scratch.asInput(name), retry: job }, place));
+      arrays.push(await arrayAt({ input: scratch.asInput(name), retry: job }, place, rules));
     }
     all.push(arrays);
   }

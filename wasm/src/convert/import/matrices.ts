@@ -44,10 +44,20 @@ async function* holding<H extends Handle, T>(
   }
 }
 
+/** Whether the job writes this feature, or looks at it. */
+export function isUsed(own: string, { keep, drop, tested, testsAll }: Context["rules"]): boolean {
+  const isAmong = (names: readonly string[]): boolean =>
+    names.some((name) => name === own || name === `${own}/shape` || own.startsWith(`${name}/`));
+  return testsAll || isAmong(tested) || (isAmong(keep ?? [own]) && !drop.includes(own));
+}
+
 const matrixOptionsOf = ({ options, rules }: Context): MatrixOptions => ({
   asFeatures: options.sparseAs === "features",
   isExact: rules.isExact,
-  castToFloat: rules.cast.flatMap(({ name, kind }) => (KINDS[kind] === "float" ? name : [])),
+  castToFloat: [
+    ...rules.cast.flatMap(({ name, kind }) => (KINDS[kind] === "float" ? name : [])),
+    ...(isUsed("label", rules) ? [] : ["label"]),
+  ],
   limits: rules.limits,
 });
 
