@@ -33,7 +33,10 @@ def main(path: Path) -> None:
         write(path)
     _fast_matrix_market.PARALLELISM = 1
     start = time.perf_counter()
-    (scipy.io.mmread if path.suffix == ".mtx" else load_svmlight_file)(str(path))
+    if path.suffix == ".mtx":
+        scipy.io.mmread(path, spmatrix=False)
+    else:
+        load_svmlight_file(str(path))
     print(time.perf_counter() - start)
 
 

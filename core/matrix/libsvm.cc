@@ -21,21 +21,19 @@ Result<Array> LibsvmReader::Read(std::string_view piece, bool is_last) {
 }
 
 Status LibsvmReader::ReadLine(std::string_view line) {
-  Words words(line.substr(0, line.find('#')));
-  std::string_view word = words.Next();
-  if (word.empty()) return {};
+  Words words(line.substr(0, Find(line, '#')));
+  if (!words.HasNext()) return {};
   // Where a row may have several labels, it may also have none.
-  const bool has_labels = word.find(':') == std::string::npos;
-  TW_TRY(ReadLabels(has_labels ? word : ""));
-  if (has_labels) word = words.Next();
+  const bool has_labels = Words(words).Next().find(':') == std::string::npos;
+  TW_TRY(ReadLabels(has_labels ? words.Next() : ""));
   std::optional<int64_t> qid;
-  if (word.starts_with("qid:")) {
+  if (Words(words).Next().starts_with("qid:")) {
+    const std::string_view word = words.Next();
     if (!ParseWord(word.substr(4), qid.emplace())) return NotA(word, "qid: with an integer");
     layout_.has_qid = true;
-    word = words.Next();
   }
   row_.Clear();
-  for (; !word.empty(); word = words.Next()) TW_TRY(ReadEntry(word));
+  while (words.HasNext()) TW_TRY(ReadEntry(words));
   if (only_surveys_) return {};
   qid ? qid_lists_.Add(1) : qid_lists_.AddNulls(1);
   if (qid) qids_.bytes().Push(*qid);
@@ -62,15 +60,14 @@ Status LibsvmReader::ReadLabels(std::string_view word) {
   return {};
 }
 
-Status LibsvmReader::ReadEntry(std::string_view word) {
-  size_t colon = 0;
-  while (colon < word.size() && word[colon] != ':') ++colon;
+[[gnu::always_inline]] inline Status LibsvmReader::ReadEntry(Words& words) {
+  Words before = words;
   int64_t index = 0;
   double value = 0;
   // Parsing the values is most of the work, so the first pass leaves that to the second.
-  if (colon == word.size() || !ParseWord(word.substr(0, colon), index) || index < 0 ||
-      index == INT64_MAX || (!only_surveys_ && !ParseWord(word.substr(colon + 1), value)))
-    return NotA(word, "an index and a number, as in 3:0.5");
+  if (!words.TakeKey(index) || index < 0 || index == INT64_MAX ||
+      (only_surveys_ ? words.Next().empty() : !words.Take(value)))
+    return NotA(before.Next(), "an index and a number, as in 3:0.5");
   if (index >= layout_.width) {
     if (layout_.is_width_given || !only_surveys_)
       return Fail(Code::kMismatch, "the index ", index, " is outside the width of ", layout_.width,

@@ -28,7 +28,7 @@ class LibsvmReader {
  private:
   Status ReadLine(std::string_view line);
   Status ReadLabels(std::string_view word);
-  Status ReadEntry(std::string_view word);
+  Status ReadEntry(Words& words);
 
   LibsvmLayout layout_;
   bool only_surveys_;

@@ -6,6 +6,9 @@
 namespace tensorwire {
 namespace {
 
+// A file that has this many entries most likely has all that its header gives.
+constexpr int64_t kEntriesToTrust = 1 << 16;
+
 // The position of the next word among the choices, in any letter case.
 Result<int> Choose(Words& words, std::initializer_list<std::string_view> choices,
                    const char* wanted) {
@@ -15,9 +18,15 @@ Result<int> Choose(Words& words, std::initializer_list<std::string_view> choices
   return static_cast<int>(found - choices.begin());
 }
 
-Status ReadIndex(std::string_view word, int64_t size, const char* what, int64_t& index) {
-  if (ParseWord(word, index) && index > 0 && index-- <= size) return {};
-  return NotA(word, StrCat("a ", what, " from 1 to ", size));
+[[gnu::cold]] Status NotAnIndex(Words words, int64_t size, const char* what) {
+  return NotA(words.Next(), StrCat("a ", what, " from 1 to ", size));
+}
+
+[[gnu::always_inline]] inline Status ReadIndex(Words& words, int64_t size, const char* what,
+                                               int64_t& index) {
+  const Words before = words;
+  if (words.Take(index) && index > 0 && index-- <= size) return {};
+  return NotAnIndex(before, size, what);
 }
 
 }  // namespace
@@ -35,13 +44,13 @@ Status MatrixMarketReader::Read(std::string_view piece, bool is_last) {
 
 Status MatrixMarketReader::ReadLine(std::string_view line) {
   Words words(line);
-  const std::string_view first = words.Next();
-  if (first.empty() || (first[0] == '%' && stage_ != Stage::kBanner)) return {};
-  TW_TRY(stage_ == Stage::kEntries ? ReadEntry(first, words)
-         : stage_ == Stage::kSize  ? ReadSize(first, words)
-                                   : ReadBanner(first, words));
-  const std::string_view rest = words.Next();
-  return rest.empty() || rest[0] == '%' ? Status() : NotA(rest, "expected at the end of the line");
+  if (!words.HasNext() || (words.Peek() == '%' && stage_ != Stage::kBanner)) return {};
+  TW_TRY(stage_ == Stage::kEntries ? ReadEntry(words)
+         : stage_ == Stage::kSize  ? ReadSize(words.Next(), words)
+                                   : ReadBanner(words.Next(), words));
+  return !words.HasNext() || words.Peek() == '%'
+             ? Status()
+             : NotA(words.Next(), "expected at the end of the line");
 }
 
 [[gnu::cold]] Status MatrixMarketReader::ReadBanner(std::string_view first, Words& words) {
@@ -94,21 +103,22 @@ int64_t MatrixMarketReader::FirstRowOf(int64_t column) const {
   return symmetry_ == Symmetry::kGeneral ? 0 : column + (symmetry_ == Symmetry::kSkew ? 1 : 0);
 }
 
-Status MatrixMarketReader::ReadEntry(std::string_view first, Words& words) {
+Status MatrixMarketReader::ReadEntry(Words& words) {
   if (read_++ == promised_)
     return Fail(Code::kMalformed, "there are more than the ", promised_,
                 " entries that the header gives");
+  if (read_ == kEntriesToTrust) ExpectAll();
   int64_t row = row_;
   int64_t column = column_;
   if (!is_dense_) {
-    TW_TRY(ReadIndex(first, entries_.height, "row", row));
-    TW_TRY(ReadIndex(words.Next(), entries_.width, "column", column));
-    first = is_pattern_ ? "1" : words.Next();
+    TW_TRY(ReadIndex(words, entries_.height, "row", row));
+    TW_TRY(ReadIndex(words, entries_.width, "column", column));
   } else if (++row_ == entries_.height) {
     row_ = FirstRowOf(++column_);
   }
   Value value;
-  TW_TRY(ReadValue(first, words, value));
+  Words one("1");
+  TW_TRY(ReadValue(is_pattern_ ? one : words, value));
   if (is_dense_ && (value.words[0] | value.words[1]) == 0) return {};
   Add(row, column, value);
   if (symmetry_ == Symmetry::kGeneral || row == column) return {};
@@ -117,18 +127,29 @@ Status MatrixMarketReader::ReadEntry(std::string_view first, Words& words) {
   return {};
 }
 
-Status MatrixMarketReader::ReadValue(std::string_view first, Words& words, Value& value) const {
+// Growing the buffers step by step would copy them, and touch twice the memory.
+[[gnu::cold]] void MatrixMarketReader::ExpectAll() {
+  constexpr int64_t kMost = 1 << 24;
+  const size_t count = is_dense_ ? 0 : std::min(promised_, kMost);
+  entries_.rows.Reserve(count * sizeof(uint32_t));
+  entries_.columns.Reserve(count * sizeof(int64_t));
+  entries_.values.Reserve(count * Info(entries_.dtype).size);
+}
+
+Status MatrixMarketReader::ReadValue(Words& words, Value& value) const {
+  Words before = words;
   if (entries_.dtype == DType::kInt64)
-    return ParseWord(first, value.words[0]) ? Status() : NotA(first, "an integer of 64 bits");
+    return words.Take(value.words[0]) ? Status() : NotA(before.Next(), "an integer of 64 bits");
   if (uint64_t whole = 0; entries_.dtype == DType::kUint64) {
-    if (!ParseWord(first, whole)) return NotA(first, "an unsigned integer of 64 bits");
+    if (!ParseWord(words.Next(), whole))
+      return NotA(before.Next(), "an unsigned integer of 64 bits");
     value.words[0] = static_cast<int64_t>(whole);
     return {};
   }
   for (int part = 0; part < (entries_.dtype == DType::kComplex128 ? 2 : 1); ++part) {
-    const std::string_view word = part == 0 ? first : words.Next();
+    before = words;
     double real = 0;
-    if (!ParseWord(word, real)) return NotA(word, "a number");
+    if (!words.Take(real)) return NotA(before.Next(), "a number");
     value.words[part] = std::bit_cast<int64_t>(real);
   }
   return {};

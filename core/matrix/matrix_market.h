@@ -27,8 +27,9 @@ class MatrixMarketReader {
   Status ReadLine(std::string_view line);
   Status ReadBanner(std::string_view first, Words& words);
   Status ReadSize(std::string_view first, Words& words);
-  Status ReadEntry(std::string_view first, Words& words);
-  Status ReadValue(std::string_view first, Words& words, Value& value) const;
+  Status ReadEntry(Words& words);
+  void ExpectAll();
+  Status ReadValue(Words& words, Value& value) const;
   Status Mirror(Value& value) const;
   void Add(int64_t row, int64_t column, const Value& value);
   // Of a dense matrix: the first row that is stored of a column.

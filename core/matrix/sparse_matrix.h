@@ -32,7 +32,7 @@ class SparseMatrix {
 
  private:
   MatrixEntries entries_;
-  std::vector<uint32_t> order_;  // The entries by row.
+  std::vector<uint32_t> order_;  // The entries by row. Of entries_, only `rows` is in that order.
   MatrixRowEncoder encoder_;
   int64_t next_row_ = 0;
   size_t next_entry_ = 0;
