@@ -92,6 +92,12 @@ Status LineReader::Read(std::string_view piece, bool is_last,
     const bool is_whole = end != std::string::npos;
     std::string_view line = piece.substr(0, end);
     if (!is_whole || !unfinished_.empty()) line = unfinished_.append(line);
+    if (line_ == 1 && !is_whole && is_last && Find(line, '\r') != std::string::npos) {
+      // With no line feed in the file, carriage returns end its lines.
+      std::string text = std::exchange(unfinished_, {});
+      std::ranges::replace(text, '\r', '\n');
+      return Read(text, true, take);
+    }
     Status status;
     if (line.size() > longest_) {
       status = Fail(Code::kLimit, "it is longer than the limit maxRecordBytes of ", longest_);

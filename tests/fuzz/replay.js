@@ -156,6 +156,11 @@ const REPLAYS = {
     attempt(() =>
       convert(input.subarray(3), new WritableStream(), { from: "jsonl", fillNull: true }),
     ),
+  matrix(input) {
+    const from = ["mtx", "libsvm", "npz", "npy"][input[0] % 4];
+    const options = { ...LIMITS, from, to: "npz" };
+    return attempt(() => convert(input.subarray(1), new WritableStream(), options));
+  },
   schema(input) {
     const [ddl, ...rest] = piecesOf(input);
     return attempt(() => collect(tw.readRows(frames(rest), text(ddl), SKIPPING)));

@@ -54,6 +54,17 @@ test("a row is a record, in whichever format and however many shards", async () 
   assert.deepEqual((await matrixIn(join(cwd, "m.svm"), { width: 5 }))[1], [2.5, 0, 0, 3.5, 0]);
 });
 
+test("carriage returns alone may end the lines", async () => {
+  for (const [name, content] of [
+    ["a.mtx", MTX],
+    ["a.svm", "# ratings\n1 2:1.5\n0 3:3.5\n"],
+  ]) {
+    const { lines } = await imported({ [name]: content });
+    assert.ok(lines.length > 1);
+    assert.deepEqual((await imported({ [name]: content.replaceAll("\n", "\r") })).lines, lines);
+  }
+});
+
 test("the steps and edits of convert apply to matrices", async () => {
   const cwd = folder({ "a.libsvm": "1 qid:1 1:2\n0 qid:1 2:3\n1 qid:2 0:4\n" });
   const run = (...args) => cli(["convert", "a.libsvm", ...args], { cwd });

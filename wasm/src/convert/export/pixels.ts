@@ -33,11 +33,10 @@ function pngOf({ dtype, shape, values }: Tensor): Uint8Array | undefined {
   const areFirst = !isChannels(shape[2]);
   const [height, width, channels = 1] = areFirst ? [...shape.slice(1), shape[0]!] : shape;
   if (!isChannels(channels) || values.length === 0) return undefined;
-  const stored = values as Uint8Array | Uint16Array;
   const plane = height! * width!;
   const data = areFirst
-    ? stored.map((_, i) => stored[(i % channels) * plane + Math.floor(i / channels)]!)
-    : stored;
+    ? values.map((_, i) => values[(i % channels) * plane + Math.floor(i / channels)]!)
+    : values;
   return encode({
     width: width!,
     height: height!,

@@ -67,7 +67,7 @@ function parsePairings(sparse: TensorOptions["sparse"] = []): [string, Declarati
     const parts = name ? namesIn(given, "sparse") : [];
     if (!parts || parts.length < 2 || new Set(parts).size < parts.length)
       throw mustBe("sparse", SPARSE_EXAMPLE, given);
-    return [(name as string).trim(), { dtype: "float32", shape: [], parts }];
+    return [name.trim(), { dtype: "float32", shape: [], parts }];
   });
 }
 

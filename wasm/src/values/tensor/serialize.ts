@@ -51,7 +51,7 @@ function asTensor(serialized: Serialized | undefined, many: boolean): Tensor {
   if (Array.isArray(serialized[0])) return tensor(serialized as Nested, "string");
   const { length } = serialized;
   const shape = length % 3 === 0 && (many || length > 3) ? [length / 3, 3] : [length];
-  return { dtype: "string", shape, values: serialized as Uint8Array[] };
+  return { dtype: "string", shape, values: serialized };
 }
 
 function deserialize(
