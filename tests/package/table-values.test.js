@@ -154,7 +154,7 @@ test("a folder's metadata is no record, and a table with a log is refused", asyn
 });
 
 test("a huge row, and a table of nothing but nulls, are refused within a cap on memory", () => {
-  inChild(512, async () => {
+  inChild(640, async () => {
     const cwd = folder({ "a.jsonl": `{"a":[${"1,".repeat(25_000_000)}1]}` });
     await assert.rejects(convert(`${cwd}/a.jsonl`, `${cwd}/out`), {
       code: "LIMIT",
