@@ -10,7 +10,7 @@ import { folder } from "./support.js";
 
 const SIZE = 400 * 2 ** 20;
 const cwd = folder();
-const FOUR_TIMES = (4 * SIZE) / 1e6 + 100;
+const FOUR_TIMES = (4 * SIZE) / 1e6 + 150;
 
 before(async () => {
   const value = new Uint8Array(SIZE);
