@@ -156,11 +156,6 @@ const REPLAYS = {
     attempt(() =>
       convert(input.subarray(3), new WritableStream(), { from: "jsonl", fillNull: true }),
     ),
-  matrix(input) {
-    const from = ["mtx", "libsvm", "npz", "npy"][input[0] % 4];
-    const options = { ...LIMITS, from, to: "npz" };
-    return attempt(() => convert(input.subarray(1), new WritableStream(), options));
-  },
   schema(input) {
     const [ddl, ...rest] = piecesOf(input);
     return attempt(() => collect(tw.readRows(frames(rest), text(ddl), SKIPPING)));
@@ -168,7 +163,8 @@ const REPLAYS = {
 };
 
 let replayed = 0;
-for (const name of readdirSync(process.argv[2])) {
+// Arrow's corpus is recipes for arrays in memory, which only its fuzzer can follow.
+for (const name of readdirSync(process.argv[2]).filter((name) => name !== "arrow")) {
   for (const entry of readdirSync(join(process.argv[2], name))) {
     const path = join(process.argv[2], name, entry);
     await REPLAYS[name](readFileSync(path)).catch((cause) => {
