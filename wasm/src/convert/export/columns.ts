@@ -13,7 +13,7 @@ import {
 } from "tensorwire";
 import { WrongFormatCheck } from "../wrong-format.js";
 import type { Plan } from "../plan.js";
-import type { ExportOptions } from "./common.js";
+import { type ExportOptions, quietOnDamage } from "./common.js";
 
 const MOST_COLUMNS_OF_ANY_TABLE = 4096;
 
@@ -93,8 +93,7 @@ export async function inferColumns(
   const taken = new Set(options.tensorColumns?.columns.flatMap(({ features }) => features));
   const others = <T extends { name: string }>(all: readonly T[]): T[] =>
     all.filter(({ name }) => !taken.has(name));
-  // The export reports the damage.
-  const watch = new WrongFormatCheck({ onDamage: options.onDamage && ((): void => undefined) });
+  const watch = new WrongFormatCheck({ onDamage: quietOnDamage(options) });
   const settings = { ...options, onDamage: watch.onDamage } as ExampleOptions;
   const found = await inferSchema(source, settings);
   const schema = withEmptyColumns(

@@ -20,3 +20,7 @@ export type Exporter = (
   options: ExportOptions,
   output: string,
 ) => AsyncIterable<Uint8Array>;
+
+/** For a pass before the export: it skips the same damage, and leaves the report to the export. */
+export const quietOnDamage = ({ onDamage }: Settings): (() => void) | undefined =>
+  onDamage && ((): void => undefined);

@@ -22,7 +22,7 @@ import { writeFile } from "../pieces.js";
 import type { Plan } from "../plan.js";
 import type { Target } from "../targets.js";
 import { asImported, inferColumns } from "./columns.js";
-import type { Exporter, ExportOptions } from "./common.js";
+import { type Exporter, type ExportOptions, quietOnDamage } from "./common.js";
 
 const EXPORTERS: Record<"jsonl" | "csv" | "arrow" | "parquet", () => Promise<Exporter>> = {
   jsonl: () => Promise.resolve((source, _, options) => readJsonLines(source, options)),
@@ -78,7 +78,7 @@ async function writerFor(
     options.tensors && storesNulls
       ? await surveyTensors(
           all,
-          { ...options, onDamage: options.onDamage && ((): void => undefined) } as ExampleOptions,
+          { ...options, onDamage: quietOnDamage(options) } as ExampleOptions,
           undefined,
           (core, survey) => core.tensorColumns(survey),
         )

@@ -12,7 +12,7 @@ import {
   TensorwireError,
 } from "tensorwire";
 import { MANIFEST, type Manifest, mediaOf, PATH_COLUMN } from "../folder-layout.js";
-import type { ExportOptions } from "./common.js";
+import { type ExportOptions, quietOnDamage } from "./common.js";
 import { featuresIn, FileNames, misreadPath } from "./name-pattern.js";
 
 const VALUES_TO_JUDGE_BY = 32;
@@ -32,7 +32,7 @@ export async function findMedia(
   const quiet = {
     onProgress: undefined,
     onWarning: undefined,
-    onDamage: options.onDamage && ((): void => undefined),
+    onDamage: quietOnDamage(options),
   };
   const settings = {
     ...options,
@@ -89,7 +89,7 @@ export async function choosePattern(
   const names = new FileNames(pattern, fields);
   const used = fields.filter(({ name }) => featuresIn(pattern).includes(name));
   if (used.length === 0) return options.name;
-  const onDamage = options.onDamage && ((): void => undefined);
+  const onDamage = quietOnDamage(options);
   const quiet = { ...options, onProgress: undefined, onWarning: undefined, onDamage };
   for await (const row of readRows(asSource(inputs), used.map(ddlOf).join(), quiet)) {
     let fault;

@@ -11,7 +11,7 @@ import {
 } from "#internal";
 import type { ExampleOptions, Source } from "tensorwire";
 import type { Job } from "../job.js";
-import type { ExportOptions } from "./common.js";
+import { type ExportOptions, quietOnDamage } from "./common.js";
 
 interface StackedFile {
   name: string;
@@ -26,8 +26,7 @@ export async function planStack(
   wanted: readonly string[] | undefined,
   options: ExportOptions,
 ): Promise<StackPlan> {
-  // The export reports the damage.
-  const quiet = { ...options, onDamage: options.onDamage && ((): void => undefined) };
+  const quiet = { ...options, onDamage: quietOnDamage(options) };
   const request = { format: MATRIX_FORMATS.indexOf(format), wanted };
   const plan = await surveyTensors(source, quiet as ExampleOptions, request, (core, survey) =>
     core.planStack(survey, request),
