@@ -8,7 +8,7 @@ namespace tensorwire {
 namespace {
 
 template <typename... Pieces>
-Status Misfit(size_t row, const Pieces&... message) {
+Status RowMismatch(size_t row, const Pieces&... message) {
   return Fail(Code::kMismatch, message...).WithRecord(row);
 }
 
@@ -41,9 +41,9 @@ Status FixedLenError(const SpecInput& input, const Cells& cells, size_t row, siz
       StrCat("Feature: ", spec.key, " (data type: ", Info(spec.dtype()).tensorflow_name,
              ") is required but could not be found.");
   if (input.place == SpecPlace::kExample) {
-    if (missing) return Misfit(row, "Name: <unknown>, ", required);
+    if (missing) return RowMismatch(row, "Name: <unknown>, ", required);
     const bool too_many_strings = spec.kind == Kind::kBytes && cells.ValuesIn(row) > size;
-    return Misfit(row, AboutKey(spec.key, row),
+    return RowMismatch(row, AboutKey(spec.key, row),
                   too_many_strings ? "Can't parse serialized Example.  " : "", "Number of ",
                   KindName(spec.kind), " values != expected.  Values size: ", cells.ValuesIn(row),
                   " but output shape: ", ListText(spec.shape));
@@ -51,10 +51,10 @@ Status FixedLenError(const SpecInput& input, const Cells& cells, size_t row, siz
   size_t most = 0;
   for (size_t i = 0; i < cells.rows(); ++i) most = std::max(most, cells.ValuesIn(i));
   if (most != size && (most > 0 || !spec.default_value)) {
-    return Misfit(row, "Inconsistent max number of elements for feature ", spec.key, ": expected ",
+    return RowMismatch(row, "Inconsistent max number of elements for feature ", spec.key, ": expected ",
                   size, ", but found ", most);
   }
-  return Misfit(row, missing ? required : "Unexpected number of elements in example <unknown>");
+  return RowMismatch(row, missing ? required : "Unexpected number of elements in example <unknown>");
 }
 
 // How many blocks of the spec's shape a row has.
@@ -64,12 +64,12 @@ Result<size_t> CountBlocks(const SpecInput& input, const Cells& cells, size_t ro
   const auto divides = [&](size_t count) { return size == 0 ? count == 0 : count % size == 0; };
   if (!cells.is_list()) {
     if (divides(cells.ValuesIn(row))) return size == 0 ? 0 : cells.ValuesIn(row) / size;
-    return Misfit(row, AboutKey(spec.key, row), "Number of ", KindName(spec.kind),
+    return RowMismatch(row, AboutKey(spec.key, row), "Number of ", KindName(spec.kind),
                   " values is not a multiple of stride length. Saw ", cells.ValuesIn(row),
                   " values but output shape is: ", OpenShape(spec.shape));
   }
   if (!cells.IsPresent(row) && !spec.allow_missing) {
-    return Misfit(row, "Name: <unknown>, Feature list '", spec.key,
+    return RowMismatch(row, "Name: <unknown>, Feature list '", spec.key,
                   "' is required but could not be found.  Did you mean to include it in "
                   "feature_list_dense_missing_assumed_empty or feature_list_dense_defaults?");
   }
@@ -77,11 +77,11 @@ Result<size_t> CountBlocks(const SpecInput& input, const Cells& cells, size_t ro
     const size_t count = cells.ValuesIn(cells.FirstCell(row) + step);
     if (count == size) continue;
     if (!divides(most_values)) {
-      return Misfit(row, "Feature list '", spec.key,
+      return RowMismatch(row, "Feature list '", spec.key,
                     "' has an unexpected number of values.  Total values size: ", most_values,
                     " is not consistent with output shape: ", OpenShape(spec.shape));
     }
-    return Misfit(row, AboutKey(spec.key, step),
+    return RowMismatch(row, AboutKey(spec.key, step),
                   "Number of values != expected.  values size: ", count,
                   " but output shape: ", ListText(spec.shape));
   }

@@ -8,7 +8,7 @@
 namespace tensorwire {
 namespace {
 
-using Type = Partition::Type;
+using PartitionType = Partition::Type;
 
 Status NotRagged(const Partition& partition, const char* problem, int64_t count) {
   return Fail(Code::kMismatch,
@@ -21,11 +21,11 @@ Result<Shape> RowLimits(const Partition& partition, Int64Span given, int64_t cou
                         Budget& budget) {
   Shape limits;
   bool valid = std::none_of(given.begin(), given.end(), [](int64_t number) { return number < 0; });
-  if (partition.type == Type::kRowLengths) {
+  if (partition.type == PartitionType::kRowLengths) {
     for (const int64_t length : given)
       limits.push_back((limits.empty() ? 0 : limits.back()) +
                        std::clamp<int64_t>(length, 0, count + 1));
-  } else if (partition.type == Type::kValueRowIds) {
+  } else if (partition.type == PartitionType::kValueRowIds) {
     valid = valid && static_cast<int64_t>(given.size()) == count &&
             std::is_sorted(given.begin(), given.end());
     if (valid && count > 0)
@@ -35,10 +35,10 @@ Result<Shape> RowLimits(const Partition& partition, Int64Span given, int64_t cou
       limits.back() = i + 1;
     }
   } else if (!given.empty()) {
-    const bool has_zero = partition.type != Type::kRowLimits;
+    const bool has_zero = partition.type != PartitionType::kRowLimits;
     valid = valid && (!has_zero || given[0] == 0);
     limits.assign(given.begin() + (has_zero ? 1 : 0), given.end());
-    if (partition.type == Type::kRowStarts) limits.push_back(count);
+    if (partition.type == PartitionType::kRowStarts) limits.push_back(count);
   }
   if (valid && std::is_sorted(limits.begin(), limits.end()) &&
       (limits.empty() ? 0 : limits.back()) == count)
@@ -81,7 +81,7 @@ class RaggedBuilder {
  private:
   // Groups each cell's items into rows, which become its items.
   Status Apply(const Partition& partition) {
-    const bool uniform = partition.type == Type::kUniformRowLength;
+    const bool uniform = partition.type == PartitionType::kUniformRowLength;
     const Cells given = uniform ? cells_ : input_.CellsOf(partition.key, DType::kInt64);
     Shape level = {0};
     Shape cell_splits = {0};

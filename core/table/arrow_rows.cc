@@ -6,7 +6,7 @@
 namespace tensorwire {
 namespace {
 
-Status Misfit(const std::string& name, std::string_view problem, size_t row) {
+Status RowMismatch(const std::string& name, std::string_view problem, size_t row) {
   return Fail(Code::kMismatch, Quoted(name), " ", problem).WithFeature(name).WithRecord(row);
 }
 
@@ -20,7 +20,7 @@ Array Unwrapped(const Array& lists) {
 Status RefuseNullSteps(const std::string& name, const Array& lists) {
   for (size_t row = 0; row < lists.length; ++row) {
     for (size_t step = lists.Begin(row); step < lists.Begin(row + 1); ++step) {
-      if (!lists.child().IsValid(step)) return Misfit(name, "has a null inside a list", row);
+      if (!lists.child().IsValid(step)) return RowMismatch(name, "has a null inside a list", row);
     }
   }
   return {};
@@ -36,7 +36,7 @@ Result<Array> ArrowEncoder::ColumnOfField(const std::string& name, Kind kind, in
   // A column of nothing but nulls has no depth of its own.
   if (leaf.field->format == "n" && leaf.depth < depth) leaf.depth = depth;
   if (leaf.depth != depth || (leaf.field->signs & SignsOf(Sign::kUnsupported)) != 0)
-    return Misfit(name, "has another type than the schema gives it", 0);
+    return RowMismatch(name, "has another type than the schema gives it", 0);
   TW_ASSIGN(const LeafValues values, LeafValues::Of(leaf, rows, 0));
   if (kind == Kind::kFloat) {
     observer_.NoteAll(field, SignsOf(Sign::kReal, Sign::kWide));
@@ -63,7 +63,7 @@ Result<Array> ArrowEncoder::VectorColumn(uint32_t field, const Array& rows) {
   for (size_t row = 0; row < rows.length; ++row) {
     const bool is_sparse = is_struct && indices.IsValid(row);
     const int64_t size = is_sparse && stated.IsValid(row) ? stated.values.as<int64_t>()[row] : -1;
-    if (is_sparse && size < 0) return Misfit(name, "has a sparse vector with no size", row);
+    if (is_sparse && size < 0) return RowMismatch(name, "has a sparse vector with no size", row);
     sizes.Push(size);
   }
   Array vectors = Array::Struct(rows.length);

@@ -50,7 +50,7 @@ constexpr PlainType kPlainTypes[] = {
     {"+s", Storage::kStruct, DType::kString, 0, 0},
 };
 
-Status Damaged(const ArrowField& field) {
+Status InvalidType(const ArrowField& field) {
   return Fail(Code::kMalformed, "it is damaged: the type of ", Quoted(field.name), " is not valid");
 }
 
@@ -100,11 +100,11 @@ bool ParseTime(std::string_view format, ArrowField& field) {
 
 Status ParseTensorShape(std::string_view metadata, ArrowField& field) {
   const Result<JsonValue> json = JsonValue::Parse(metadata);
-  if (!json.ok()) return Damaged(field);
+  if (!json.ok()) return InvalidType(field);
   for (const JsonValue& size : (*json)["shape"].items()) field.shape.push_back(size.integer());
   const Result<int64_t> count = ElementCount(field.shape);
   if (!count.ok() || (field.storage == Storage::kFixedList && *count != field.width))
-    return Damaged(field);
+    return InvalidType(field);
   if (field.shape.size() < 2) field.shape.clear();
   const std::span<const JsonValue> order = (*json)["permutation"].items();
   for (const JsonValue& axis : order) {
@@ -117,7 +117,7 @@ Status ParseTensorShape(std::string_view metadata, ArrowField& field) {
 
 Status ParseFixedSize(const ArrowSchema& schema, ArrowField& field) {
   const std::vector<int32_t> numbers = ParametersOf(field.format);
-  if (numbers.empty() || numbers[0] < 0) return Damaged(field);
+  if (numbers.empty() || numbers[0] < 0) return InvalidType(field);
   field.storage = field.format[0] == '+' ? Storage::kFixedList : Storage::kFixedBytes;
   field.width = numbers[0];
   const std::string_view extension = MetadataOf(schema, "ARROW:extension:name");
@@ -125,7 +125,7 @@ Status ParseFixedSize(const ArrowSchema& schema, ArrowField& field) {
     field.width = numbers.size() > 2 ? numbers[2] / 8 : 16;
     if (numbers.size() < 2 || numbers[1] > kLargestScale || numbers[1] < -kLargestScale ||
         field.width - 1 >= 32 || field.width % 4 != 0)
-      return Damaged(field);
+      return InvalidType(field);
     field.scale = numbers[1];
     field.meaning = ArrowField::Meaning::kDecimal;
     field.signs = SignsOf(kReal, kWide, kDecimal);
@@ -165,11 +165,11 @@ Result<ArrowField> FieldOf(const ArrowSchema& schema, uint64_t depth_left) {
     TW_TRY(ParseTensorShape(MetadataOf(schema, "ARROW:extension:metadata"), field));
   if (schema.dictionary != nullptr) {
     if (field.storage != Storage::kNumbers || field.signs != SignsOf(kInteger))
-      return Damaged(field);
+      return InvalidType(field);
     field.storage = Storage::kDictionary;
     TW_ASSIGN(field.children.emplace_back(), FieldOf(*schema.dictionary, depth_left - 1));
   } else if (field.storage >= Storage::kList) {
-    if (field.storage != Storage::kStruct && schema.n_children != 1) return Damaged(field);
+    if (field.storage != Storage::kStruct && schema.n_children != 1) return InvalidType(field);
     for (int64_t i = 0; i < schema.n_children; ++i) {
       TW_ASSIGN(field.children.emplace_back(), FieldOf(*schema.children[i], depth_left - 1));
     }
