@@ -1,7 +1,10 @@
 # Headers are included as "tensorwire/<area>/<name>.h", in this tree as when installed.
 set(include_dir ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${include_dir} ${PROJECT_BINARY_DIR}/generated)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_dir}/tensorwire SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_dir}/tensorwire SYMBOLIC RESULT link)
+if(NOT link EQUAL 0) # Windows lets few users make links.
+  file(COPY ${CMAKE_CURRENT_SOURCE_DIR}/ DESTINATION ${include_dir}/tensorwire)
+endif()
 
 file(GLOB protos CONFIGURE_DEPENDS proto/*.proto)
 set(generated ${protos})

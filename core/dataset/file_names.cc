@@ -15,11 +15,6 @@ constexpr std::string_view kCompanionExtensions =
 constexpr std::string_view kCompanionNames =
     " licence license copying notice readme citation md5sums ";
 
-bool IsAmong(std::string_view word, std::string_view words) {
-  return word.find(' ') == std::string::npos &&
-         words.find(StrCat(" ", word, " ")) != std::string::npos;
-}
-
 // Such as "sha256", followed by `suffix`.
 bool NamesChecksum(std::string_view word, std::string_view suffix) {
   const size_t end = std::min(word.find_first_not_of("0123456789", 3), word.size());
@@ -44,12 +39,17 @@ bool IsSumOfSlices(std::string_view text) {
   }
 }
 
+}  // namespace
+
+bool IsAmong(std::string_view word, std::string_view words) {
+  return word.find(' ') == std::string::npos &&
+         words.find(StrCat(" ", word, " ")) != std::string::npos;
+}
+
 std::string ExtensionOf(std::string_view path) {
   const size_t dot = FileOf(path).rfind('.');
   return dot == std::string::npos ? "" : Lowercase(FileOf(path).substr(dot + 1));
 }
-
-}  // namespace
 
 std::string_view FileOf(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 

@@ -11,6 +11,10 @@ inline constexpr std::string_view kTfdsInfo = "dataset_info.json";
 // The last part of a path or a URL, and all before it.
 std::string_view FileOf(std::string_view path);
 std::string_view FolderOf(std::string_view path);
+// In small letters, and without its dot.
+std::string ExtensionOf(std::string_view path);
+// `words` has a space before and after each.
+bool IsAmong(std::string_view word, std::string_view words);
 
 // Whether a search skips this part of a path. As in Hadoop and Spark, those are dot files, markers
 // such as _SUCCESS and uploads in progress, but not a partition such as _id=1. Among media and

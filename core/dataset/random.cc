@@ -56,8 +56,8 @@ Result<std::vector<FileTurn>> ReadOrder(uint32_t files, std::optional<uint64_t> 
   }
   std::vector<FileTurn> turns;
   for (uint32_t file = 0; file < files; ++file) {
-    // A file's first record goes to the next worker in turn, so that small files are spread too.
-    const uint64_t remainder = (share.index + share.count - file % share.count) % share.count;
+    const uint64_t first = WorkerOf(file, 0, share.count, share.by_file);
+    const uint64_t remainder = (share.index + share.count - first) % share.count;
     if (!share.by_file || remainder == 0)
       turns.push_back({file, remainder, share.by_file ? 1 : share.count});
   }

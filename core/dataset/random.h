@@ -40,6 +40,12 @@ struct FileTurn {
   uint64_t divisor = 1;
 };
 
+// Which of so many workers gets a record. A file's first record goes to the next worker in turn, so
+// that small files are spread too.
+inline uint64_t WorkerOf(uint32_t file, uint64_t record, uint64_t count, bool by_file) {
+  return (file + (by_file ? 0 : record)) % count;
+}
+
 // The order in which a worker reads its files. With a seed it is random.
 Result<std::vector<FileTurn>> ReadOrder(uint32_t files, std::optional<uint64_t> seed,
                                         const Share& share);

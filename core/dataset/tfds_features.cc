@@ -147,6 +147,8 @@ class Flattener {
     if (tensor.encoding == Encoding::kValues) {
       const Shape outer = is_ragged ? Shape{-1} : path.lengths;
       tensor.shape.insert(tensor.shape.begin(), outer.begin(), outer.end());
+    } else {
+      tensor.is_sequence = !path.lengths.empty();
     }
     for (const int64_t size : tensor.shape) {
       if (size < -1 || size >= int64_t{1} << 53)

@@ -27,6 +27,7 @@ struct DeclaredTensor {
   // If any, it is a sparse tensor of these features: its indices, its values, and its shape unless
   // there are only two. Then nothing else but its name counts.
   std::vector<std::string> parts;
+  bool is_sequence = false;  // In a raw encoding, each bytes value is one step of a sequence.
 };
 
 // As reports give it, without its name.

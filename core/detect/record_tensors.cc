@@ -27,4 +27,16 @@ Status CheckFits(const StoredTensor& stored) {
       .WithFeature(stored.name);
 }
 
+Status CheckUsable(const StoredTensor& stored) {
+  TW_TRY(CheckFits(stored));
+  const char* const problem =
+      stored.count() == 0                 ? nullptr
+      : stored.dtype() == DType::kVariant ? " holds variants, which cannot be exported"
+      : stored.dtype_guessed && Info(stored.dtype()).size > 1
+          ? " is bare elements whose dtype nothing states; give it with --raw"
+          : nullptr;
+  if (problem == nullptr) return {};
+  return Fail(Code::kMismatch, "feature ", Quoted(stored.name), problem).WithFeature(stored.name);
+}
+
 }  // namespace tensorwire

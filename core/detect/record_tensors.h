@@ -20,5 +20,7 @@ bool NameSuggestsTensor(std::string_view name);
 
 // For a job that needs the tensor's values: fails with its cause, if it has one.
 Status CheckFits(const StoredTensor& stored);
+// For one that passes its values on. That also fails for variants, and where the dtype is a guess.
+Status CheckUsable(const StoredTensor& stored);
 
 }  // namespace tensorwire

@@ -37,6 +37,8 @@ class Sink {
 
   // A record that is refused leaves no trace in the output.
   virtual Status Add(const Record& record, Payload payload) = 0;
+  // Is told of each record that the filter leaves out.
+  virtual void Skip(const Record& /*record*/) {}
   // Whether the output should be taken before more is added.
   virtual bool Full() const { return false; }
 

@@ -1,161 +1,203 @@
-#include "tensorwire/file/disk.h"
+// The standard library lacks three things that are needed here: wide names for fopen on Windows,
+// offsets of 64 bits, and waiting for the disk.
 
-#include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 
-#include "tensorwire/dataset/file_names.h"
-#include "tensorwire/dataset/shards.h"
 #include "tensorwire/file/error.h"
-#include "tensorwire/record/frame.h"
+#include "tensorwire/file/storage.h"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
 
 namespace tensorwire {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> NamesIn(const fs::path& folder, std::error_code& failure) {
-  std::vector<std::string> names;
-  for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::directory_iterator();
-       entry.increment(failure))
-    names.push_back(entry->path().filename().string());
-  std::sort(names.begin(), names.end());
-  return names;
+#ifdef _WIN32
+std::FILE* OpenStream(const fs::path& path, const std::string& mode) {
+  return _wfopen(path.c_str(), fs::path(mode + "N").c_str());
+}
+int SeekStream(std::FILE* file, uint64_t offset) { return _fseeki64(file, offset, SEEK_SET); }
+int SyncStream(std::FILE* file) { return _commit(_fileno(file)); }
+#else
+std::FILE* OpenStream(const fs::path& path, const std::string& mode) {
+  return std::fopen(path.c_str(), (mode + "e").c_str());
+}
+int SeekStream(std::FILE* file, uint64_t offset) { return fseeko(file, offset, SEEK_SET); }
+int SyncStream(std::FILE* file) { return fsync(fileno(file)); }
+#endif
+
+fs::path PathFromUtf8(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+
+std::string Utf8Of(const fs::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
 }
 
-bool Exists(const std::string& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
+void ThrowIfFailed(const std::string& name, const std::error_code& failure) {
+  if (failure) throw FileError(name, failure.default_error_condition().value());
 }
 
-bool IsFolder(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
-void AddFile(const std::string& path, std::optional<uint32_t> search, bool is_hidden,
-             FoundFiles& found) {
-  std::error_code failure;
-  const fs::file_status status = fs::status(path, failure);
-  // A link that leads nowhere is an error only once it is read.
-  if (failure && !search) throw FileError(path, failure.value());
-  FoundFile file = {.name = path, .search = search, .is_hidden = is_hidden};
-  if (fs::is_regular_file(status)) {
-    file.size = fs::file_size(path, failure);
-    file.identity = fs::canonical(path, failure).string();
+// It has no buffer, since all reads and writes are large. No other program inherits it.
+class OpenFile : public InputFile {
+ public:
+  OpenFile(const fs::path& path, std::string name, const std::string& mode)
+      : name_(std::move(name)), file_(OpenStream(path, mode)) {
+    Check(file_ != nullptr);
+    static_cast<void>(std::setvbuf(file_.get(), nullptr, _IONBF, 0));
   }
-  found.files.push_back(std::move(file));
-}
 
-// Hidden files are left out, unless metadata beside them may list them.
-void AddFolder(const std::string& folder, std::vector<fs::path> above, FoundFiles& found) {
-  std::error_code failure;
-  const fs::path real = fs::canonical(folder, failure);
-  if (std::find(above.begin(), above.end(), real) != above.end())
-    throw FileError(folder, InvalidArgument("it links back to a folder that holds it").error());
-  above.push_back(real);
-  const std::vector<std::string> names = NamesIn(folder, failure);
-  if (failure) throw FileError(folder, failure.value());
-  const bool has_metadata = std::binary_search(names.begin(), names.end(), kTfdsInfo);
-  for (const std::string& name : names) {
-    const std::string path = (fs::path(folder) / name).string();
-    if (IsFolder(path)) {
-      if (!IsHidden(name)) AddFolder(path, above, found);
-    } else if (!IsHidden(name) || has_metadata) {
-      AddFile(path, found.searches.size() - 1, IsHidden(name), found);
-    }
+  void MoveTo(uint64_t offset) {
+    if (offset != position_) Check(SeekStream(file_.get(), offset) == 0);
+    position_ = offset;
   }
-}
 
-void AddName(const std::string& name, FoundFiles& found) {
-  const size_t before = found.files.size();
-  const auto split = Exists(name) ? std::nullopt : ParseFolderSplit(name);
-  const std::string folder(split ? split->first : name);
-  if (IsFolder(folder)) {
-    found.searches.push_back(
-        {name, split ? std::optional<std::string>(split->second) : std::nullopt});
-    AddFolder(folder, {}, found);
-    if (found.files.size() == before)
-      throw FileError(name, InvalidArgument("the folder has no files").error());
-    return;
+  size_t Read(uint64_t offset, uint8_t* to, size_t size) override {
+    MoveTo(offset);
+    size_t done = 0;
+    do {
+      std::clearerr(file_.get());
+      done += std::fread(to + done, 1, size - done, file_.get());
+    } while (std::ferror(file_.get()) != 0 && errno == EINTR);
+    position_ = offset + done;
+    Check(std::ferror(file_.get()) == 0);
+    return done;
   }
-  if (!Exists(name) && ParseSetName(name)) {
-    const Result<std::vector<std::string>> shards = ShardsOfSet(name, FilesBeside(name));
-    if (!shards.ok()) throw FileError(name, shards.error());
-    found.searches.push_back({name});
-    for (const std::string& shard : *shards)
-      AddFile(shard, found.searches.size() - 1, false, found);
+
+  void WriteAndClose(Bytes bytes, bool syncs) {
+    Check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+    Check(!syncs || SyncStream(file_.get()) == 0);
+    Check(std::fclose(file_.release()) == 0);
   }
-  if (found.files.size() == before) AddFile(name, std::nullopt, false, found);
-}
+
+ private:
+  struct Closer {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  void Check(bool has_succeeded) const {
+    if (!has_succeeded) throw FileError(name_, errno);
+  }
+
+  std::string name_;
+  std::unique_ptr<std::FILE, Closer> file_;
+  uint64_t position_ = 0;
+};
+
+// It is open only during a call, so there may be any number of these. A link is followed.
+class DiskDraft : public Draft {
+ public:
+  DiskDraft(const fs::path& path, std::string name, const std::string& hidden_name)
+      : name_(std::move(name)) {
+    std::error_code failure;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path, failure), failure);
+    ThrowIfFailed(name_, failure);
+    const fs::file_status old = fs::status(real, failure);
+    if (fs::exists(old) && !fs::is_regular_file(old))
+      throw FileError(name_,
+                      InvalidArgument("it is not a regular file, so it is not replaced").error());
+    // A file that may not be written is not replaced either.
+    if (fs::exists(old)) OpenFile(real, name_, "ab").WriteAndClose({}, false);
+    path_ = real.parent_path() / hidden_name;
+    OpenFile(path_, name_, "wbx").WriteAndClose({}, false);
+    if (fs::exists(old)) fs::permissions(path_, old.permissions() & fs::perms::all, failure);
+    target = Utf8Of(real);
+    hidden = Utf8Of(path_);
+  }
+  DiskDraft(const DiskDraft&) = delete;
+  DiskDraft& operator=(const DiskDraft&) = delete;
+  ~DiskDraft() override {
+    std::error_code ignored;
+    if (!is_published) fs::remove(path_, ignored);
+  }
+
+  void Append(Bytes bytes) override { Write(bytes, false); }
+  void Finish() override { Write({}, true); }
+
+ private:
+  // Opening to append would make the file anew if someone had removed it, and hide the loss.
+  void Write(Bytes bytes, bool syncs) {
+    OpenFile file(path_, name_, "r+b");
+    file.MoveTo(size_);
+    file.WriteAndClose(bytes, syncs);
+    size_ += bytes.size();
+  }
+
+  std::string name_;
+  fs::path path_;
+  uint64_t size_ = 0;
+};
+
+class DiskStorage : public Storage {
+ public:
+  explicit DiskStorage(const std::string& base) : base_(PathFromUtf8(base)) {}
+
+  bool IsLocal() const override { return true; }
+
+  std::optional<Entry> Find(const std::string& name) override {
+    std::error_code failure;
+    const fs::path path = At(name);
+    const fs::file_status status = fs::status(path, failure);
+    if (failure == std::errc::permission_denied) ThrowIfFailed(name, failure);
+    if (!fs::exists(status)) return std::nullopt;
+    if (fs::is_directory(status)) return Entry{true, {}, Utf8Of(fs::canonical(path, failure))};
+    if (!fs::is_regular_file(status)) return Entry();
+    const uint64_t size = fs::file_size(path, failure);
+    const auto time = fs::last_write_time(path, failure).time_since_epoch().count();
+    return Entry{false, size, Utf8Of(fs::canonical(path, failure)),
+                 StrCat(size, " ", static_cast<int64_t>(time))};
+  }
+
+  std::vector<std::string> NamesIn(const std::string& folder) override {
+    std::vector<std::string> names;
+    std::error_code failure;
+    for (fs::directory_iterator entry(At(folder), failure);
+         !failure && entry != fs::directory_iterator(); entry.increment(failure))
+      names.push_back(Utf8Of(entry->path().filename()));
+    ThrowIfFailed(folder, failure);
+    return names;
+  }
+
+  std::unique_ptr<InputFile> Open(const std::string& path, Access /*access*/) override {
+    return std::make_unique<OpenFile>(At(path), path, "rb");
+  }
+
+  std::unique_ptr<Draft> BeginDraft(const std::string& path,
+                                    const std::string& hidden_name) override {
+    return std::make_unique<DiskDraft>(At(path), path, hidden_name);
+  }
+
+  void Rename(const std::string& from, const std::string& to) override {
+    std::error_code failure;
+    fs::rename(At(from), At(to), failure);
+    ThrowIfFailed(PathFromUtf8(from).filename().native()[0] == '.' ? to : from, failure);
+  }
+
+  void Remove(const std::string& path) override {
+    std::error_code failure;
+    fs::remove(At(path), failure);
+    ThrowIfFailed(path, failure);
+  }
+
+ private:
+  fs::path At(const std::string& name) const {
+    if (name.find('\0') != std::string::npos) throw FileError(name, EINVAL);
+    return name.empty() ? fs::path() : base_ / PathFromUtf8(name);
+  }
+
+  fs::path base_;
+};
 
 }  // namespace
 
-InputFile::InputFile(std::string path, uint64_t offset)
-    : path_(std::move(path)), file_(std::fopen(path_.c_str(), "rb")) {
-  if (!file_) throw FileError(path_, errno);
-  if (offset > 0) Seek(offset);
-}
-
-void InputFile::Seek(uint64_t offset) {
-  if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) throw FileError(path_, errno);
-}
-
-size_t InputFile::Read(uint8_t* to, size_t size) {
-  const size_t read = std::fread(to, 1, size, file_.get());
-  if (std::ferror(file_.get()) != 0) throw FileError(path_, errno);
-  return read;
-}
-
-std::string ReadWholeFile(const std::string& path, uint64_t most) {
-  constexpr size_t kChunkSize = 64 << 10;
-  InputFile file(path);
-  ByteBuffer bytes;
-  while (const size_t size = file.Read(bytes.Reserve(kChunkSize), kChunkSize)) {
-    bytes.Resize(bytes.size() + size);
-    if (bytes.size() > most)
-      throw FileError(path, Fail(Code::kLimit, "it may have up to ", Plural(most, "byte")).error());
-  }
-  return std::string(AsText(bytes.bytes()));
-}
-
-std::vector<std::string> FilesBeside(const std::string& path) {
-  const std::string_view folder = FolderOf(path);
-  std::error_code ignored;  // A folder may be open for writing alone.
-  std::vector<std::string> paths = NamesIn(folder.empty() ? "." : folder, ignored);
-  for (std::string& name : paths) name.insert(0, folder);
-  return paths;
-}
-
-FoundFiles FindFiles(std::span<const std::string> names) {
-  FoundFiles found = {
-      .lacks = [](uint32_t /*file*/, const std::string& name) { return !Exists(name); }};
-  for (const std::string& name : names) AddName(name, found);
-  return found;
-}
-
-Place WalkFrames(const std::string& path, Place from, uint64_t record, uint64_t offset) {
-  std::error_code failure;
-  const uint64_t size = fs::file_size(path, failure);
-  if (failure) throw FileError(path, failure.value());
-  InputFile file(path);
-  std::vector<uint8_t> chunk(64 << 10);
-  uint64_t begin = 0;  // The bytes from here up to `end` are in the chunk.
-  uint64_t end = 0;
-  Place at = from;
-  for (; at.record < record && at.offset < offset && at.offset + kFrameOverhead <= size;
-       ++at.record) {
-    if (at.offset + kHeaderSize > end) {
-      file.Seek(begin = at.offset);
-      end = begin + file.Read(chunk.data(), chunk.size());
-    }
-    const uint8_t* header = chunk.data() + (at.offset - begin);
-    if (at.offset + kHeaderSize > end || !IsValidHeader(header) ||
-        StatedLength(header) > size - at.offset - kFrameOverhead)
-      break;
-    at.offset += kFrameOverhead + StatedLength(header);
-  }
-  return at;
+std::shared_ptr<Storage> Disk(const std::string& base) {
+  return std::make_shared<DiskStorage>(base);
 }
 
 }  // namespace tensorwire

@@ -1,13 +1,13 @@
 #include "tensorwire/file/file_pump.h"
 
+#include <algorithm>
+
 namespace tensorwire {
 namespace {
 
 std::vector<FileTurn> TurnsOf(size_t files, const FileOptions& options) {
-  Result<std::vector<FileTurn>> turns = ReadOrder(
-      files, options.shuffle ? std::optional(options.shuffle->seed) : std::nullopt, options.shard);
-  if (!turns.ok()) throw FileError("", turns.error());
-  return std::move(*turns);
+  return Checked(ReadOrder(
+      files, options.shuffle ? std::optional(options.shuffle->seed) : std::nullopt, options.shard));
 }
 
 // A part of a compressed file comes alone, and knows its compression.
@@ -35,9 +35,29 @@ OnWarning WarningListener(const FileOptions& options) {
 }
 
 Expression ExpressionOf(const std::string& text, const Limits& limits) {
-  Result<Expression> expression = ParseExpression(text, limits);
-  if (!expression.ok()) throw FileError("", expression.error());
-  return std::move(*expression);
+  return Checked(ParseExpression(text, limits));
+}
+
+FileOptions Quiet(FileOptions options) {
+  if (options.on_damage) options.on_damage = [](const std::string&, const Damage&) {};
+  options.on_warning = nullptr;
+  return options;
+}
+
+std::vector<DeclaredTensor> DeclaredFor(const Paths& paths, const FileOptions& options) {
+  std::vector<DeclaredTensor> all = options.declared;
+  try {
+    for (DeclaredTensor& one : paths.Declared()) {
+      if (std::ranges::count(options.declared, one.name, &DeclaredTensor::name) == 0)
+        all.push_back(std::move(one));
+    }
+  } catch (const FileError& error) {
+    if (options.on_warning)
+      options.on_warning(
+          StrCat(error.what(), ", so no shapes or class names are taken from TFDS's metadata"));
+  }
+  std::ranges::sort(all, {}, &DeclaredTensor::name);
+  return all;
 }
 
 FilePump::FilePump(const std::vector<FilePart>& parts, FileOptions options,
@@ -98,9 +118,8 @@ void FilePump::BeginFile() {
   const FileTurn& turn = turns_[files_.size()];
   const FilePart& part = parts_[files_.size()];
   const bool is_compressed = part.compression.value_or(Compression::kNone) != Compression::kNone;
-  const uint64_t begin = is_compressed ? part.restart.stored_offset : part.start.offset;
-  file_.emplace(part.path, begin);
-  bytes_left_ = part.end - begin;
+  offset_ = is_compressed ? part.restart.stored_offset : part.start.offset;
+  file_ = part.Open(part.compression ? Storage::Access::kRandom : Storage::Access::kInOrder);
   delivered_before_ = pump_.delivered();
   is_damaged_ = false;
   files_.push_back({part.path});
@@ -112,9 +131,10 @@ void FilePump::BeginFile() {
 }
 
 void FilePump::Feed() {
-  const size_t wanted = std::min<uint64_t>(256 << 10, bytes_left_);
-  const size_t size = file_->Read(pump_.reader().Reserve(wanted), wanted);
-  bytes_left_ -= size;
+  if (options_.poll) options_.poll();
+  const size_t wanted = std::min<uint64_t>(256 << 10, parts_[files_.size() - 1].end - offset_);
+  const size_t size = file_->Read(offset_, pump_.reader().Reserve(wanted), wanted);
+  offset_ += size;
   size > 0 ? pump_.reader().Commit(size) : pump_.reader().Close();
 }
 

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "tensorwire/file/disk.h"
 #include "tensorwire/file/error.h"
 #include "tensorwire/file/options.h"
 #include "tensorwire/file/paths.h"
@@ -16,6 +15,13 @@ using OnWarning = std::function<void(const Warning&)>;
 
 // Passes each warning on to `on_warning`, or throws it if it needs an allowance that was not given.
 OnWarning WarningListener(const FileOptions& options);
+
+// The same options for an earlier pass over the data, which leaves it to the last one to speak.
+FileOptions Quiet(FileOptions options);
+
+// What the options and TFDS's metadata say of the features, in the byte order of their names.
+// Metadata that cannot be read is left out, with a warning.
+std::vector<DeclaredTensor> DeclaredFor(const Paths& paths, const FileOptions& options);
 
 // Throws if it has a mistake.
 Expression ExpressionOf(const std::string& text, const Limits& limits);
@@ -31,6 +37,7 @@ class FilePump {
   bool Fill();
 
   Pipeline& pipeline() { return pipeline_; }
+  Sink& sink() { return pipeline_.sink(); }
   // These three go by the `file` of a record's Place, and have the files that have been begun.
   const std::string& path(size_t file) const { return parts_[file].path; }
   const std::vector<ReportedFile>& files() const { return files_; }
@@ -52,8 +59,8 @@ class FilePump {
   RecordPump pump_;
   std::vector<ReportedFile> files_;
   std::vector<std::vector<RestartPoint>> restart_points_;
-  std::optional<InputFile> file_;
-  uint64_t bytes_left_ = 0;
+  std::unique_ptr<InputFile> file_;
+  uint64_t offset_ = 0;
   uint64_t delivered_before_ = 0;
   bool is_damaged_ = false;
   bool is_done_ = false;
@@ -64,7 +71,7 @@ class FilePump {
 struct OneRecord : Sink {
   explicit OneRecord(Parsing needed = Parsing::kNone) : parsing(needed) {}
   static const Record& Of(FilePump& pump) {
-    return static_cast<OneRecord&>(pump.pipeline().sink()).record;
+    return static_cast<OneRecord&>(pump.sink()).record;
   }
 
   Parsing Prepare(ParseOptions& /*options*/) const override { return parsing; }

@@ -5,6 +5,7 @@
 
 #include "tensorwire/base/limits.h"
 #include "tensorwire/dataset/random.h"
+#include "tensorwire/detect/declared_tensor.h"
 #include "tensorwire/record/record.h"
 
 namespace tensorwire {
@@ -17,8 +18,8 @@ struct Allow {
 };
 
 struct Shuffle {
-  uint64_t seed =
-      0;  // The same seed gives the same order, in any host, so give each epoch its own.
+  // The same seed gives the same order, in any host, so give each epoch its own.
+  uint64_t seed = 0;
   // How many records are held to draw from. By default 10,000, or fewer if those take 256 MiB.
   std::optional<uint64_t> buffer;
 };
@@ -44,10 +45,15 @@ struct FileOptions {
   std::optional<Shuffle> shuffle;
   // Reads one worker's share.
   Share shard;
-  // For batches and reports. They give the same records in the same order, though a batch ends
-  // with each part. There is one with `skip`, `limit`, `shuffle` or `shard`.
+  // For batches and reports of files on the disk. They give the same records in the same order.
+  // Unless `batch_size.bytes` is SIZE_MAX, a batch ends with each thread's part of the data, and
+  // there is one thread with `skip`, `limit`, `shuffle` or `shard`.
   size_t threads = 1;
   uint64_t split_bytes = 4 << 20;  // About how much of a plain file a thread takes at a time.
+  // As `--raw` and `--sparse` give them. They go before what TFDS's metadata says.
+  std::vector<DeclaredTensor> declared;
+  // Is called often, on the calling thread. It may throw to end a long job.
+  std::function<void()> poll;
 };
 
 }  // namespace tensorwire

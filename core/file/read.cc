@@ -1,8 +1,7 @@
 #include "tensorwire/file/read.h"
 
-#include <map>
-
 #include "tensorwire/columns/column_builder.h"
+#include "tensorwire/file/known_kinds.h"
 #include "tensorwire/file/reading.h"
 
 namespace tensorwire {
@@ -14,31 +13,6 @@ std::shared_ptr<Reading> OneByOne(const Paths& paths, FileOptions options, Parsi
                                      return std::make_unique<OneRecord>(parsing);
                                    }});
 }
-
-// A thread that begins in the middle of the data does not know the kinds of the columns before.
-class KnownKinds {
- public:
-  void Check(const Batch& batch, const std::string& path) {
-    for (const Array* part : {&batch.features, &batch.feature_lists}) {
-      for (size_t i = 0; i < part->names.size(); ++i) {
-        const Array* values = &part->children[i];
-        while (values->layout == Layout::kList) values = &values->child();
-        if (values->layout == Layout::kNull) continue;
-        const DType known =
-            dtypes_.try_emplace({part == &batch.features, part->names[i]}, values->dtype)
-                .first->second;
-        if (known == values->dtype) continue;
-        throw FileError(
-            path, Fail(Code::kMismatch, Quoted(part->names[i]), " is ", Info(values->dtype).name,
-                       " here, but ", Info(known).name, " in earlier records")
-                      .error());
-      }
-    }
-  }
-
- private:
-  std::map<std::pair<bool, std::string>, DType> dtypes_;
-};
 
 // Null if no row has any.
 const Array* ValuesOf(const Batch& batch, std::string_view name, Kind kind) {
@@ -98,10 +72,10 @@ FileRange<Columns> ReadBatches(const Paths& paths, FileOptions options) {
   ReadJob job = {
       .make_sink = [size = options.batch_size] { return std::make_unique<ColumnBuilder>(size); },
       .take =
-          [](FilePump& pump) {
-            return std::make_shared<Columns>(
-                Columns{static_cast<ColumnBuilder&>(pump.pipeline().sink()).Finish()});
-          }};
+          [](Sink& sink) {
+            return std::make_shared<Columns>(Columns{static_cast<ColumnBuilder&>(sink).Finish()});
+          },
+      .batch_rows = WholeBatchRows(options)};
   const auto reading = std::make_shared<Reading>(paths, std::move(options), std::move(job));
   return FileRange<Columns>([reading, has_threads, kinds = KnownKinds(),
                              output = std::optional<ReadOutput>()]() mutable -> const Columns* {
@@ -114,17 +88,18 @@ FileRange<Columns> ReadBatches(const Paths& paths, FileOptions options) {
 
 FileRange<ParsedBatch> ReadParsed(const Paths& paths, const Specs& specs, FileOptions options) {
   paths.RequireOneSplit();
-  if (const Status status = CheckSpecs(specs); !status.ok()) throw FileError("", status.error());
+  Require(CheckSpecs(specs));
   options.features.reset();
   ReadJob job = {.make_sink =
                      [specs, limits = options.limits, size = options.batch_size] {
                        return std::make_unique<SpecParser>(specs, limits, size);
                      },
                  .take =
-                     [](FilePump& pump) {
+                     [](Sink& sink) {
                        return std::make_shared<ParsedBatch>(
-                           static_cast<SpecParser&>(pump.pipeline().sink()).Finish(true));
-                     }};
+                           static_cast<SpecParser&>(sink).Finish(true));
+                     },
+                 .batch_rows = WholeBatchRows(options)};
   const auto reading = std::make_shared<Reading>(paths, std::move(options), std::move(job));
   // A batch's fault is thrown once the rows before it have been given.
   return FileRange<ParsedBatch>(

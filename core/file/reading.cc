@@ -1,47 +1,40 @@
 #include "tensorwire/file/reading.h"
 
-#include <filesystem>
-
-#include "tensorwire/base/nearest.h"
+#include <algorithm>
 
 namespace tensorwire {
 namespace {
 
-// What a pump has seen of the names that a read mentions.
-struct SeenNames {
-  explicit SeenNames(Pipeline& pipeline) {
-    const ExampleParser& parser = pipeline.parser();
-    for (NameId name = 0; name < parser.names().size(); ++name) {
-      if (parser.HasSeen(name)) names.push_back(parser.names()[name]);
-    }
-    if (pipeline.filter())
-      kinds.assign(pipeline.filter()->kinds_seen().begin(), pipeline.filter()->kinds_seen().end());
-  }
+// Holds the records of some whole batches, for another thread to decode.
+class HeldRecords : public Sink {
+ public:
+  struct Taken {
+    Array payloads;
+    std::vector<Place> places;
+  };
 
-  void AddTo(std::set<std::string>& all_names, std::vector<uint8_t>& all_kinds) const {
-    all_names.insert(names.begin(), names.end());
-    all_kinds.resize(std::max(all_kinds.size(), kinds.size()));
-    for (size_t i = 0; i < kinds.size(); ++i) all_kinds[i] |= kinds[i];
-  }
+  HeldRecords(size_t batch_rows, Parsing parsing) : batch_rows_(batch_rows), parsing_(parsing) {}
 
-  std::vector<std::string> names;
-  std::vector<uint8_t> kinds;
+  Parsing Prepare(ParseOptions& /*options*/) const override { return parsing_; }
+  Status Add(const Record& record, Payload /*payload*/) override {
+    if (payloads_.byte_size() + record.payload.size() > kMaxOffset)
+      return Fail(Code::kLimit, "a batch cannot hold more than 2 GiB");
+    payloads_.AddString(record.payload);
+    places_.push_back(record.place);
+    return {};
+  }
+  bool Full() const override {
+    constexpr size_t kWorthATask = 512 << 10;
+    return payloads_.byte_size() >= kWorthATask && places_.size() % batch_rows_ == 0;
+  }
+  Taken Take() { return {payloads_.Finish(DType::kString), std::exchange(places_, {})}; }
+
+ private:
+  size_t batch_rows_;
+  Parsing parsing_;
+  ValuesBuilder payloads_;
+  std::vector<Place> places_;
 };
-
-// Whether the first records of a part are plain Examples, or else SequenceExamples. Nothing for any
-// other.
-std::optional<Payload> PayloadOf(FilePart part, const Limits& limits) {
-  part.records.reset();
-  FilePump pump({part}, {.limit = 1, .limits = limits},
-                std::make_unique<OneRecord>(Parsing::kDetected), nullptr);
-  try {
-    if (!pump.Fill() || pump.pipeline().message() != KnownMessage::kNone) return std::nullopt;
-  } catch (const FileError&) {
-    return std::nullopt;  // The read itself will report it.
-  }
-  const Payload payload = static_cast<OneRecord&>(pump.pipeline().sink()).payload;
-  return HasFeatures(payload) ? std::optional(payload) : std::nullopt;
-}
 
 }  // namespace
 
@@ -53,120 +46,119 @@ Reading::Reading(const Paths& paths, FileOptions options, ReadJob job)
   const bool is_fed = options_.shuffle || options_.shard.count != 1 || options_.shard.index != 0;
   if (is_fed) paths.RequireOneSplit();
   for (const Warning& warning : paths.warnings()) job_.on_warning(warning);
-  if (options_.threads > 1 && !is_fed && options_.skip == 0 && options_.limit == UINT64_MAX) {
+
+  const bool has_threads =
+      options_.threads > 1 &&
+      std::ranges::all_of(parts_, [](const FilePart& part) { return part.storage->IsLocal(); });
+  const bool takes_all = !is_fed && options_.skip == 0 && options_.limit == UINT64_MAX;
+  if (has_threads && takes_all && (!job_.batch_rows || HeadersCountRecords(parts_, options_))) {
     files_.resize(parts_.size());
-    workers_.emplace(options_.threads, [this] { return NextTask(); });
+    FileOptions own = options_;
+    own.poll = [this] { workers_.Poll(); };
+    cutter_.emplace(parts_, std::move(own), job_.batch_rows, job_.detects_payload);
+    // A part that could not be cut may be of any size, so its outputs must not pile up.
+    workers_.Start(options_.threads, job_.batch_rows ? SIZE_MAX : 16, [this] { return NextParts(); });
+  } else if (has_threads && job_.batch_rows) {
+    // A malformed record that is skipped must not count toward a batch.
+    const Parsing parsing = options_.on_damage ? Parsing::kExamples : Parsing::kNone;
+    pump_ = PumpForWorker(parts_, std::make_unique<HeldRecords>(*job_.batch_rows, parsing),
+                          [this](Workers::Message said) { unsent_.push_back(std::move(said)); });
+    workers_.Start(options_.threads, SIZE_MAX, [this] { return NextBatches(); });
   } else {
-    pump_.emplace(parts_, options_, job_.make_sink(), job_.on_warning);
+    pump_ = std::make_unique<FilePump>(parts_, options_, job_.make_sink(), job_.on_warning,
+                                       job_.restart_spacing);
   }
 }
 
 bool Reading::Fill() {
   if (pump_->Fill()) return true;
-  if (std::exchange(is_done_, true)) return false;
-  SeenNames(pump_->pipeline()).AddTo(seen_, kinds_seen_);
-  files_ = pump_->files();
-  CheckNames();
+  End();
   return false;
 }
 
 std::optional<ReadOutput> Reading::Next() {
   if (is_done_) return std::nullopt;
-  if (workers_) {
-    while (!output_ && workers_->RunNextMessage()) {
+  if (workers_.has_started()) {
+    while (!output_ && workers_.RunNextMessage(options_.poll)) {
     }
-    is_done_ = !output_;
-    if (is_done_) CheckNames();
+    if (!output_) End();
     return std::exchange(output_, std::nullopt);
   }
   while (Fill()) {
-    if (job_.take) return ReadOutput{job_.take(*pump_)};
+    if (job_.take) return ReadOutput{job_.take(pump_->sink())};
   }
-  return job_.finish ? std::optional(ReadOutput{job_.finish(*pump_)}) : std::nullopt;
+  return job_.finish ? std::optional(ReadOutput{job_.finish(pump_->sink())}) : std::nullopt;
+}
+
+void Reading::End() {
+  if (std::exchange(is_done_, true)) return;
+  if (pump_) {
+    seen_.Add(SeenNames(pump_->pipeline()));
+    files_ = pump_->files();
+  }
+  seen_.Check(options_, job_.required, job_.keys);
 }
 
 const std::string& Reading::path(const ReadOutput& output, size_t file) const {
   return pump_ ? pump_->path(file) : parts_[output.first_file + file].path;
 }
 
-// A plain file is cut at records, which a walk along its headers finds. From anything unusual on,
-// the rest of the file is one task, whose reader deals with it as it would in the whole file.
-std::optional<Workers::Task> Reading::NextTask() {
-  if (!rest_ && next_file_ == parts_.size()) return std::nullopt;
-  if (!rest_) rest_ = parts_[next_file_++];
-  FilePart part = *std::exchange(rest_, std::nullopt);
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(part.path, ignored) &&
-      options_.compression.value_or(Compression::kNone) == Compression::kNone) {
-    FilePart rest = part;
-    const uint64_t least = part.start.offset + std::max<uint64_t>(options_.split_bytes, 1);
-    rest.start = WalkFrames(part.path, part.start, UINT64_MAX, least);
-    const bool has_more =
-        rest.start.offset >= least && rest.start.offset < part.end &&
-        WalkFrames(part.path, rest.start, rest.start.record + 1).record > rest.start.record;
-    const std::optional<Payload> payload =
-        has_more && job_.detects_payload ? PayloadOf(part, options_.limits) : std::nullopt;
-    if (has_more &&
-        (!job_.detects_payload || (payload && payload == PayloadOf(rest, options_.limits)))) {
-      part.end = rest.start.offset;
-      part.records.reset();
-      rest_ = std::move(rest);
-    }
-  }
-  return [this, part, file = next_file_ - 1](const Workers::Send& send) {
-    ReadPart(part, file, send);
-  };
-}
-
-void Reading::ReadPart(const FilePart& part, uint32_t file, const Workers::Send& send) {
+std::unique_ptr<FilePump> Reading::PumpForWorker(const std::vector<FilePart>& parts,
+                                                 std::unique_ptr<Sink> sink,
+                                                 const Workers::Send& send) {
   FileOptions options = options_;
+  options.poll = [this] { workers_.Poll(); };
   if (options.on_damage) {
-    options.on_damage = [&](const std::string& path, const Damage& damage) {
+    options.on_damage = [this, send](const std::string& path, const Damage& damage) {
       send([this, path, damage] { options_.on_damage(path, damage); });
     };
   }
-  FilePump pump({part}, std::move(options), job_.make_sink(), [&](const Warning& warning) {
-    send([this, warning] { job_.on_warning(warning); });
-  });
-  const auto give = [&](std::shared_ptr<void> value) {
-    send([this, value = std::move(value), file] { output_ = {value, file}; });
-  };
-  while (pump.Fill()) {
-    if (job_.take) give(job_.take(pump));
+  return std::make_unique<FilePump>(
+      parts, std::move(options), std::move(sink),
+      [this, send](const Warning& warning) { send([this, warning] { job_.on_warning(warning); }); });
+}
+
+Workers::Message Reading::Giving(std::shared_ptr<void> value, uint32_t first_file) {
+  return [this, value = std::move(value), first_file] { output_ = {value, first_file}; };
+}
+
+std::optional<Workers::Task> Reading::NextParts() {
+  std::optional<PartCutter::Cut> cut = cutter_->Next();
+  if (!cut) return std::nullopt;
+  return [this, cut = std::move(*cut)](const Workers::Send& send) { ReadParts(cut, send); };
+}
+
+void Reading::ReadParts(const PartCutter::Cut& cut, const Workers::Send& send) {
+  const std::unique_ptr<FilePump> pump = PumpForWorker(cut.parts, job_.make_sink(), send);
+  while (pump->Fill()) {
+    if (job_.take) send(Giving(job_.take(pump->sink()), cut.first_file));
   }
-  if (job_.finish) give(job_.finish(pump));
-  send([this, file, seen = SeenNames(pump.pipeline()), report = pump.files()[0]] {
-    seen.AddTo(seen_, kinds_seen_);
-    const uint64_t earlier = files_[file].records;
-    files_[file] = report;
-    files_[file].records += earlier;
+  if (job_.finish) send(Giving(job_.finish(pump->sink()), cut.first_file));
+  send([this, first = cut.first_file, seen = SeenNames(pump->pipeline()), reports = pump->files()] {
+    seen_.Add(seen);
+    for (size_t i = 0; i < reports.size(); ++i) {
+      const uint64_t earlier = std::exchange(files_[first + i], reports[i]).records;
+      files_[first + i].records += earlier;
+    }
   });
 }
 
-void Reading::CheckNames() {
-  const auto check = [&](const std::string& name, bool is_allowed, bool is_key = false) {
-    if (seen_.empty() || seen_.contains(name)) return;
-    const std::optional<std::string> meant =
-        NearestName(name, std::vector(seen_.begin(), seen_.end()));
-    const std::string fault = StrCat("no record that was read has ", Quoted(name),
-                                     meant ? StrCat("; did you mean ", Quoted(*meant), "?") : "");
-    if (!is_allowed)
-      throw FileError("", Fail(Code::kMismatch, fault,
-                               is_key ? "" : " (if that is meant, set allow.unknown_features)")
-                              .error());
-    if (options_.on_warning) options_.on_warning(fault);
+std::optional<Workers::Task> Reading::NextBatches() {
+  if (!pump_->Fill() && unsent_.empty()) return std::nullopt;
+  return [this, said = std::exchange(unsent_, {}),
+          held = static_cast<HeldRecords&>(pump_->sink()).Take()](const Workers::Send& send) {
+    for (const Workers::Message& message : said) send(message);
+    Pipeline pipeline({.features = options_.features, .limits = options_.limits}, job_.make_sink());
+    for (size_t i = 0; i < held.places.size(); ++i) {
+      const Place& place = held.places[i];
+      Status status = pipeline.Add({held.payloads.BytesAt(i), place});
+      const bool ends_batch =
+          status.ok() ? pipeline.Full() || i + 1 == held.places.size() : i % *job_.batch_rows != 0;
+      if (ends_batch) send(Giving(job_.take(pipeline.sink()), 0));
+      if (!status.ok()) Require(std::move(status).WithPlace(place), pump_->path(place.file));
+    }
+    send([this, seen = SeenNames(pipeline)] { seen_.Add(seen); });
   };
-  for (const Expression& expression : job_.required) {
-    for (NameId name = 0; name < expression.names.size(); ++name)
-      check(expression.names[name],
-            options_.allow.unknown_features || AllowsAbsence(expression.root, name));
-  }
-  for (const std::string& name : job_.keys) check(name, false, true);
-  for (const std::string& name : options_.features.value_or(std::vector<std::string>()))
-    check(name, true);
-  if (options_.where.empty() || kinds_seen_.empty()) return;
-  if (const Status status = CheckKindsSeen(job_.required.back(), kinds_seen_); !status.ok())
-    throw FileError("", status.error());
 }
 
 }  // namespace tensorwire

@@ -1,26 +1,40 @@
 // One whole read: the checks of its files and of the names that it mentions, and its outputs in
-// order, from one FilePump or from one for each part that a thread takes.
+// order. It goes one of three ways:
+//
+//   one thread   one FilePump
+//   by parts     a FilePump for each part of the files that a thread takes (part_cutter.h)
+//   by batches   one FilePump finds the records, and the threads take turns to decode them
+//
+// The last is for whole batches whose records cannot be found by their headers alone.
 
 #pragma once
 
-#include <set>
-
 #include "tensorwire/file/file_pump.h"
+#include "tensorwire/file/name_check.h"
+#include "tensorwire/file/part_cutter.h"
 #include "tensorwire/file/workers.h"
 
 namespace tensorwire {
 
 struct ReadJob {
   // These three may be called on any thread. `take` is called whenever the sink has new records,
-  // and `finish` after a pump's last. Either may be empty.
+  // and `finish` after a sink's last. Either may be empty.
   std::function<std::unique_ptr<Sink>()> make_sink;
-  std::function<std::shared_ptr<void>(FilePump&)> take;
-  std::function<std::shared_ptr<void>(FilePump&)> finish;
+  std::function<std::shared_ptr<void>(Sink&)> take;
+  std::function<std::shared_ptr<void>(Sink&)> finish;
+  // If the sink is full at just so many records, every batch but the last is to have as many.
+  std::optional<size_t> batch_rows;
   std::vector<Expression> required;  // More expressions whose names some record must have.
   std::vector<std::string> keys;     // Names that some record must have, whatever is allowed.
   bool detects_payload = false;
   OnWarning on_warning;  // In place of the options' own listener.
+  uint64_t restart_spacing = 0;
 };
+
+inline std::optional<size_t> WholeBatchRows(const FileOptions& options) {
+  const auto [rows, bytes] = options.batch_size;
+  return bytes == SIZE_MAX ? std::optional(std::max<size_t>(rows, 1)) : std::nullopt;
+}
 
 struct ReadOutput {
   template <typename T>
@@ -47,24 +61,27 @@ class Reading {
   const std::vector<ReportedFile>& files() const { return files_; }
 
  private:
-  // Runs on a worker, and hands all that it learns to the thread that calls Next.
-  void ReadPart(const FilePart& part, uint32_t file, const Workers::Send& send);
-  std::optional<Workers::Task> NextTask();
-  void CheckNames();
+  // These run on a worker, and hand all that they learn to the thread that calls Next.
+  std::optional<Workers::Task> NextParts();
+  void ReadParts(const PartCutter::Cut& cut, const Workers::Send& send);
+  std::optional<Workers::Task> NextBatches();
+  std::unique_ptr<FilePump> PumpForWorker(const std::vector<FilePart>& parts, std::unique_ptr<Sink> sink,
+                         const Workers::Send& send);
+  Workers::Message Giving(std::shared_ptr<void> value, uint32_t first_file);
+
+  void End();
 
   std::vector<FilePart> parts_;
   FileOptions options_;
   ReadJob job_;
   std::vector<ReportedFile> files_;
-  std::set<std::string> seen_;
-  std::vector<uint8_t> kinds_seen_;
+  SeenNames seen_;
   std::optional<ReadOutput> output_;
   bool is_done_ = false;
-  std::optional<FilePump> pump_;
-  // What is left of the part that tasks are being cut from.
-  uint32_t next_file_ = 0;
-  std::optional<FilePart> rest_;
-  std::optional<Workers> workers_;  // Last, so that they stop before the rest goes.
+  std::unique_ptr<FilePump> pump_;
+  std::optional<PartCutter> cutter_;
+  std::vector<Workers::Message> unsent_;  // What pump_ has had to say on a worker.
+  Workers workers_;        // Last, so that they stop before the rest goes.
 };
 
 }  // namespace tensorwire

@@ -13,14 +13,14 @@ namespace tensorwire {
 
 class RecordFile {
  public:
-  // Reads the files once to index them. Of the options, those about damage, compression, limits
-  // and allowances count. In a compressed file, a jump costs decompressing about 8 MiB at most.
+  // Reads the files once to index them. Of the options, `where` and those about damage, compression,
+  // limits and allowances count. In a compressed file, a jump costs decompressing about 8 MiB at most.
   explicit RecordFile(const Paths& paths, const FileOptions& options = {});
   RecordFile(RecordFile&&) noexcept;
   RecordFile& operator=(RecordFile&&) noexcept;
   ~RecordFile();
 
-  // How many intact records there are, in all the files.
+  // How many records are intact and are kept, in all the files.
   uint64_t size() const;
   // These two check the record's CRCs again. What they give lasts until the next call of either.
   std::string_view Get(uint64_t index);

@@ -9,12 +9,6 @@
 namespace tensorwire {
 namespace {
 
-template <typename T>
-T Checked(Result<T> result) {
-  if (!result.ok()) throw FileError("", result.error());
-  return std::move(*result);
-}
-
 // Each part must fill its own tables and be merged, so parts should be few and large.
 FileOptions ForReport(FileOptions options) {
   options.shuffle.reset();
@@ -26,13 +20,7 @@ FileOptions ForReport(FileOptions options) {
 ReportContext ContextOf(const Paths& paths, const FileOptions& options) {
   ReportContext context;
   for (const FilePart& part : paths.parts()) context.files.push_back({part.path});
-  try {
-    context.declared = paths.Declared();
-  } catch (const FileError& error) {
-    if (options.on_warning)
-      options.on_warning(
-          StrCat(error.what(), ", so no shapes or class names are taken from TFDS's metadata"));
-  }
+  context.declared = DeclaredFor(paths, options);
   return context;
 }
 
@@ -49,17 +37,15 @@ struct Identity {
 
 Profile ProfileOf(const Paths& paths, const FileOptions& options, const ProfileOptions& wanted,
                   std::vector<Identity>& identities, OnWarning on_warning = nullptr) {
-  const auto profiler = [](FilePump& pump) -> Profiler& {
-    return static_cast<Profiler&>(pump.pipeline().sink());
-  };
+  const auto profiler = [](Sink& sink) -> Profiler& { return static_cast<Profiler&>(sink); };
   ReadJob job = {.make_sink = [&] { return std::make_unique<Profiler>(wanted); },
                  .take =
-                     [&](FilePump& pump) {
-                       return std::make_shared<Part>(Part{{}, profiler(pump).TakeIdentities()});
+                     [&](Sink& sink) {
+                       return std::make_shared<Part>(Part{{}, profiler(sink).TakeIdentities()});
                      },
                  .finish =
-                     [&](FilePump& pump) {
-                       Profile own = profiler(pump).Finish();
+                     [&](Sink& sink) {
+                       Profile own = profiler(sink).Finish();
                        return std::make_shared<Part>(Part{Archive::Write(own)});
                      },
                  .keys = wanted.identity.value_or(std::vector<std::string>()),
@@ -114,6 +100,7 @@ std::optional<JsonValue> ReferenceOf(const Checks& checks, FileOptions options,
   options.where.clear();
   options.skip = 0;
   options.limit = UINT64_MAX;
+  if (checks.against_options) options = *checks.against_options;
   const Profile profile =
       ProfileOf(*checks.against, options, {.identity = checks.unique_by}, identities);
   return StatisticsJson(profile, std::nullopt, 0, ContextOf(*checks.against, {}));
@@ -122,8 +109,8 @@ std::optional<JsonValue> ReferenceOf(const Checks& checks, FileOptions options,
 }  // namespace
 
 JsonValue SchemaReport(const Paths& paths, const FileOptions& options) {
-  const auto finish = [](FilePump& pump) {
-    Summary own = static_cast<Summarizer&>(pump.pipeline().sink()).summary();
+  const auto finish = [](Sink& sink) {
+    Summary own = static_cast<Summarizer&>(sink).summary();
     return std::make_shared<Buffer>(Archive::Write(own));
   };
   ReportContext context = ContextOf(paths, options);

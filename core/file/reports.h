@@ -27,6 +27,7 @@ struct Checks {
   // it.
   std::optional<Paths> against;
   std::optional<JsonValue> against_statistics;
+  std::optional<FileOptions> against_options;  // For a reference that is read in its own way.
   std::vector<std::string> ignore;  // Findings to leave out, each as CHECK or CHECK:FEATURE.
   double max_drift = 0.1;
   // Finds repeated records, or those with the same values under these names. This and a reference

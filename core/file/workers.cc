@@ -3,15 +3,16 @@
 namespace tensorwire {
 namespace {
 
-constexpr size_t kMostMessages = 16;
-
 // Unwinds a task whose messages nobody will run.
 struct Stopped {};
 
 }  // namespace
 
-Workers::Workers(size_t threads, std::function<std::optional<Task>()> next_task)
-    : next_task_(std::move(next_task)), most_tasks_(2 * threads) {
+void Workers::Start(size_t threads, size_t most_messages,
+                    std::function<std::optional<Task>()> next_task) {
+  next_task_ = std::move(next_task);
+  most_messages_ = most_messages;
+  most_tasks_ = 2 * threads;
   for (size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { Work(); });
 }
 
@@ -24,10 +25,14 @@ Workers::~Workers() {
   for (std::thread& thread : threads_) thread.join();
 }
 
+void Workers::Poll() const {
+  if (is_stopped_) throw Stopped();
+}
+
 void Workers::Post(Mailbox& mailbox, Message message) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return is_stopped_ || mailbox.messages.size() < kMostMessages; });
-  if (is_stopped_) throw Stopped();
+  changed_.wait(lock, [&] { return is_stopped_ || mailbox.messages.size() < most_messages_; });
+  Poll();
   mailbox.messages.push_back(std::move(message));
   changed_.notify_all();
 }
@@ -59,14 +64,17 @@ void Workers::Work() {
   }
 }
 
-bool Workers::RunNextMessage() {
+bool Workers::RunNextMessage(const std::function<void()>& poll) {
   if (failure_) std::rethrow_exception(failure_);
-  std::unique_lock lock(mutex_);
-  for (;;) {
-    changed_.wait(lock, [&] {
+  std::unique_lock lock(mutex_, std::defer_lock);
+  for (;; lock.unlock()) {
+    if (poll) poll();
+    lock.lock();
+    const bool has_news = changed_.wait_for(lock, std::chrono::milliseconds(50), [&] {
       return mailboxes_.empty() ? has_all_tasks_
                                 : mailboxes_[0].is_done || !mailboxes_[0].messages.empty();
     });
+    if (!has_news) continue;
     if (mailboxes_.empty()) return false;
     if (!mailboxes_[0].messages.empty()) break;
     mailboxes_.pop_front();

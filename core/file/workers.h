@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -15,19 +16,24 @@ namespace tensorwire {
 class Workers {
  public:
   using Message = std::function<void()>;
-  // It waits while the task has many messages that have not been run.
+  // It waits while the task has `most_messages` that have not been run.
   using Send = std::function<void(Message)>;
   using Task = std::function<void(const Send&)>;
 
-  // `next_task` is called by one worker at a time, and gives nothing after the last.
-  Workers(size_t threads, std::function<std::optional<Task>()> next_task);
+  Workers() = default;
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
-  // Ends each task at its next message.
+  // Ends each task at its next message, or its next call of Poll.
   ~Workers();
 
+  // `next_task` is called by one worker at a time, and gives nothing after the last.
+  void Start(size_t threads, size_t most_messages, std::function<std::optional<Task>()> next_task);
+  bool has_started() const { return most_tasks_ > 0; }
   // Returns false if there are no more. What a task has thrown is thrown here, after its messages.
-  bool RunNextMessage();
+  // While it waits, it calls `poll` many times a second.
+  bool RunNextMessage(const std::function<void()>& poll = nullptr);
+  // For a task that may go on for long with no message.
+  void Poll() const;
 
  private:
   struct Mailbox {
@@ -39,14 +45,15 @@ class Workers {
   void Post(Mailbox& mailbox, Message message);
 
   std::function<std::optional<Task>()> next_task_;
-  size_t most_tasks_;
-  std::mutex
-      planning_;  // Held around next_task_, so that the mailboxes are in the order of the tasks.
+  size_t most_tasks_ = 0;
+  size_t most_messages_ = 0;
+  // Held around next_task_, so that the mailboxes are in the order of the tasks.
+  std::mutex planning_;
   std::mutex mutex_;  // For the rest.
   std::condition_variable changed_;
   std::deque<Mailbox> mailboxes_;
   bool has_all_tasks_ = false;
-  bool is_stopped_ = false;
+  std::atomic<bool> is_stopped_ = false;
   std::exception_ptr failure_;
   std::vector<std::thread> threads_;
 };

@@ -1,12 +1,10 @@
 #include "tensorwire/file/write.h"
 
-#include <deque>
-
 #include "tensorwire/columns/batch_encoder.h"
 #include "tensorwire/dataset/file_names.h"
 #include "tensorwire/dataset/shards.h"
-#include "tensorwire/file/disk.h"
-#include "tensorwire/file/staged_file.h"
+#include "tensorwire/file/find.h"
+#include "tensorwire/file/publish.h"
 #include "tensorwire/record/record_writer.h"
 
 namespace tensorwire {
@@ -17,10 +15,10 @@ constexpr size_t kFlushSize = 1 << 20;
 // The earlier shards that the output replaces. Throws if any file would stay beside it and repeat
 // its records.
 std::vector<std::string> ReplacedShards(const std::string& path, const WriteOptions& options) {
-  std::vector<std::string> copies = CopiesBeside(path, options.shards, FilesBeside(path));
-  std::error_code ignored;
+  Storage& storage = *options.storage;
+  std::vector<std::string> copies = CopiesBeside(path, options.shards, FilesBeside(storage, path));
   std::erase_if(copies, [&](const std::string& file) {
-    return !std::filesystem::is_regular_file(file, ignored);
+    return !storage.Find(file).value_or(Storage::Entry()).size;
   });
   Replacement replacement = ReplacementOf(path, copies, options.overwrite);
   if (replacement.staying && !options.allow.doubled_files) {
@@ -38,7 +36,8 @@ std::vector<std::string> ReplacedShards(const std::string& path, const WriteOpti
 struct FileWriter::State {
   ShardedWriter writer;
   std::vector<std::string> replaced;
-  std::deque<StagedFile> files;
+  std::shared_ptr<Storage> storage;
+  Drafts drafts;
   uint64_t records = 0;
   size_t unflushed = 0;
 };
@@ -52,10 +51,11 @@ FileWriter::FileWriter(const std::string& path, const WriteOptions& options) : p
     throw FileError(path, InvalidArgument("Snappy and zstd are only read").error());
   state_.reset(
       new State{ShardedWriter(compression, {std::max<size_t>(options.shards, 1)}, options.limits),
-                ReplacedShards(path, options)});
-  if (options.shards == 0) state_->files.emplace_back(path);
-  for (size_t i = 0; i < options.shards; ++i)
-    state_->files.emplace_back(ShardName(path, i, options.shards));
+                ReplacedShards(path, options), options.storage});
+  if (options.shards == 0) files_.push_back(path);
+  for (size_t i = 0; i < options.shards; ++i) files_.push_back(ShardName(path, i, options.shards));
+  for (const std::string& file : files_)
+    state_->drafts.push_back(options.storage->BeginDraft(file, NewHiddenName()));
 }
 
 FileWriter::FileWriter(FileWriter&&) noexcept = default;
@@ -76,19 +76,25 @@ void FileWriter::Write(std::string_view payload) {
 }
 
 void FileWriter::Write(const Batch& batch) {
-  const Result<Array> records = EncodeBatch(
-      batch, batch.feature_lists.names.empty() ? Message::kExample : Message::kSequenceExample);
-  if (!records.ok()) throw FileError(path_, records.error());
-  for (size_t i = 0; i < records->length; ++i) Write(AsText(records->BytesAt(i)));
+  const bool has_lists = !batch.feature_lists.names.empty();
+  const Array records =
+      Checked(EncodeBatch(batch, has_lists ? Message::kSequenceExample : Message::kExample), path_);
+  for (size_t i = 0; i < records.length; ++i) Write(AsText(records.BytesAt(i)));
+}
+
+void FileWriter::WriteFramed(Bytes frames) {
+  Checked(state().writer.WriteFramed(frames), path_);
+  state_->unflushed += frames.size();
+  if (state_->unflushed >= kFlushSize) Flush(false);
 }
 
 // If it throws, the state goes with it, so that no later Close can publish a file with a gap.
 void FileWriter::Flush(bool last) {
   state().unflushed = 0;
   std::unique_ptr<State> own = std::move(state_);
-  for (const auto& [shard, bytes] : own->writer.Take(last)) own->files[shard].Append(bytes.bytes());
+  for (const auto& [shard, bytes] : own->writer.Take(last)) own->drafts[shard]->Append(bytes.bytes());
   if (!last) return void(state_ = std::move(own));
-  StagedFile::PublishAll(own->files, own->replaced);
+  Publish(*own->storage, own->drafts, own->replaced);
 }
 
 void FileWriter::Close() { Flush(true); }

@@ -11,6 +11,7 @@
 #include "tensorwire/file/error.h"
 #include "tensorwire/file/example_builder.h"
 #include "tensorwire/file/options.h"
+#include "tensorwire/file/storage.h"
 
 namespace tensorwire {
 
@@ -25,6 +26,7 @@ struct WriteOptions {
   // Writes TFRecord even under the name of another format, which is otherwise an error.
   bool any_name = false;
   Allow allow;
+  std::shared_ptr<Storage> storage = Disk();
 };
 
 // Nothing appears under the path, and an earlier file stays as it was, until Close. A writer that
@@ -40,8 +42,12 @@ class FileWriter {
   void Write(const ExampleBuilder& example) { Write(example.Serialize()); }
   // A record for each row.
   void Write(const Batch& batch);
+  // Whole frames, which are trusted.
+  void WriteFramed(Bytes frames);
   // The file appears whole. Shards appear together once the disk has all of them, or not at all.
   void Close();
+  // Their names, as they will appear.
+  const std::vector<std::string>& files() const { return files_; }
 
  private:
   struct State;
@@ -50,6 +56,7 @@ class FileWriter {
   void Flush(bool last);
 
   std::string path_;
+  std::vector<std::string> files_;
   std::unique_ptr<State> state_;  // Null once it is closed, or has failed.
 };
 

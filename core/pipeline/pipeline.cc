@@ -52,7 +52,9 @@ Result<bool> Pipeline::Keeps(const Record& record) {
   if (!HasFeatures(payload_))
     return Fail(Code::kMismatch, "the records are not Examples, so they have no features to test");
   TW_TRY(parser_.Parse(record.payload));
-  return filter_->Test(parser_.whole_view(), parser_.names());
+  Result<bool> kept = filter_->Test(parser_.whole_view(), parser_.names());
+  if (kept.ok() && !*kept) sink_->Skip(record);
+  return kept;
 }
 
 Status Pipeline::Add(const Record& record) {

@@ -1,5 +1,5 @@
-// Our Arrays through Arrow's C data interface, without a copy. They may be structs, lists, int64,
-// float32, binary or null. Whoever gets the result must release it.
+// Our Arrays through Arrow's C data interface. Only booleans are copied. They may have any dtype
+// that Arrow has. Whoever gets the result must release it.
 
 #pragma once
 
@@ -8,9 +8,15 @@
 
 namespace tensorwire {
 
-const char* ArrowFormatOf(const Array& array);
-// Only the type of `type` counts.
-ArrowSchema ExportArrowSchema(const Array& type, const std::string& name);
+// What an Array does not say of a column.
+struct ColumnTraits {
+  bool is_text = false;        // Its strings are UTF-8.
+  std::vector<int64_t> shape;  // If any, its fixed lists are Arrow's fixed_shape_tensor.
+};
+
+std::string ArrowFormatOf(const Array& array, bool is_text = false);
+// Only the type of `table` counts. `traits` are of its first columns.
+ArrowSchema ExportArrowSchema(const Array& table, std::span<const ColumnTraits> traits = {});
 ArrowArray ExportArrowArray(const Array& array);
 
 }  // namespace tensorwire

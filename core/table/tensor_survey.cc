@@ -12,14 +12,11 @@ std::string TypeText(bool is_sparse, DType dtype, size_t rank) {
 }
 
 Status CheckType(const TensorColumn& column, const StoredTensor& stored) {
-  TW_TRY(CheckFits(stored));
+  TW_TRY(CheckUsable(stored));
   const auto misfit = [&](const auto&... reason) {
     return Fail(Code::kMismatch, "feature ", Quoted(stored.name), reason...)
         .WithFeature(stored.name);
   };
-  if (stored.dtype() == DType::kVariant) return misfit(" holds variants, which cannot be exported");
-  if (stored.dtype_guessed && Info(stored.dtype()).size > 1)
-    return misfit(" is bare elements whose dtype nothing states; give it with --raw");
   const bool is_sparse = !stored.sparse.empty();
   for (size_t i = 0; i < stored.count(); ++i) {
     const DType dtype = stored.ValuesAt(i).dtype;
