@@ -2,8 +2,9 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { EDITING, EDITING_MEMORY } from "./editing.js";
 import { MATRICES } from "./matrices.js";
-import { type Comparison, stopTensorflow } from "./measure.js";
+import { type Comparison, stopScripts } from "./measure.js";
 import { CONVERT_MEMORY, MEMORY, NOISE_SCALING } from "./memory.js";
+import { PYTHON } from "./python.js";
 import { READING } from "./reading.js";
 import { INSPECTOR } from "./inspector.js";
 import { SHAPES } from "./shapes.js";
@@ -16,6 +17,7 @@ import { SPARSE, SPARSE_SCALING } from "./sparse.js";
 import { WRITING, WRITING_MEMORY } from "./writing.js";
 
 const GROUPS = [
+  PYTHON,
   READING,
   SHAPES,
   SURROUNDINGS,
@@ -58,7 +60,7 @@ async function compare(comparison: Comparison): Promise<void> {
 
 if (group !== undefined) {
   for (const comparison of GROUPS[Number(group)]!.filter(wanted)) await compare(comparison);
-  stopTensorflow();
+  stopScripts();
 } else {
   console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
   console.log("| job | peer | peer's time | ours | ratio | target |\n|---|---|--:|--:|--:|---|");

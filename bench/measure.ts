@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import type { Writable } from "node:stream";
 
 export type Run = () => unknown;
 
@@ -57,27 +58,34 @@ export async function drain(items: AsyncIterable<unknown>): Promise<void> {
   while (!(await iterator.next()).done);
 }
 
-let baseline:
-  { ask: (job: string) => void; answers: AsyncIterator<string>; end: () => void } | undefined;
+const scripts = new Map<string, { input: Writable; answers: AsyncIterator<string> }>();
 
-/** TensorFlow's seconds for a job of tensorflow_baseline.py, which waits idle between jobs. */
-export async function tensorflow(job: string): Promise<number> {
-  if (!baseline) {
-    const script = ["bench/tensorflow_baseline.py", process.env.WORKLOADS!];
-    const { stdin, stdout } = spawn(process.env.TENSORFLOW_PYTHON!, script, {
+/** The seconds for a job of a Python script, which waits idle between jobs. */
+export async function askScript(
+  python: string,
+  script: string,
+  job: string,
+  packages?: string,
+): Promise<number> {
+  if (!scripts.has(script)) {
+    const { stdin, stdout } = spawn(python, [script, process.env.WORKLOADS!], {
       stdio: ["pipe", "pipe", "inherit"],
+      env: { ...process.env, PYTHONPATH: packages },
     });
-    const answers = createInterface(stdout)[Symbol.asyncIterator]();
-    baseline = { ask: (name) => stdin.write(`${name}\n`), answers, end: () => stdin.end() };
+    scripts.set(script, { input: stdin, answers: createInterface(stdout)[Symbol.asyncIterator]() });
   }
-  baseline.ask(job);
-  const answer = await baseline.answers.next();
-  if (answer.done) throw new Error(`TensorFlow failed on ${job}`);
+  const { input, answers } = scripts.get(script)!;
+  input.write(`${job}\n`);
+  const answer = await answers.next();
+  if (answer.done) throw new Error(`${script} failed on ${job}`);
   return Number(answer.value);
 }
 
-export function stopTensorflow(): void {
-  baseline?.end();
+export const tensorflow = (job: string): Promise<number> =>
+  askScript(process.env.TENSORFLOW_PYTHON!, "bench/tensorflow_baseline.py", job);
+
+export function stopScripts(): void {
+  for (const { input } of scripts.values()) input.end();
 }
 
 /** `prepare` is not timed; what it returns is. `theirJob` is TensorFlow's, if that has another name. */

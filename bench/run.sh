@@ -20,6 +20,7 @@ need chromium
 need_cmake
 cmake -S . -B build/native -DCMAKE_BUILD_TYPE=Release >/dev/null
 cmake --build build/native --target native_bench --parallel "$cores" >/dev/null
+need_python
 if node -e 'process.exit(+!RegExp(process.argv[1]).test("spark"))' -- "${1:-}"; then need_spark; fi
 
 # Bundled, so that "tensorwire" is the built package and no loader sits between it and the clock.

@@ -5,6 +5,7 @@ import { withRepeated } from "./memory.js";
 const run = (path: string): string =>
   execFileSync(process.env.PYSPARK_PYTHON!, ["bench/spark_tasks.py", path, workload("clicks")], {
     encoding: "utf8",
+    env: { ...process.env, PYTHONPATH: process.env.SPARK_PACKAGES },
     stdio: ["ignore", "pipe", "ignore"],
   }).trim();
 

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+import numpy as np
 import tensorflow as tf
 
 Run = Callable[[], object]
@@ -109,6 +110,22 @@ def write(name: str, count: int) -> Run:
     return run
 
 
+def one_by_one(name: str) -> Run:
+    """To dicts of NumPy arrays, from records that are in memory already, with no CRC to check."""
+    records = list(batches(name).unbatch().take(20_000).as_numpy_iterator())
+    dtypes = {"int64_list": np.int64, "float_list": np.float32}
+
+    def run() -> None:
+        for record in records:
+            arrays: dict[str, object] = {}
+            for key, feature in tf.train.Example.FromString(record).features.feature.items():
+                kind = feature.WhichOneof("kind")
+                values = getattr(feature, kind).value
+                arrays[key] = np.array(values, dtypes[kind]) if kind in dtypes else list(values)
+
+    return run
+
+
 @lru_cache(maxsize=1)
 def prepare(job: str) -> Run:
     action, _, name = job.partition("/")
@@ -116,6 +133,7 @@ def prepare(job: str) -> Run:
         "scan": lambda: drain(batches(name)),
         "parse": lambda: drain(parsed(name)),
         "write": partial(write, name, 20_000 if name == "clicks" else 10_000),
+        "records": partial(one_by_one, name),
         "deserialize_many": deserialize_many,
         "serialize_many": serialize_many,
         "slices": slices,

@@ -6,7 +6,7 @@ tracked() { git ls-files --cached --others --exclude-standard "$@"; }
 
 node scripts/setup.js
 need clang-format
-checkers=$(conda_prefix lint ruff mypy shellcheck python=3.12)/bin
+checkers=$(conda_prefix lint ruff shellcheck python=3.12)/bin
 
 if [[ ${1:-} == --fix ]]; then
   tracked '*.cc' '*.h' | xargs clang-format -i
@@ -21,5 +21,6 @@ npx eslint --max-warnings 0
 npx tsc
 "$checkers/ruff" format --check
 "$checkers/ruff" check
-tracked '*.py' ':!tests' | xargs "$checkers/mypy"
+# From the Python that has NumPy and PyTorch, whose types it needs.
+tracked '*.py' '*.pyi' ':!tests' | xargs "$(python_prefix)/bin/mypy"
 tracked '*.sh' .ci/run | xargs "$checkers/shellcheck" --shell bash --external-sources --source-path scripts

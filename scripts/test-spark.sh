@@ -7,4 +7,6 @@ node scripts/setup.js
 need_tensorflow
 need_spark
 need_minio
+export PYTHONPATH=$SPARK_PACKAGES PYTHONDONTWRITEBYTECODE=1
+"$PYSPARK_PYTHON" -m pytest -q -p no:cacheprovider tests/python/test_{host_cases,vectors,reading,writing}.py
 "$PYSPARK_PYTHON" -m pytest -q -p no:cacheprovider tests/spark "$@"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets up and runs the tests of the package, the page and the core.
+# Sets up and runs the tests of the npm package, the page, the core and the Python package.
 source "$(dirname "$0")/tools.sh"
 
 node scripts/setup.js
@@ -10,3 +10,4 @@ node --test --test-concurrency="$cores" tests/package/*.test.js
 need cmake # It also unpacks the page's ZIP files.
 node --test tests/web/*.test.js
 scripts/test-native.sh
+scripts/test-python.sh

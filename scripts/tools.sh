@@ -88,20 +88,38 @@ need_minio() {
   export MINIO
 }
 
-spark_prefix() { conda_prefix spark pyspark=4 pyarrow pandas python=3.12 pytest pip setuptools; }
+PYTHON_BUILD_TOOLS=(pip python-build scikit-build-core nanobind numpy pytest)
 
-# Sets up what a local cluster needs, with the data source and the command of this checkout.
+# install_package PYTHON FOLDER PIP_ARGUMENT...: builds the package, and installs it as a user would.
+install_package() {
+  need_cmake
+  rm -rf "$2"
+  "$1" -m pip install --quiet --no-index --no-deps --no-build-isolation --root-user-action ignore \
+    --target "$2" "${@:3}"
+}
+
+python_prefix() {
+  conda_prefix python python=3.12 "${PYTHON_BUILD_TOOLS[@]}" aiohttp fsspec ml_dtypes mypy pandas \
+    pillow polars pyarrow python-duckdb=1 pytorch-cpu s3fs scipy torchdata
+}
+
+# Sets TENSORWIRE_PYTHON to a Python that has the libraries which the package works with, and
+# TENSORWIRE_PACKAGES to a folder that has this checkout's package.
+need_python() {
+  TENSORWIRE_PYTHON=$(python_prefix)/bin/python
+  export TENSORWIRE_PYTHON TENSORWIRE_PACKAGES=$PWD/build/python/installed PYTHONDONTWRITEBYTECODE=1
+  install_package "$TENSORWIRE_PYTHON" "$TENSORWIRE_PACKAGES" -Cbuild-dir=build/python/objects .
+}
+
+# Sets up what a local cluster needs, with SPARK_PACKAGES as above. To try those too, its Python is
+# the oldest that the package supports, and the package comes from a source archive.
 need_spark() {
   need java openjdk-17-jre-headless
-  PYSPARK_PYTHON=$(spark_prefix)/bin/python
-  # From a copy, since pip builds in the folder that it is given.
-  rm -rf build/spark
-  mkdir -p build/spark
-  cp -r integrations/spark build/spark/source
-  "$PYSPARK_PYTHON" -m pip install --quiet --no-index --no-deps --no-build-isolation \
-    --root-user-action ignore --target build/spark/installed build/spark/source
+  PYSPARK_PYTHON=$(conda_prefix spark python=3.10 "${PYTHON_BUILD_TOOLS[@]}" aiohttp ml_dtypes \
+    pandas pyarrow pyspark=4 s3fs)/bin/python
+  SPARK_PACKAGES=$PWD/build/spark/installed
+  "$PYSPARK_PYTHON" -m build --sdist --no-isolation --skip-dependency-check --outdir build/spark >/dev/null
+  install_package "$PYSPARK_PYTHON" "$SPARK_PACKAGES" build/spark/tensorwire-*.tar.gz
   SPARK_HOME=$("$PYSPARK_PYTHON" -c 'import pyspark; print(pyspark.__path__[0])')
-  export PYSPARK_PYTHON SPARK_HOME SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1
-  export PYTHONPATH=$PWD/build/spark/installed PYTHONDONTWRITEBYTECODE=1
-  export TENSORWIRE_COMMAND=$PWD/dist/cli/main.cjs
+  export PYSPARK_PYTHON SPARK_PACKAGES SPARK_HOME SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1
 }

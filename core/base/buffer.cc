@@ -22,11 +22,19 @@ void ByteBuffer::Grow(size_t extra) {
   constexpr size_t kLargest = PTRDIFF_MAX - kPadding;
   if (extra >= kLargest - size_) OutOfMemory();
   const size_t wanted = std::max({size_ + extra + 1, capacity_ + capacity_ / 2, expected_size_});
-  const size_t capacity = std::clamp<size_t>(wanted, 64, kLargest);
-  void* grown = std::realloc(data_, capacity + kPadding);
+  size_t size = std::clamp<size_t>(wanted, 64, kLargest) + kPadding;
+  const bool is_pooled = buffer_pool::Serves(size);
+  const bool moves = is_pooled || buffer_pool::Serves(capacity_ + kPadding);
+  auto* const grown = is_pooled
+                          ? buffer_pool::Take(size)
+                          : static_cast<uint8_t*>(std::realloc(moves ? nullptr : data_, size));
   if (grown == nullptr) OutOfMemory();
-  data_ = static_cast<uint8_t*>(grown);
-  capacity_ = capacity;
+  if (moves) {
+    Copy({data_, capacity_}, grown);  // What was reserved may have been written already.
+    Free(data_, capacity_);
+  }
+  data_ = grown;
+  capacity_ = size - kPadding;
 }
 
 void ByteBuffer::DropFront(size_t count) {
@@ -38,8 +46,9 @@ void ByteBuffer::DropFront(size_t count) {
 Buffer ByteBuffer::Finish() {
   Reserve(0);  // Even an empty Buffer has its padding.
   expected_size_ = size_ + size_ / 8;
-  capacity_ = 0;
-  const auto release = [](const uint8_t* data) { std::free(const_cast<uint8_t*>(data)); };
+  const auto release = [capacity = std::exchange(capacity_, 0)](const uint8_t* data) {
+    Free(const_cast<uint8_t*>(data), capacity);
+  };
   return {{std::exchange(data_, nullptr), release}, std::exchange(size_, 0)};
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "tensorwire/base/buffer_pool.h"
 #include "tensorwire/base/bytes.h"
 
 namespace tensorwire {
@@ -46,7 +47,7 @@ class ByteBuffer {
     Swap(other);
     return *this;
   }
-  ~ByteBuffer() { std::free(data_); }
+  ~ByteBuffer() { Free(data_, capacity_); }
 
   uint8_t* data() { return data_; }
   size_t size() const { return size_; }
@@ -107,6 +108,10 @@ class ByteBuffer {
   Buffer Finish();
 
  private:
+  static void Free(uint8_t* data, size_t capacity) {
+    buffer_pool::Serves(capacity + kPadding) ? buffer_pool::Give(data, capacity + kPadding)
+                                             : std::free(data);
+  }
   void Grow(size_t extra);
   void Swap(ByteBuffer& other) noexcept;
 

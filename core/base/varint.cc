@@ -102,6 +102,7 @@ std::optional<size_t> CountVarints(PaddedBytes run) {
 void DecodeVarints(PaddedBytes run, int64_t* out) {
   static const std::array<Step, 256> kSteps = MakeSteps();
   for (const uint8_t *at = run.data(), *end = at + run.size(); at < end;) {
+    __builtin_prefetch(out + 128, 1);
     uint32_t continues = TopBits32(at);
     if ((continues & 0xFFFF) == 0 && static_cast<size_t>(end - at) >= kWidth) {
       StoreWidened(Load<Vector>(at), out, std::make_index_sequence<kWidth / 2>());

@@ -19,12 +19,14 @@ struct FrameBlock {
 
 class RecordIndexer : public Sink {
  public:
+  // A block has up to so many bytes, unless it is one record.
+  explicit RecordIndexer(uint64_t block_size = 16 << 10) : block_size_(block_size) {}
+
   Parsing Prepare(ParseOptions& /*options*/) const override { return Parsing::kNone; }
   Status Add(const Record& record, Payload /*payload*/) override {
-    constexpr uint64_t kBlockSize = 16 << 10;
     const uint64_t size = record.payload.size() + kFrameOverhead;
     const auto fits = [&](const FrameBlock& block) {
-      return block.first.file == record.place.file && block.size + size <= kBlockSize &&
+      return block.first.file == record.place.file && block.size + size <= block_size_ &&
              block.first.offset + block.size == record.place.offset;
     };
     if (blocks_.empty() || !fits(blocks_.back())) blocks_.push_back({record.place});
@@ -37,6 +39,7 @@ class RecordIndexer : public Sink {
   std::vector<FrameBlock> Finish() { return std::exchange(blocks_, {}); }
 
  private:
+  uint64_t block_size_;
   std::vector<FrameBlock> blocks_;
 };
 

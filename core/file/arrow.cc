@@ -169,10 +169,10 @@ TableLayout LayoutOf(const Paths& paths, const FileOptions& options, bool finds_
   if (finds_tensors) {
     FileOptions alone = quiet;
     alone.threads = 1;
-    Reading reading(paths, alone, {[&] {
-                      return std::make_unique<TensorSurvey>(
-                          TensorOptions{declared, options.limits});
-                    }});
+    Reading reading(
+        paths, alone, {[&] {
+          return std::make_unique<TensorSurvey>(TensorOptions{declared, options.limits});
+        }});
     while (reading.Fill()) {
     }
     const auto& survey = static_cast<TensorSurvey&>(reading.pump().sink());
@@ -186,7 +186,8 @@ TableLayout LayoutOf(const Paths& paths, const FileOptions& options, bool finds_
   }
   const JsonValue schema = SchemaReport(paths, quiet);
   Result<RowSchema> fields = InferredColumns(schema, taken);
-  if (!fields.ok()) throw FileError(paths.parts()[fields.error().file.value_or(0)].path, fields.error());
+  if (!fields.ok())
+    throw FileError(paths.parts()[fields.error().file.value_or(0)].path, fields.error());
   Require(CheckTableSize(schema, options.limits));
   layout.fields = WithUnsigned(std::move(*fields), declared);
   std::set<std::string> names;

@@ -22,8 +22,10 @@ FileError Changed(const std::string& path) {
 
 // Its blocks also have the records that the filter leaves out, so that they stay few.
 struct FilteredIndexer : RecordIndexer {
-  explicit FilteredIndexer(const FileOptions& options)
-      : filters(!options.where.empty()), skips_damage(options.on_damage != nullptr) {}
+  FilteredIndexer(const FileOptions& options, uint64_t block_size)
+      : RecordIndexer(block_size),
+        filters(!options.where.empty()),
+        skips_damage(options.on_damage != nullptr) {}
 
   // A read that skips damage also skips malformed records.
   Parsing Prepare(ParseOptions& /*options*/) const override {
@@ -57,17 +59,25 @@ FileOptions ForJumps(const FileOptions& options) {
 
 FileIndex::FileIndex(const Paths& paths, const FileOptions& options)
     : parts_(paths.parts()), options_(ForJumps(options)) {
-  for (const FilePart& part : parts_) state_.files.push_back({part.path, part.Find().version});
-  Reading reading(paths,
-                  {.where = options.where,
-                   .compression = options.compression,
-                   .limits = options.limits,
-                   .on_damage = options.on_damage,
-                   .on_warning = options.on_warning,
-                   .allow = options.allow,
-                   .poll = options.poll},
-                  {.make_sink = [&] { return std::make_unique<FilteredIndexer>(options); },
-                   .restart_spacing = kRestartSpacing});
+  uint64_t bytes = 0;
+  for (const FilePart& part : parts_) {
+    const Storage::Entry entry = part.Find();
+    state_.files.push_back({part.path, entry.version});
+    bytes += entry.size.value_or(0);
+  }
+  // A jump reads a whole block, so they are small where that still leaves the index small.
+  const uint64_t block_size = std::clamp<uint64_t>(bytes >> 17, 4 << 10, 32 << 10);
+  Reading reading(
+      paths,
+      {.where = options.where,
+       .compression = options.compression,
+       .limits = options.limits,
+       .on_damage = options.on_damage,
+       .on_warning = options.on_warning,
+       .allow = options.allow,
+       .poll = options.poll},
+      {.make_sink = [&] { return std::make_unique<FilteredIndexer>(options, block_size); },
+       .restart_spacing = kRestartSpacing});
   while (reading.Fill()) {
   }
   auto& indexer = static_cast<FilteredIndexer&>(reading.pump().sink());
@@ -148,7 +158,8 @@ Record RecordCursor::ReadPlain(const Block& block, uint64_t position) {
     if (i == position) {
       const Place place = {block.first.record + i, block.first.offset + at, file};
       if (!IsValidPayload(header, length))
-        Require(Fail(Code::kCorrupt, "the payload CRC does not match").WithPlace(place), path(place));
+        Require(Fail(Code::kCorrupt, "the payload CRC does not match").WithPlace(place),
+                path(place));
       return {bytes_.bytes().Part(at + kHeaderSize, length), place};
     }
     at += kFrameOverhead + length;

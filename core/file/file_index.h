@@ -1,5 +1,5 @@
-// Where each record of a data set is, and reading one by its number. The index takes about 50 bytes
-// for each 16 kB of data, and with a filter one bit for each record.
+// Where each record of a data set is, and reading one by its number. The index takes 56 bytes for
+// each 4 kB of data, or up to 32 kB of large data, and with a filter one bit for each record.
 
 #pragma once
 

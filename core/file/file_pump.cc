@@ -60,19 +60,21 @@ std::vector<DeclaredTensor> DeclaredFor(const Paths& paths, const FileOptions& o
   return all;
 }
 
+std::shared_ptr<Pipeline> PipelineFor(const FileOptions& options, std::unique_ptr<Sink> sink) {
+  PipelineOptions own = {.features = options.features, .limits = options.limits};
+  if (!options.where.empty()) own.where = ExpressionOf(options.where, options.limits);
+  return std::make_shared<Pipeline>(std::move(own), std::move(sink));
+}
+
 FilePump::FilePump(const std::vector<FilePart>& parts, FileOptions options,
-                   std::unique_ptr<Sink> sink, OnWarning on_warning, uint64_t restart_spacing)
+                   std::shared_ptr<Pipeline> pipeline, OnWarning on_warning,
+                   uint64_t restart_spacing)
     : options_(std::move(options)),
       on_warning_(std::move(on_warning)),
       turns_(TurnsOf(parts.size(), options_)),
-      pipeline_({.features = options_.features,
-                 .where = options_.where.empty()
-                              ? std::nullopt
-                              : std::optional(ExpressionOf(options_.where, options_.limits)),
-                 .limits = options_.limits},
-                std::move(sink)),
+      pipeline_(std::move(pipeline)),
       pump_(ReadOptionsOf(parts, options_, restart_spacing), {options_.skip, options_.limit},
-            pipeline_) {
+            *pipeline_) {
   for (const FileTurn& turn : turns_) parts_.push_back(parts[turn.file]);
   if (options_.shuffle)
     pump_.Shuffle(ShuffleBufferFor(options_.shuffle->seed, options_.shuffle->buffer));
@@ -142,7 +144,7 @@ void FilePump::NoteProgress() {
   ReportedFile& file = files_.back();
   file.compression = pump_.reader().compression().value_or(Compression::kNone);
   file.records = pump_.delivered() - delivered_before_;
-  file.message = pipeline_.message();
+  file.message = pipeline_->message();
   for (RestartPoint& point : pump_.reader().TakeRestartPoints())
     restart_points_.back().push_back(std::move(point));
 }

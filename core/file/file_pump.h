@@ -26,18 +26,25 @@ std::vector<DeclaredTensor> DeclaredFor(const Paths& paths, const FileOptions& o
 // Throws if it has a mistake.
 Expression ExpressionOf(const std::string& text, const Limits& limits);
 
+std::shared_ptr<Pipeline> PipelineFor(const FileOptions& options, std::unique_ptr<Sink> sink);
+
 class FilePump {
  public:
   // With `shuffle` or `shard` it reads the parts in another order, or only some of them.
-  FilePump(const std::vector<FilePart>& parts, FileOptions options, std::unique_ptr<Sink> sink,
-           OnWarning on_warning, uint64_t restart_spacing = 0);
+  FilePump(const std::vector<FilePart>& parts, const FileOptions& options,
+           std::unique_ptr<Sink> sink, OnWarning on_warning, uint64_t restart_spacing = 0)
+      : FilePump(parts, options, PipelineFor(options, std::move(sink)), std::move(on_warning),
+                 restart_spacing) {}
+  // With a pipeline that earlier pumps may have used.
+  FilePump(const std::vector<FilePart>& parts, FileOptions options,
+           std::shared_ptr<Pipeline> pipeline, OnWarning on_warning, uint64_t restart_spacing = 0);
 
   // Goes on until the sink is full or has the last record. Returns whether it took any. A failure
   // is thrown once the records before it have been returned.
   bool Fill();
 
-  Pipeline& pipeline() { return pipeline_; }
-  Sink& sink() { return pipeline_.sink(); }
+  Pipeline& pipeline() { return *pipeline_; }
+  Sink& sink() { return pipeline_->sink(); }
   // These three go by the `file` of a record's Place, and have the files that have been begun.
   const std::string& path(size_t file) const { return parts_[file].path; }
   const std::vector<ReportedFile>& files() const { return files_; }
@@ -55,7 +62,7 @@ class FilePump {
   OnWarning on_warning_;
   std::vector<FileTurn> turns_;
   std::vector<FilePart> parts_;  // By turns_.
-  Pipeline pipeline_;
+  std::shared_ptr<Pipeline> pipeline_;
   RecordPump pump_;
   std::vector<ReportedFile> files_;
   std::vector<std::vector<RestartPoint>> restart_points_;
@@ -70,9 +77,7 @@ class FilePump {
 // Stops the pump at each record, which then stays where the reader has it.
 struct OneRecord : Sink {
   explicit OneRecord(Parsing needed = Parsing::kNone) : parsing(needed) {}
-  static const Record& Of(FilePump& pump) {
-    return static_cast<OneRecord&>(pump.sink()).record;
-  }
+  static const Record& Of(FilePump& pump) { return static_cast<OneRecord&>(pump.sink()).record; }
 
   Parsing Prepare(ParseOptions& /*options*/) const override { return parsing; }
   Status Add(const Record& next, Payload found) override {

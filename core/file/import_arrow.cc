@@ -126,8 +126,9 @@ class ArrowImport {
 
  private:
   ArrowEncoding EncodingFor(size_t file, EncoderMode mode, const TablePlan& plan) const {
-    return {mode, plan, options_.schema, sources_[file].folder_values, options_.fills_nulls,
-            options_.limits};
+    return {
+        mode,           plan, options_.schema, sources_[file].folder_values, options_.fills_nulls,
+        options_.limits};
   }
 
   // Returns whether any of it is new.
@@ -143,10 +144,10 @@ class ArrowImport {
       const ColumnPlan& now = decision_.plan.columns[i];
       if (now.kind == plan.columns[i].kind) continue;
       Require(Fail(Code::kMismatch, "the first rows made ", Quoted(now.name), " ",
-                 KindName(plan.columns[i].kind), ", but later ones need ", KindName(now.kind),
-                 "; say which with --cast ", now.name, "=", KindName(now.kind))
-                .WithFeature(now.name),
-            sources_[file].name);
+                   KindName(plan.columns[i].kind), ", but later ones need ", KindName(now.kind),
+                   "; say which with --cast ", now.name, "=", KindName(now.kind))
+                  .WithFeature(now.name),
+              sources_[file].name);
     }
   }
 

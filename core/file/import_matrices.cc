@@ -99,7 +99,8 @@ class MatrixImport {
       const Result<NpyHeader> header = ParseNpyHeader(head.bytes(), size);
       if (!header.ok()) throw BadInput(npz.name, names_arrays ? name + ".npy" : "", header.error());
       NamedArray& array = arrays.emplace_back(NamedArray{name, *header});
-      for (const auto& cast : options_.casts) array.cast = cast.first == name ? cast.second : array.cast;
+      for (const auto& cast : options_.casts)
+        array.cast = cast.first == name ? cast.second : array.cast;
       types.insert(StrCat(name, " of ", Info(header->dtype).name));
       row_bytes += header->row_items * header->item_size;
     }
@@ -147,8 +148,8 @@ class MatrixImport {
     if (!first_) first_.emplace(name, type);
     if (type != first_->second)
       Require(Fail(Code::kMismatch, "it holds ", type, ", but ", first_->first, " holds ",
-                 first_->second),
-            name);
+                   first_->second),
+              name);
   }
 
   void Tell(const std::string& name, const std::string& note) const {

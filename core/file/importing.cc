@@ -29,8 +29,9 @@ void GiveRecords(const ImportOptions& options, size_t file, const std::string& n
   if (options.poll) options.poll();
   if (frames.length == 0) return;
   if (!options.casts.empty()) {
-    PipelineTo<FrameCollector> casting({.payload = Payload::kSequenceExample, .limits = options.limits},
-                                       FrameOptions{.edits = Edits{.cast = options.casts}});
+    PipelineTo<FrameCollector> casting(
+        {.payload = Payload::kSequenceExample, .limits = options.limits},
+        FrameOptions{.edits = Edits{.cast = options.casts}});
     for (size_t i = 0; i < frames.length; ++i) {
       const PaddedBytes frame = frames.BytesAt(i);
       Require(casting.Add({frame.Part(kHeaderSize, frame.size() - kFrameOverhead), {}}), name);
@@ -66,8 +67,8 @@ void CheckNamedColumns(const ImportOptions& options, const NameTable& columns) {
     for (NameId id = 0; id < columns.size(); ++id) all.push_back(columns[id]);
     const std::optional<std::string> meant = NearestName(name, all);
     Require(Fail(Code::kMismatch, "there is no column ", Quoted(name),
-               meant ? StrCat("; did you mean ", Quoted(*meant), "?") : "")
-              .WithFeature(name));
+                 meant ? StrCat("; did you mean ", Quoted(*meant), "?") : "")
+                .WithFeature(name));
   };
   for (const RowField& field : options.schema) check(field.name);
   for (const auto& [name, kind] : options.casts) check(name);

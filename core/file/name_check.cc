@@ -1,7 +1,7 @@
 #include "tensorwire/file/name_check.h"
 
 #include "tensorwire/base/nearest.h"
-#include "tensorwire/file/error.h"
+#include "tensorwire/file/file_pump.h"
 
 namespace tensorwire {
 
@@ -43,8 +43,26 @@ void SeenNames::Check(const FileOptions& options, std::span<const Expression> re
   for (const std::string& name : keys) check(name, false, true);
   for (const std::string& name : options.features.value_or(std::vector<std::string>()))
     check(name, true);
-  if (!options.where.empty() && !kinds_.empty())
-    Require(CheckKindsSeen(required.back(), kinds_));
+  if (!options.where.empty() && !kinds_.empty()) Require(CheckKindsSeen(required.back(), kinds_));
+}
+
+void CheckNamesAhead(const Paths& paths, const FileOptions& options) {
+  if (options.where.empty() || options.allow.unknown_features) return;
+  const Expression filter = ExpressionOf(options.where, options.limits);
+  // The read itself will report any damage.
+  FilePump pump(paths.parts(),
+                {.compression = options.compression,
+                 .limits = options.limits,
+                 .on_damage = [](const std::string&, const Damage&) {},
+                 .poll = options.poll},
+                std::make_unique<OneRecord>(Parsing::kExamples), [](const Warning&) {});
+  const NameTable& names = pump.pipeline().parser().names();
+  for (NameId name = 0; name < filter.names.size(); ++name) {
+    if (AllowsAbsence(filter.root, name)) continue;
+    while (!names.Find(filter.names[name])) {
+      if (!pump.Fill()) return SeenNames(pump.pipeline()).Check({}, {&filter, 1}, {});
+    }
+  }
 }
 
 }  // namespace tensorwire

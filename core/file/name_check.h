@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tensorwire/file/options.h"
+#include "tensorwire/file/paths.h"
 #include "tensorwire/pipeline/pipeline.h"
 
 namespace tensorwire {
@@ -24,5 +25,8 @@ class SeenNames {
   std::set<std::string> names_;
   std::vector<uint8_t> kinds_;  // Those that the filter has met under each of its names.
 };
+
+// The same check of the filter's names, before a read. It reads only until it has seen them all.
+void CheckNamesAhead(const Paths& paths, const FileOptions& options);
 
 }  // namespace tensorwire

@@ -1,6 +1,6 @@
 // Cuts the files of a read into the parts that threads take. A plain file is cut at records. From
-// anything unusual on, the rest of a file is one part, whose reader deals with it as it would in the
-// whole file.
+// anything unusual on, the rest of a file is one part, whose reader deals with it as it would in
+// the whole file.
 
 #pragma once
 
@@ -21,8 +21,8 @@ class PartCutter {
   };
 
   // With `batch_rows`, for which HeadersCountRecords must hold, every cut but the last has a
-  // multiple of so many records. With `keeps_payload`, a file is cut only where both sides are found
-  // to hold the same kind of Example.
+  // multiple of so many records. With `keeps_payload`, a file is cut only where both sides are
+  // found to hold the same kind of Example.
   PartCutter(std::vector<FilePart> parts, FileOptions options, std::optional<size_t> batch_rows,
              bool keeps_payload)
       : parts_(std::move(parts)),

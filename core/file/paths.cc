@@ -29,8 +29,8 @@ bool LacksHeader(Storage& storage, const FoundFile& file) {
 Format FormatOfFiles(Storage& storage, const FoundFiles& found) {
   const std::vector<Format> formats = FormatsOf(found.files);
   if (formats.size() > 1 || formats[0] == Format::kTfRecord) return Format::kTfRecord;
-  const auto first = std::ranges::find(found.files, formats[0],
-                                       [](const FoundFile& file) { return FormatOfName(file.name); });
+  const auto first = std::ranges::find(
+      found.files, formats[0], [](const FoundFile& file) { return FormatOfName(file.name); });
   return LacksHeader(storage, *first) ? formats[0] : Format::kTfRecord;
 }
 
@@ -47,7 +47,8 @@ void RefuseLoggedTables(Storage& storage, const FoundSources& found) {
 
 // Only the folders below the one that was named count or, if several things were named, those
 // below the one that holds them all.
-std::vector<FolderValues> FolderValuesOf(const FoundSources& found, std::span<const DatasetPart> parts) {
+std::vector<FolderValues> FolderValuesOf(const FoundSources& found,
+                                         std::span<const DatasetPart> parts) {
   std::optional<std::string> shared;
   for (const DatasetPart& part : parts) {
     const FoundFile& file = found.files[part.file];
@@ -126,7 +127,8 @@ Paths::Paths(std::span<const std::string> names, const std::shared_ptr<Storage>&
   };
   DatasetOpener opener(found);
   for (const uint32_t file : opener.MetadataFiles()) {
-    if (const Status status = opener.AddMetadata(file, ReadWholeFile(*storage, found.files[file].name));
+    if (const Status status =
+            opener.AddMetadata(file, ReadWholeFile(*storage, found.files[file].name));
         !status.ok())
       throw placed(status.error());
   }

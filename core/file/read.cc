@@ -90,16 +90,16 @@ FileRange<ParsedBatch> ReadParsed(const Paths& paths, const Specs& specs, FileOp
   paths.RequireOneSplit();
   Require(CheckSpecs(specs));
   options.features.reset();
-  ReadJob job = {.make_sink =
-                     [specs, limits = options.limits, size = options.batch_size] {
-                       return std::make_unique<SpecParser>(specs, limits, size);
-                     },
-                 .take =
-                     [](Sink& sink) {
-                       return std::make_shared<ParsedBatch>(
-                           static_cast<SpecParser&>(sink).Finish(true));
-                     },
-                 .batch_rows = WholeBatchRows(options)};
+  ReadJob job = {
+      .make_sink =
+          [specs, limits = options.limits, size = options.batch_size] {
+            return std::make_unique<SpecParser>(specs, limits, size);
+          },
+      .take =
+          [](Sink& sink) {
+            return std::make_shared<ParsedBatch>(static_cast<SpecParser&>(sink).Finish(true));
+          },
+      .batch_rows = WholeBatchRows(options)};
   const auto reading = std::make_shared<Reading>(paths, std::move(options), std::move(job));
   // A batch's fault is thrown once the rows before it have been given.
   return FileRange<ParsedBatch>(

@@ -57,11 +57,13 @@ Reading::Reading(const Paths& paths, FileOptions options, ReadJob job)
     own.poll = [this] { workers_.Poll(); };
     cutter_.emplace(parts_, std::move(own), job_.batch_rows, job_.detects_payload);
     // A part that could not be cut may be of any size, so its outputs must not pile up.
-    workers_.Start(options_.threads, job_.batch_rows ? SIZE_MAX : 16, [this] { return NextParts(); });
+    workers_.Start(options_.threads, job_.batch_rows ? SIZE_MAX : 16,
+                   [this] { return NextParts(); });
   } else if (has_threads && job_.batch_rows) {
     // A malformed record that is skipped must not count toward a batch.
     const Parsing parsing = options_.on_damage ? Parsing::kExamples : Parsing::kNone;
-    pump_ = PumpForWorker(parts_, std::make_unique<HeldRecords>(*job_.batch_rows, parsing),
+    auto held = std::make_unique<HeldRecords>(*job_.batch_rows, parsing);
+    pump_ = PumpForWorker(parts_, PipelineFor(options_, std::move(held)),
                           [this](Workers::Message said) { unsent_.push_back(std::move(said)); });
     workers_.Start(options_.threads, SIZE_MAX, [this] { return NextBatches(); });
   } else {
@@ -104,7 +106,7 @@ const std::string& Reading::path(const ReadOutput& output, size_t file) const {
 }
 
 std::unique_ptr<FilePump> Reading::PumpForWorker(const std::vector<FilePart>& parts,
-                                                 std::unique_ptr<Sink> sink,
+                                                 std::shared_ptr<Pipeline> pipeline,
                                                  const Workers::Send& send) {
   FileOptions options = options_;
   options.poll = [this] { workers_.Poll(); };
@@ -113,9 +115,19 @@ std::unique_ptr<FilePump> Reading::PumpForWorker(const std::vector<FilePart>& pa
       send([this, path, damage] { options_.on_damage(path, damage); });
     };
   }
-  return std::make_unique<FilePump>(
-      parts, std::move(options), std::move(sink),
-      [this, send](const Warning& warning) { send([this, warning] { job_.on_warning(warning); }); });
+  return std::make_unique<FilePump>(parts, std::move(options), std::move(pipeline),
+                                    [this, send](const Warning& warning) {
+                                      send([this, warning] { job_.on_warning(warning); });
+                                    });
+}
+
+// For batches each thread keeps its sink, whose buffers then begin at the size that they will need.
+std::shared_ptr<Pipeline> Reading::DecodingPipeline(const FileOptions& options) {
+  if (!job_.batch_rows) return PipelineFor(options, job_.make_sink());
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<Pipeline>& own = pipelines_[std::this_thread::get_id()];
+  if (!own) own = PipelineFor(options, job_.make_sink());
+  return own;
 }
 
 Workers::Message Reading::Giving(std::shared_ptr<void> value, uint32_t first_file) {
@@ -129,7 +141,7 @@ std::optional<Workers::Task> Reading::NextParts() {
 }
 
 void Reading::ReadParts(const PartCutter::Cut& cut, const Workers::Send& send) {
-  const std::unique_ptr<FilePump> pump = PumpForWorker(cut.parts, job_.make_sink(), send);
+  const std::unique_ptr<FilePump> pump = PumpForWorker(cut.parts, DecodingPipeline(options_), send);
   while (pump->Fill()) {
     if (job_.take) send(Giving(job_.take(pump->sink()), cut.first_file));
   }
@@ -148,7 +160,9 @@ std::optional<Workers::Task> Reading::NextBatches() {
   return [this, said = std::exchange(unsent_, {}),
           held = static_cast<HeldRecords&>(pump_->sink()).Take()](const Workers::Send& send) {
     for (const Workers::Message& message : said) send(message);
-    Pipeline pipeline({.features = options_.features, .limits = options_.limits}, job_.make_sink());
+    // The filter has been applied.
+    Pipeline& pipeline =
+        *DecodingPipeline({.features = options_.features, .limits = options_.limits});
     for (size_t i = 0; i < held.places.size(); ++i) {
       const Place& place = held.places[i];
       Status status = pipeline.Add({held.payloads.BytesAt(i), place});

@@ -9,6 +9,8 @@
 
 #pragma once
 
+#include <map>
+
 #include "tensorwire/file/file_pump.h"
 #include "tensorwire/file/name_check.h"
 #include "tensorwire/file/part_cutter.h"
@@ -65,8 +67,10 @@ class Reading {
   std::optional<Workers::Task> NextParts();
   void ReadParts(const PartCutter::Cut& cut, const Workers::Send& send);
   std::optional<Workers::Task> NextBatches();
-  std::unique_ptr<FilePump> PumpForWorker(const std::vector<FilePart>& parts, std::unique_ptr<Sink> sink,
-                         const Workers::Send& send);
+  std::unique_ptr<FilePump> PumpForWorker(const std::vector<FilePart>& parts,
+                                          std::shared_ptr<Pipeline> pipeline,
+                                          const Workers::Send& send);
+  std::shared_ptr<Pipeline> DecodingPipeline(const FileOptions& options);
   Workers::Message Giving(std::shared_ptr<void> value, uint32_t first_file);
 
   void End();
@@ -80,8 +84,10 @@ class Reading {
   bool is_done_ = false;
   std::unique_ptr<FilePump> pump_;
   std::optional<PartCutter> cutter_;
+  std::mutex mutex_;  // For the next.
+  std::map<std::thread::id, std::shared_ptr<Pipeline>> pipelines_;
   std::vector<Workers::Message> unsent_;  // What pump_ has had to say on a worker.
-  Workers workers_;        // Last, so that they stop before the rest goes.
+  Workers workers_;                       // Last, so that they stop before the rest goes.
 };
 
 }  // namespace tensorwire

@@ -13,8 +13,9 @@ namespace tensorwire {
 
 class RecordFile {
  public:
-  // Reads the files once to index them. Of the options, `where` and those about damage, compression,
-  // limits and allowances count. In a compressed file, a jump costs decompressing about 8 MiB at most.
+  // Reads the files once to index them. Of the options, `where` and those about damage,
+  // compression, limits and allowances count. In a compressed file, a jump costs decompressing
+  // about 8 MiB at most.
   explicit RecordFile(const Paths& paths, const FileOptions& options = {});
   RecordFile(RecordFile&&) noexcept;
   RecordFile& operator=(RecordFile&&) noexcept;

@@ -55,8 +55,8 @@ bool TextFile::Read(size_t size, ByteBuffer& out) {
     const Bytes whole = text_.bytes().first(is_last ? text_.size() : LastCharacter(text_.bytes()));
     if (!IsUtf8(whole))
       Require(Fail(Code::kMalformed,
-                 "it is not utf-8 text; name its --encoding, such as windows-1252 or utf-16"),
-            part_.path);
+                   "it is not utf-8 text; name its --encoding, such as windows-1252 or utf-16"),
+              part_.path);
     if (!whole.empty() && std::exchange(is_at_start_, false) &&
         AsText(whole).starts_with("\xEF\xBB\xBF"))
       to_skip_ += 3;

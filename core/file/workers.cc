@@ -1,10 +1,15 @@
 #include "tensorwire/file/workers.h"
 
+#include <utility>
+
 namespace tensorwire {
 namespace {
 
 // Unwinds a task whose messages nobody will run.
 struct Stopped {};
+
+// That of RunNextMessage, while this thread does a task there.
+thread_local const std::function<void()>* own_poll = nullptr;
 
 }  // namespace
 
@@ -13,7 +18,12 @@ void Workers::Start(size_t threads, size_t most_messages,
   next_task_ = std::move(next_task);
   most_messages_ = most_messages;
   most_tasks_ = 2 * threads;
-  for (size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { Work(); });
+  for (size_t i = most_messages == SIZE_MAX ? 1 : 0; i < threads; ++i) {
+    threads_.emplace_back([this] {
+      while (DoNextTask(true)) {
+      }
+    });
+  }
 }
 
 Workers::~Workers() {
@@ -27,41 +37,66 @@ Workers::~Workers() {
 
 void Workers::Poll() const {
   if (is_stopped_) throw Stopped();
+  if (own_poll != nullptr) (*own_poll)();
 }
 
 void Workers::Post(Mailbox& mailbox, Message message) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return is_stopped_ || mailbox.messages.size() < most_messages_; });
-  Poll();
+  if (is_stopped_) throw Stopped();
   mailbox.messages.push_back(std::move(message));
   changed_.notify_all();
 }
 
-void Workers::Work() {
-  for (;;) {
-    std::unique_lock planning(planning_);
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return is_stopped_ || mailboxes_.size() < most_tasks_; });
-    if (is_stopped_ || has_all_tasks_) return;
-    Mailbox& mailbox = mailboxes_.emplace_back();
-    lock.unlock();
-    bool is_last = true;
-    std::exception_ptr failure;
-    try {
-      if (const std::optional<Task> task = next_task_()) {
-        is_last = false;
-        planning.unlock();
-        (*task)([&](Message message) { Post(mailbox, std::move(message)); });
-      }
-    } catch (...) {
-      failure = std::current_exception();
+bool Workers::DoNextTask(bool waits) {
+  std::unique_lock planning(planning_, std::defer_lock);
+  waits ? planning.lock() : void(planning.try_lock());
+  std::unique_lock lock(mutex_);
+  const auto has_room = [&] { return is_stopped_ || mailboxes_.size() < most_tasks_; };
+  if (waits) changed_.wait(lock, has_room);
+  if (!planning || !has_room() || is_stopped_ || has_all_tasks_) return false;
+  Mailbox& mailbox = mailboxes_.emplace_back();
+  lock.unlock();
+  bool is_last = true;
+  std::exception_ptr failure;
+  try {
+    if (const std::optional<Task> task = next_task_()) {
+      is_last = false;
+      planning.unlock();
+      changed_.notify_all();
+      (*task)([&](Message message) { Post(mailbox, std::move(message)); });
     }
-    lock.lock();
-    if (failure) mailbox.messages.emplace_back([failure] { std::rethrow_exception(failure); });
-    mailbox.is_done = true;
-    has_all_tasks_ |= is_last;
-    changed_.notify_all();
+  } catch (...) {
+    failure = std::current_exception();
   }
+  lock.lock();
+  if (failure) mailbox.messages.emplace_back([failure] { std::rethrow_exception(failure); });
+  mailbox.is_done = true;
+  has_all_tasks_ |= is_last;
+  changed_.notify_all();
+  return true;
+}
+
+// What `poll` throws is not about the task, so it does not wait for the task's turn.
+bool Workers::Help(const std::function<void()>& poll) {
+  const std::function<void()> noting = [&] {
+    try {
+      if (poll) poll();
+    } catch (...) {
+      failure_ = std::current_exception();
+      throw;
+    }
+  };
+  const auto* const outer = std::exchange(own_poll, &noting);
+  const bool has_helped = DoNextTask(false);
+  own_poll = outer;
+  if (failure_) std::rethrow_exception(failure_);
+  return has_helped;
+}
+
+bool Workers::HasNews() const {
+  return mailboxes_.empty() ? has_all_tasks_
+                            : mailboxes_[0].is_done || !mailboxes_[0].messages.empty();
 }
 
 bool Workers::RunNextMessage(const std::function<void()>& poll) {
@@ -70,11 +105,14 @@ bool Workers::RunNextMessage(const std::function<void()>& poll) {
   for (;; lock.unlock()) {
     if (poll) poll();
     lock.lock();
-    const bool has_news = changed_.wait_for(lock, std::chrono::milliseconds(50), [&] {
-      return mailboxes_.empty() ? has_all_tasks_
-                                : mailboxes_[0].is_done || !mailboxes_[0].messages.empty();
-    });
-    if (!has_news) continue;
+    if (!HasNews() && most_messages_ == SIZE_MAX) {
+      lock.unlock();
+      const bool has_helped = Help(poll);
+      lock.lock();
+      if (has_helped) continue;
+    }
+    if (!HasNews()) changed_.wait_for(lock, std::chrono::milliseconds(50));
+    if (!HasNews()) continue;
     if (mailboxes_.empty()) return false;
     if (!mailboxes_[0].messages.empty()) break;
     mailboxes_.pop_front();

@@ -26,7 +26,9 @@ class Workers {
   // Ends each task at its next message, or its next call of Poll.
   ~Workers();
 
-  // `next_task` is called by one worker at a time, and gives nothing after the last.
+  // `next_task` is called by one thread at a time, and gives nothing after the last. If tasks are
+  // so short that `most_messages` can be SIZE_MAX, the thread that runs the messages is one of the
+  // `threads`: it does a task whenever it would have to wait.
   void Start(size_t threads, size_t most_messages, std::function<std::optional<Task>()> next_task);
   bool has_started() const { return most_tasks_ > 0; }
   // Returns false if there are no more. What a task has thrown is thrown here, after its messages.
@@ -41,7 +43,10 @@ class Workers {
     bool is_done = false;
   };
 
-  void Work();
+  bool HasNews() const;
+  // Returns false if there is none to do, or without `waits` none just now.
+  bool DoNextTask(bool waits);
+  bool Help(const std::function<void()>& poll);
   void Post(Mailbox& mailbox, Message message);
 
   std::function<std::optional<Task>()> next_task_;

@@ -92,7 +92,8 @@ void FileWriter::WriteFramed(Bytes frames) {
 void FileWriter::Flush(bool last) {
   state().unflushed = 0;
   std::unique_ptr<State> own = std::move(state_);
-  for (const auto& [shard, bytes] : own->writer.Take(last)) own->drafts[shard]->Append(bytes.bytes());
+  for (const auto& [shard, bytes] : own->writer.Take(last))
+    own->drafts[shard]->Append(bytes.bytes());
   if (!last) return void(state_ = std::move(own));
   Publish(*own->storage, own->drafts, own->replaced);
 }

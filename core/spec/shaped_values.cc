@@ -123,8 +123,9 @@ Status ShapedColumnBuilder::Prepare(std::span<const ShapedValue> values) {
     const bool fits =
         column.form == kSparse
             ? is_sparse && value.dtype() == column.dtype && value.rank() == column.inner.size()
-            : column.form == kEach || (!value.is_list && value.sparse.empty() &&
-                                       value.rank() == column.inner.size() + (column.form == kRagged));
+            : column.form == kEach ||
+                  (!value.is_list && value.sparse.empty() &&
+                   value.rank() == column.inner.size() + (column.form == kRagged));
     if (!fits || column.values.byte_size() > kMaxOffset / 2)
       return Fail(fits ? Code::kLimit : Code::kMismatch, "feature ", Quoted(value.name),
                   fits ? " has over 1 GiB in one batch" : " is another kind of tensor than before")
@@ -143,7 +144,8 @@ Status ShapedColumnBuilder::Prepare(std::span<const ShapedValue> values) {
     const bool is_here = std::ranges::count(values, name, &ShapedValue::name) > 0;
     if (is_required(columns_[id]) && (!is_here || columns_[id].rows != rows_)) {
       return Fail(Code::kMismatch, is_here ? "an earlier record" : "the record", " has no tensor ",
-                  Quoted(name), ", which a batch needs in every record; leave those records out "
+                  Quoted(name),
+                  ", which a batch needs in every record; leave those records out "
                   "with a filter, or give a spec with a default")
           .WithFeature(name);
     }

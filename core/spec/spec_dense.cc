@@ -44,17 +44,19 @@ Status FixedLenError(const SpecInput& input, const Cells& cells, size_t row, siz
     if (missing) return RowMismatch(row, "Name: <unknown>, ", required);
     const bool too_many_strings = spec.kind == Kind::kBytes && cells.ValuesIn(row) > size;
     return RowMismatch(row, AboutKey(spec.key, row),
-                  too_many_strings ? "Can't parse serialized Example.  " : "", "Number of ",
-                  KindName(spec.kind), " values != expected.  Values size: ", cells.ValuesIn(row),
-                  " but output shape: ", ListText(spec.shape));
+                       too_many_strings ? "Can't parse serialized Example.  " : "", "Number of ",
+                       KindName(spec.kind),
+                       " values != expected.  Values size: ", cells.ValuesIn(row),
+                       " but output shape: ", ListText(spec.shape));
   }
   size_t most = 0;
   for (size_t i = 0; i < cells.rows(); ++i) most = std::max(most, cells.ValuesIn(i));
   if (most != size && (most > 0 || !spec.default_value)) {
-    return RowMismatch(row, "Inconsistent max number of elements for feature ", spec.key, ": expected ",
-                  size, ", but found ", most);
+    return RowMismatch(row, "Inconsistent max number of elements for feature ", spec.key,
+                       ": expected ", size, ", but found ", most);
   }
-  return RowMismatch(row, missing ? required : "Unexpected number of elements in example <unknown>");
+  return RowMismatch(row,
+                     missing ? required : "Unexpected number of elements in example <unknown>");
 }
 
 // How many blocks of the spec's shape a row has.
@@ -65,25 +67,25 @@ Result<size_t> CountBlocks(const SpecInput& input, const Cells& cells, size_t ro
   if (!cells.is_list()) {
     if (divides(cells.ValuesIn(row))) return size == 0 ? 0 : cells.ValuesIn(row) / size;
     return RowMismatch(row, AboutKey(spec.key, row), "Number of ", KindName(spec.kind),
-                  " values is not a multiple of stride length. Saw ", cells.ValuesIn(row),
-                  " values but output shape is: ", OpenShape(spec.shape));
+                       " values is not a multiple of stride length. Saw ", cells.ValuesIn(row),
+                       " values but output shape is: ", OpenShape(spec.shape));
   }
   if (!cells.IsPresent(row) && !spec.allow_missing) {
     return RowMismatch(row, "Name: <unknown>, Feature list '", spec.key,
-                  "' is required but could not be found.  Did you mean to include it in "
-                  "feature_list_dense_missing_assumed_empty or feature_list_dense_defaults?");
+                       "' is required but could not be found.  Did you mean to include it in "
+                       "feature_list_dense_missing_assumed_empty or feature_list_dense_defaults?");
   }
   for (size_t step = 0; step < cells.CellsIn(row); ++step) {
     const size_t count = cells.ValuesIn(cells.FirstCell(row) + step);
     if (count == size) continue;
     if (!divides(most_values)) {
       return RowMismatch(row, "Feature list '", spec.key,
-                    "' has an unexpected number of values.  Total values size: ", most_values,
-                    " is not consistent with output shape: ", OpenShape(spec.shape));
+                         "' has an unexpected number of values.  Total values size: ", most_values,
+                         " is not consistent with output shape: ", OpenShape(spec.shape));
     }
     return RowMismatch(row, AboutKey(spec.key, step),
-                  "Number of values != expected.  values size: ", count,
-                  " but output shape: ", ListText(spec.shape));
+                       "Number of values != expected.  values size: ", count,
+                       " but output shape: ", ListText(spec.shape));
   }
   return cells.CellsIn(row);
 }

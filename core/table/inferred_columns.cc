@@ -45,7 +45,8 @@ Result<RowSchema> InferredColumns(const JsonValue& schema, std::span<const std::
   const std::string& payload = schema["payload"].text();
   const std::string& message = schema["message"].text();
   if (!payload.empty() && !payload.ends_with("Example") && message != "ExampleListWithContext") {
-    if (message.empty()) return Fail(Code::kMismatch, "the records are ", payload, ", not Examples");
+    if (message.empty())
+      return Fail(Code::kMismatch, "the records are ", payload, ", not Examples");
     return Fail(Code::kMismatch, "the records are ", message, " messages, not Examples; --message ",
                 message, " reads them");
   }

@@ -115,7 +115,8 @@ nb::object ToNumpy(const Array& values) {
 nb::object ToValue(const Tensor& tensor) {
   if (tensor.dtype == DType::kVariant)
     Require(Fail(Code::kMismatch, "it is a tensor of variants, which NumPy has no dtype for"));
-  if (tensor.dtype == DType::kString && tensor.rank() == 0) return ToBytes(tensor.values.BytesAt(0));
+  if (tensor.dtype == DType::kString && tensor.rank() == 0)
+    return ToBytes(tensor.values.BytesAt(0));
   return ToNumpy(tensor.values, tensor.shape);
 }
 

@@ -100,7 +100,8 @@ FileOptions FileOptionsFrom(const nb::dict& options) {
   if (const auto listener = OptionAt<nb::object>(options, "on_damage")) {
     own.on_damage = [listener = Shared(*listener)](const std::string& path, const Damage& damage) {
       const nb::gil_scoped_acquire gil;
-      listener.get()(ToException({path, {damage.code, damage.reason, damage.begin, damage.record}}));
+      listener.get()(
+          ToException({path, {damage.code, damage.reason, damage.begin, damage.record}}));
     };
   }
   return own;

@@ -103,7 +103,8 @@ class OfThisProcess {
     return value_.get();
   }
   void Reset() {
-    if (forks_ != forks) static_cast<void>(value_.release());  // NOLINT(bugprone-unused-return-value)
+    if (forks_ != forks)
+      static_cast<void>(value_.release());  // NOLINT(bugprone-unused-return-value)
     value_.reset();
   }
 

@@ -84,8 +84,10 @@ void BindFunctions(nb::module_& module) {
   module.def(
       "parse_tensor",
       [](nb::handle bytes, Name dtype, const nb::dict& options) {
-        return ValueOfCall([given = BytesOf(bytes), type = DTypeFrom(dtype),
-                            limits = LimitsFrom(options)] { return ParseTensor(given, type, limits); });
+        return ValueOfCall(
+            [given = BytesOf(bytes), type = DTypeFrom(dtype), limits = LimitsFrom(options)] {
+              return ParseTensor(given, type, limits);
+            });
       },
       any, optional, any);
   module.def("serialize_sparse", [](nb::handle given) {
@@ -99,10 +101,9 @@ void BindFunctions(nb::module_& module) {
   module.def(
       "deserialize_sparse",
       [](nb::handle given, Name dtype, const nb::dict& options) {
-        return ValueOfCall([serialized = TensorFrom(given), type = DTypeFrom(dtype),
-                            limits = LimitsFrom(options)] {
-          return DeserializeSparse(serialized, type, limits);
-        });
+        return ValueOfCall(
+            [serialized = TensorFrom(given), type = DTypeFrom(dtype),
+             limits = LimitsFrom(options)] { return DeserializeSparse(serialized, type, limits); });
       },
       any, optional, any);
   module.def("sparse_to_dense", [](nb::handle given, const nb::dict& options) {

@@ -74,10 +74,19 @@ class Records {
   RecordConverter converter_;
 };
 
+// glibc gives the top of its heap back to the system as soon as that is free, and then each batch
+// of images pays for new pages. It stops that for twice the size of any large block that has been
+// freed, as happens anyway in a program that works with large arrays.
+void KeepHeapPages() {
+  void* volatile block = std::malloc(16 << 20);
+  std::free(block);
+}
+
 class Batches {
  public:
   Batches(const Paths& paths, const nb::dict& given, size_t rows)
       : pass_(std::make_unique<Pass>(paths, given)) {
+    KeepHeapPages();
     pass_->rows = rows;
     const auto make_sink = [&decoding = pass_->decoding, &rows = pass_->rows] {
       return std::make_unique<BatchDecoder>(decoding, rows);
@@ -114,6 +123,7 @@ class Cursor {
  public:
   Cursor(const Paths& paths, const nb::dict& given, std::shared_ptr<const FileIndex> index)
       : pass_(paths, given),
+        size_(static_cast<int64_t>(index->size())),
         cursor_(std::move(index)),
         decoder_({.features = pass_.options.features, .limits = pass_.options.limits},
                  pass_.decoding, kSomeRecords) {}
@@ -137,8 +147,19 @@ class Cursor {
     return records;
   }
 
-  nb::object PayloadAt(uint64_t number) {
-    return ToBytes(WithoutGil([&] { return cursor_.Read(number); }).payload);
+  nb::object RecordAt(int64_t key) { return Decoded({NumberOf(key)})[0]; }
+
+  nb::object PayloadAt(int64_t key) {
+    return ToBytes(WithoutGil([&] { return cursor_.Read(NumberOf(key)); }).payload);
+  }
+
+  bool IsOfThisProcess() const { return forks_ == forks; }
+
+  // From the end, if it is negative.
+  uint64_t NumberOf(int64_t key) const {
+    if (key < -size_ || key >= size_)
+      throw nb::index_error(StrCat("there is no record ", key, " among ", size_).c_str());
+    return key < 0 ? key + size_ : key;
   }
 
  private:
@@ -150,6 +171,8 @@ class Cursor {
   }
 
   Pass pass_;
+  unsigned forks_ = forks;
+  int64_t size_;
   RecordCursor cursor_;
   PipelineTo<RecordDecoder> decoder_;
   RecordConverter converter_;
@@ -178,6 +201,9 @@ void BindReading(nb::module_& module) {
   nb::class_<Cursor>(module, "Cursor")
       .def(nb::init<const Paths&, const nb::dict&, std::shared_ptr<FileIndex>>())
       .def("decoded", &Cursor::Decoded)
+      .def("record", &Cursor::RecordAt)
+      .def("number", &Cursor::NumberOf)
+      .def("is_of_this_process", &Cursor::IsOfThisProcess)
       .def("payload", &Cursor::PayloadAt);
   module.def("check_specs", [](const nb::dict& options) { SpecsAt(options); });
 }

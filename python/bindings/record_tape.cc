@@ -140,8 +140,8 @@ NameId RecordTape::IdOf(nb::handle name) {
 
 void RecordTape::AddNamed(nb::handle name, nb::handle value, nb::handle record, int depth) {
   const NameId id = IdOf(name);
-  const bool has_no_steps = slots_[id].is_list == true && PyList_Check(value.ptr()) &&
-                            PyList_GET_SIZE(value.ptr()) == 0;
+  const bool has_no_steps =
+      slots_[id].is_list == true && PyList_Check(value.ptr()) && PyList_GET_SIZE(value.ptr()) == 0;
   if (has_no_steps || IsFeatureList(value)) return void(lists_.emplace_back(id, nb::borrow(value)));
   const size_t words = parts_[kWords].size();
   parts_[kWords].Push(id);
@@ -198,10 +198,11 @@ void RecordTape::Refuse(NameId name, const std::string& problem) const {
 void RecordTape::RefuseKind(NameId name, std::string_view found) const {
   const Slot& slot = slots_[name];
   const bool suits_floats = slot.kind == Kind::kInt64 && !slot.is_declared && found != "bytes";
-  Refuse(name, StrCat("is ", found, " here, but ", slot.is_declared ? "is declared as " : "was ",
-                      KindName(slot.kind), slot.is_declared ? "" : " before",
-                      suits_floats ? StrCat("; --cast ", names_[name], "=float makes all of it floats")
-                                   : ""));
+  Refuse(name,
+         StrCat("is ", found, " here, but ", slot.is_declared ? "is declared as " : "was ",
+                KindName(slot.kind), slot.is_declared ? "" : " before",
+                suits_floats ? StrCat("; --cast ", names_[name], "=float makes all of it floats")
+                             : ""));
 }
 
 size_t RecordTape::byte_size() const {

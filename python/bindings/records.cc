@@ -11,7 +11,8 @@ Status RefuseDoubleNames(const ExampleParser& parser) {
     for (const FeatureView& feature : parser.view().features) {
       if (feature.name != list.name) continue;
       const std::string& name = parser.names()[list.name];
-      return Fail(Code::kMismatch, Quoted(name), " is both a feature and a feature list; read it "
+      return Fail(Code::kMismatch, Quoted(name),
+                  " is both a feature and a feature list; read it "
                   "with records() and decode_sequence_example()")
           .WithFeature(name);
     }

@@ -5,6 +5,7 @@
 #include "tensorwire/dataset/file_names.h"
 #include "tensorwire/file/arrow.h"
 #include "tensorwire/file/file_pump.h"
+#include "tensorwire/file/name_check.h"
 #include "tensorwire/file/reports.h"
 
 namespace tensorwire::py {
@@ -55,10 +56,13 @@ nb::list Splits(const Paths& paths, uint64_t bytes, const nb::dict& given) {
   return splits;
 }
 
-Paths WithCopies(const Paths& paths, nb::handle copies) {
+// The result keeps `files` alive, and so does each read of it.
+Paths WithCopies(const Paths& paths, nb::handle copies, nb::handle files) {
+  const std::shared_ptr<Storage> storage = StorageFrom(files);
   std::vector<FilePart> parts;
   for (const std::string& copy : TextsFrom(copies))
-    parts.push_back({.path = paths.parts().at(parts.size()).path, .copy = copy});
+    parts.push_back(
+        {.path = paths.parts().at(parts.size()).path, .storage = storage, .copy = copy});
   return {std::move(parts), paths};
 }
 
@@ -137,6 +141,11 @@ void BindSource(nb::module_& module) {
       .def("with_copies", &WithCopies)
       .def("require_one_split", &Paths::RequireOneSplit)
       .def("declares", [](const Paths& paths) { return !DeclaredFor(paths, {}).empty(); })
+      .def("check_names",
+           [](const Paths& paths, const nb::dict& given) {
+             const FileOptions options = FileOptionsFrom(given);
+             WithoutGil([&] { CheckNamesAhead(paths, options); });
+           })
       .def("splits", &Splits)
       .def("schema", &Schema)
       .def("stats", &Statistics, nb::arg(), nb::arg().none(), nb::arg())
@@ -153,7 +162,10 @@ void BindSource(nb::module_& module) {
     return NearestName(name, names);
   });
   module.def("names_in_expression", [](const std::string& text, const nb::dict& options) {
-    return ExpressionOf(text, LimitsFrom(options)).names;
+    const NameTable names = ExpressionOf(text, LimitsFrom(options)).names;
+    nb::list all;
+    for (NameId name = 0; name < names.size(); ++name) all.append(names[name]);
+    return all;
   });
 }
 

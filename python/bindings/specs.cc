@@ -45,7 +45,8 @@ std::optional<Specs> SpecsAt(const nb::dict& options) {
   const auto lists = OptionAt<nb::list>(options, "sequence_spec");
   if (!features && !lists) return std::nullopt;
   Specs specs = {lists ? Message::kSequenceExample : Message::kExample};
-  for (const nb::handle one : features.value_or(nb::list())) specs.features.push_back(SpecFrom(one));
+  for (const nb::handle one : features.value_or(nb::list()))
+    specs.features.push_back(SpecFrom(one));
   for (const nb::handle one : lists.value_or(nb::list()))
     specs.feature_lists.push_back(SpecFrom(one));
   Require(CheckSpecs(specs));

@@ -8,6 +8,27 @@
 
 namespace tensorwire::py {
 
+namespace {
+
+// Copies a list of nothing but small integers, such as tokens, in one pass.
+bool CopySmallIntegers([[maybe_unused]] std::span<PyObject* const> values,
+                       [[maybe_unused]] ByteBuffer& out) {
+#if PY_VERSION_HEX >= 0x030C0000
+  auto* to = reinterpret_cast<int64_t*>(out.Reserve(values.size() * sizeof(int64_t)));
+  for (PyObject* value : values) {
+    const auto* const number = reinterpret_cast<PyLongObject*>(value);
+    if (!PyLong_CheckExact(value) || PyUnstable_Long_IsCompact(number) == 0) return false;
+    *to++ = PyUnstable_Long_CompactValue(number);
+  }
+  out.Resize(out.size() + values.size() * sizeof(int64_t));
+  return true;
+#else
+  return false;
+#endif
+}
+
+}  // namespace
+
 bool RecordTape::AddValues(NameId name, nb::handle value) {
   PyObject* const object = value.ptr();
   if (PyList_Check(object) || PyTuple_Check(object))
@@ -51,6 +72,10 @@ bool RecordTape::AddVector(NameId name, PyArrayObject* vector, size_t begin, siz
 
 // It calls nothing that could run Python's code, and so change the list.
 bool RecordTape::AddObjects(NameId name, std::span<PyObject* const> values) {
+  if (slots_[name].kind == Kind::kInt64 && CopySmallIntegers(values, parts_[kInt64s])) {
+    BeginValues(name, Kind::kInt64, values.size());
+    return true;
+  }
   size_t integers = 0;
   size_t floats = 0;
   size_t strings = 0;

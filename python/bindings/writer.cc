@@ -75,7 +75,8 @@ class Writer {
     writer_.CheckUsable();
     add();
     records_ += rows;
-    const uint64_t worth_a_flush = std::min<uint64_t>(256 << 10, options_.limits.max_record_bytes / 2);
+    const uint64_t worth_a_flush =
+        std::min<uint64_t>(256 << 10, options_.limits.max_record_bytes / 2);
     if (tape_.byte_size() >= worth_a_flush) Flush();
   }
 

@@ -2,15 +2,14 @@
 
 import difflib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from pyspark.sql.types import BinaryType, StructField, StructType
+import tensorwire as tw
+from tensorwire._source import Source
 
-from .command import Command
 from .paths import is_url, resolved
-
-RAW_SCHEMA = StructType([StructField("byteArray", BinaryType())])
 
 RECORD_TYPES = {"Example": "Example", "SequenceExample": "SequenceExample", "ByteArray": "bytes"}
 HADOOP = "org.apache.hadoop.io.compress."
@@ -19,12 +18,11 @@ CODECS = {
     **dict.fromkeys(["gzip", HADOOP + "GzipCodec"], "gzip"),
     **dict.fromkeys(["zlib", "deflate", HADOOP + "DefaultCodec", HADOOP + "DeflateCodec"], "zlib"),
 }
-LIMITS = {"maxRecordBytes": "--max-record-bytes", "maxFeatureNames": "--max-feature-names"}
-
-
+LIMITS = {"maxRecordBytes": "max_record_bytes", "maxFeatureNames": "max_feature_names"}
 KNOWN = (
-    "allow basePath codec command compression damageReport ifExists inferRecords maxFeatureNames "
-    "maxRecordBytes onDamage path paths recordType recursiveFileLookup splitBytes where"
+    "allow basePath codec compression damageReport ifExists inferRecords maxFeatureNames "
+    "maxRecordBytes onDamage path paths recordType recursiveFileLookup splitBytes storageOptions "
+    "where"
 ).split()
 FILE_FILTERS = ["pathGlobFilter", "modifiedBefore", "modifiedAfter"]
 
@@ -40,15 +38,23 @@ def check_names(options: Mapping[str, str]) -> None:
             raise ValueError(f"tensorwire: there is no option {name}; did you mean {known[meant]}?")
 
 
+def json_object(text: str) -> dict[str, Any]:
+    """The text is not shown, since it may hold credentials."""
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError):
+        raise ValueError("tensorwire: storageOptions must be a JSON object") from None
+
+
 @dataclass(frozen=True)
 class Options:
     paths: list[str]
-    command: Command
     payload: str
     compression: str
-    read_flags: list[str]
-    allow_flags: list[str]
-    limit_flags: list[str]
+    skips_damage: bool
+    allow: list[str]
+    limits: dict[str, Any]
+    storage_options: dict[str, Any]
     split_bytes: int
     infer_records: int
     damage_report: str | None
@@ -82,21 +88,18 @@ class Options:
         paths = [options["path"]] if "path" in options else json.loads(options.get("paths", "[]"))
         if not paths:
             raise ValueError("tensorwire: give a path to load or save")
-        limits = [f"{flag}={number(name)}" for name, flag in LIMITS.items() if number(name)]
-        skipping = choice("onDamage", {"fail": "", "skip": "--skip-damage"})
-        allowing = [f"--allow={options['allow']}"] if options.get("allow") else []
         report = options.get("damagereport")
         if report and is_url(report):
             raise ValueError("tensorwire: damageReport must be a folder, not a bucket or a URL")
         base = options.get("basepath")
         return Options(
             paths=[resolved(path) for path in paths],
-            command=Command(options.get("command")),
             payload=choice("recordType", RECORD_TYPES),
             compression=choice("codec" if "codec" in options else "compression", CODECS),
-            read_flags=[*limits, *allowing, *([skipping] if skipping else [])],
-            allow_flags=allowing,
-            limit_flags=limits,
+            skips_damage=bool(choice("onDamage", {"fail": "", "skip": "skip"})),
+            allow=[options["allow"]] if options.get("allow") else [],
+            limits={own: number(name) for name, own in LIMITS.items() if number(name)},
+            storage_options=json_object(options.get("storageoptions", "{}")),
             split_bytes=number("splitBytes", 2**29),
             infer_records=number("inferRecords"),
             damage_report=report and resolved(report),
@@ -106,7 +109,17 @@ class Options:
             where=options.get("where"),
         )
 
-    def splits(self, split_bytes: int) -> list[str]:
-        """Each is a line of JSON, which the command takes as an input."""
-        arguments = ["split", f"--split-bytes={split_bytes}", *self.allow_flags, "--", *self.paths]
-        return self.command.output(arguments).splitlines()
+    def source(
+        self,
+        names: Sequence[Any],
+        on_damage: Callable[[tw.TensorwireError], object] = lambda error: None,
+        **more: Any,
+    ) -> Source:
+        """Unless a task asks for it, damage that is skipped is not reported."""
+        return tw.open(
+            names,
+            format="tfrecord",
+            on_damage=on_damage if self.skips_damage else "raise",
+            storage_options=self.storage_options,
+            **{"allow": self.allow, **self.limits, **more},
+        )._source

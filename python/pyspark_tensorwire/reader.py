@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,14 +11,17 @@ from pyspark.sql.datasource import DataSourceReader, InputPartition
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
+from tensorwire import TensorwireError, _core
+
 from . import partitions
 from .options import Options
+from .schemas import as_ddl
 
 DENSE = 1
 
 
 def cast(column: pa.Array, target: pa.DataType) -> pa.Array:
-    """From the stored type. The command has checked that each value fits."""
+    """From the stored type. The core has checked that each value fits."""
     if not pa.types.is_struct(target):
         return column.cast(target)
     # The only struct that can be stored is an ML vector, which is read as a dense one.
@@ -32,6 +35,14 @@ def cast(column: pa.Array, target: pa.DataType) -> pa.Array:
     return pa.StructArray.from_arrays(parts, fields=list(target), mask=column.is_null())
 
 
+class ArrowStream:
+    def __init__(self, capsule: object) -> None:
+        self.capsule = capsule
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.capsule
+
+
 class Reader(DataSourceReader):  # type: ignore[misc,unused-ignore]
     def __init__(self, options: Options, schema: StructType) -> None:
         self.options = options
@@ -39,9 +50,10 @@ class Reader(DataSourceReader):  # type: ignore[misc,unused-ignore]
 
     def partitions(self) -> list[InputPartition]:
         """Each is a split, and the values that its folders give to columns of the schema."""
-        self.check_names()
-        splits = self.options.splits(self.options.split_bytes)
-        found = partitions.discover([json.loads(line)["file"] for line in splits], self.options)
+        # This checks the filter's names over all the data, since one partition may lack a feature.
+        source = self.options.source(self.options.paths, where=self.options.where)
+        splits = source.core().splits(self.options.split_bytes, source.settings)
+        found = partitions.discover([split["file"] for split in splits], self.options)
         result = []
         for split, values in zip(splits, found, strict=True):
             texts = {name.lower(): text for name, text in values.items()}
@@ -50,43 +62,38 @@ class Reader(DataSourceReader):  # type: ignore[misc,unused-ignore]
             if self.options.payload == "bytes" and stored not in ([], ["binary"]):
                 raise ValueError("tensorwire: ByteArray records take a schema of one binary column")
             constants = {f.name: partitions.typed(texts[f.name.lower()], f) for f in fields}
+            split["file"] = source.files.url_of(split["file"])
             result.append(InputPartition((split, constants)))
         return result
-
-    def check_names(self) -> None:
-        """Over all the data, since one partition may well lack a feature that others have."""
-        options = self.options
-        if options.where:
-            arguments = ["cat", "--limit=1", f"--where={options.where}", *options.read_flags]
-            options.command.output([*arguments, "--", *options.paths])
 
     def read(self, partition: InputPartition) -> Iterator[pa.RecordBatch]:
         options, (split, constants) = self.options, partition.value
         stored = StructType([field for field in self.schema if field.name not in constants])
         # With no feature to read, raw records still say how many rows there are.
         is_raw = options.payload == "bytes" or not stored.fields
-        flags = ["--from=tfrecord", "--to=arrow", "--threads=1", *options.read_flags]
-        flags += ["--allow=unknown-features"]  # They are null, as in Spark's own sources.
-        flags += ["--payload=bytes"] if is_raw else []
-        flags += [f"--where={options.where}"] if options.where else []
+        damage: list[str] = []
+
+        def note(error: TensorwireError) -> None:
+            damage.append(f"{error}\n")
+            print(f"tensorwire: skipped: {error}", file=sys.stderr)
+
+        allow = [*options.allow, "unknown-features"]  # They are null, as in Spark's own sources.
+        source = options.source([split], note, where=options.where, allow=allow)
+        layout = _core.Layout.of_fields("" if is_raw else as_ddl(stored))
+        stream = ArrowStream(source.core().arrow_stream(source.settings, layout))
         target = to_arrow_schema(self.schema)
-        arguments = ["convert", *flags, "--", split, "-"]
-        with options.command.run(arguments, None if is_raw else stored) as run:
-            for batch in pa.ipc.open_stream(run.stdout):
-                decoded = iter(batch.columns)
-                columns = [
-                    pa.repeat(pa.scalar(constants[field.name], field.type), batch.num_rows)
-                    if field.name in constants
-                    else cast(next(decoded), field.type)
-                    for field in target
-                ]
-                if batch.num_rows > 0:
-                    yield pa.RecordBatch.from_arrays(columns, schema=target)
-        damage = [line for line in run.warnings if re.search(r": record \d+ at offset ", line)]
+        for batch in pa.RecordBatchReader.from_stream(stream):
+            decoded = iter(batch.columns)
+            columns = [
+                pa.repeat(pa.scalar(constants[field.name], field.type), batch.num_rows)
+                if field.name in constants
+                else cast(next(decoded), field.type)
+                for field in target
+            ]
+            yield pa.RecordBatch.from_arrays(columns, schema=target)
         if damage and options.damage_report:
             # Named after the split, so that a second attempt repeats nothing.
-            name = hashlib.sha256(split.encode()).hexdigest()[:16]
+            name = hashlib.sha256(json.dumps(split).encode()).hexdigest()[:16]
             report = Path(options.damage_report, f"{name}.txt")
             report.parent.mkdir(parents=True, exist_ok=True)
-            lines = [line.removeprefix("warning: ") + "\n" for line in damage]
-            report.write_text("".join(lines), encoding="utf-8")
+            report.write_text("".join(damage), encoding="utf-8")

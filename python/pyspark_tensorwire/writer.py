@@ -14,8 +14,11 @@ from pyspark import TaskContext
 from pyspark.sql.datasource import DataSourceArrowWriter, WriterCommitMessage
 from pyspark.sql.types import StructType
 
+import tensorwire as tw
+
 from .options import Options
 from .paths import check_overwrite, is_url
+from .schemas import as_ddl
 
 # Hadoop picks a codec by the ending.
 ENDINGS = {"none": "", "gzip": ".gz", "zlib": ".deflate"}
@@ -63,15 +66,10 @@ class Writer(DataSourceArrowWriter):  # type: ignore[misc,unused-ignore]
         if first is None:  # So that a data set with no rows can still be read.
             staged.touch()
             return Written(staged.name, name)
-        flags = [f"--payload={options.payload}", f"--compress={options.compression}"]
-        arguments = ["convert", "--from=arrow", *flags, *options.limit_flags, "-", str(staged)]
-        schema = None if options.payload == "bytes" else self.schema
-        with (
-            options.command.run(arguments, schema) as run,
-            pa.ipc.new_stream(run.stdin, first.schema) as stream,
-        ):
-            for batch in itertools.chain([first], iterator):
-                stream.write_batch(batch)
+        ddl = "" if options.payload == "bytes" else as_ddl(self.schema)
+        rows = pa.RecordBatchReader.from_batches(first.schema, itertools.chain([first], iterator))
+        with tw.Writer(staged, compression=options.compression, **options.limits) as writer:
+            writer._core.write_fields(lambda: rows, ddl, options.payload == "SequenceExample")
         return Written(staged.name, name + ENDINGS[options.compression])
 
     def commit(self, messages: Sequence[WriterCommitMessage | None]) -> None:

@@ -89,11 +89,15 @@ def open(
         settings["where"] = where
     if features is not None:
         # A sparse tensor's name stands for its parts.
-        parts = [(sparse or {}).get(name, [name]) for name in options.check_names(features, "features")]
+        parts = [
+            (sparse or {}).get(name, [name]) for name in options.check_names(features, "features")
+        ]
         settings["features"] = list(dict.fromkeys(itertools.chain(*parts)))
     if spec is not None or sequence_spec is not None:
         if features is not None or raw or sparse or tensors:
-            raise invalid("a spec decides the features, so give no features, raw, sparse or tensors")
+            raise invalid(
+                "a spec decides the features, so give no features, raw, sparse or tensors"
+            )
         _core.check_specs(settings)
 
     is_one = isinstance(source, str | bytes | Mapping) or hasattr(source, "read")
@@ -105,6 +109,10 @@ def open(
     own.core()
     if table and not own.copies:
         raise invalid(f"{next(iter(table))} is for tables, and the input is read as TFRecord")
+    if where is not None and not own.pipes():
+        # Now and over all the data, since a pass may end early, or see only a worker's share.
+        own.core().check_names(settings)
+        settings["allow"].append("unknown-features")
     return Dataset(own)
 
 
@@ -146,27 +154,22 @@ class Dataset:
     def __getitem__(self, key: slice | Sequence[int]) -> list[Record]: ...
     def __getitem__(self, key: Any) -> Record | list[Record]:
         """The record of a number, or a list of those of a slice or of several numbers."""
+        if type(key) is int and abs(key) < 2**63:
+            return self._source.cursor().record(key)
         if isinstance(key, slice):
             return self._source.cursor().decoded(list(range(len(self))[key]))
         if isinstance(key, list | tuple | range) or getattr(key, "ndim", 0) > 0:
             return self.__getitems__(key)
-        return self._source.cursor().decoded([self._number(key)])[0]
+        return self._source.cursor().record(as_integer(key))
 
     def __getitems__(self, keys: Iterable[int]) -> list[Record]:
         """For PyTorch's DataLoader. They are read in the order of the files, which is faster."""
-        numbers = [self._number(key) for key in keys]
+        cursor = self._source.cursor()
+        numbers = [cursor.number(as_integer(key)) for key in keys]
         order = sorted(range(len(numbers)), key=numbers.__getitem__)
-        records = self._source.cursor().decoded([numbers[i] for i in order])
+        records = cursor.decoded([numbers[i] for i in order])
         by_position = dict(zip(order, records, strict=True))
         return [by_position[i] for i in range(len(numbers))]
-
-    def _number(self, key: Any) -> int:
-        if isinstance(key, str | bool | np.bool_):
-            raise TypeError(f"a record's number must be an integer, not {key!r}")
-        number, size = operator.index(key), self._source.index().size
-        if not -size <= number < size:
-            raise IndexError(f"there is no record {number} among {size}")
-        return number % size
 
     def __iter__(self) -> Iterator[Record]:
         core = self._source.core()
@@ -175,7 +178,7 @@ class Dataset:
 
     def record(self, number: int) -> bytes:
         """The bytes of one record, whatever it holds."""
-        return self._source.cursor().payload(self._number(number))
+        return self._source.cursor().payload(as_integer(number))
 
     def records(
         self,
@@ -342,6 +345,14 @@ class Dataset:
 
     def _repr_html_(self) -> str:
         return _display.as_html(self._source)
+
+
+def as_integer(key: Any) -> int:
+    if isinstance(key, str | bool | np.bool_):
+        raise TypeError(f"a record's number must be an integer, not {key!r}")
+    if abs(number := operator.index(key)) >= 2**63:
+        raise IndexError(f"there is no record {number}")
+    return number
 
 
 def each_of(reader: _core.Records) -> Iterator[Any]:

@@ -24,7 +24,7 @@ def range_text(sizes: dict[str, int] | None) -> str:
 
 def feature_row(feature: dict[str, Any], records: int) -> tuple[str, str, str]:
     kind, length = feature["kind"] or "no kind", f"length {range_text(feature['length'])}"
-    if declared := feature.get("declared"):
+    if declared := feature.get("tfds"):
         kind, length = declared["dtype"], f"shape {declared['shape']}"
     if "steps" in feature:
         length = f"{range_text(feature['steps'])} steps of {length}"

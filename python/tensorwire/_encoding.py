@@ -46,7 +46,9 @@ def storable(name: str, value: object) -> Array:
     if array.dtype.name in ("float16", "bfloat16"):
         return array.astype(np.float32)
     if array.dtype not in (np.float32, np.float64, object):
-        raise misfit(name, f"is {array.dtype}, which a feature cannot hold; convert or serialize it")
+        raise misfit(
+            name, f"is {array.dtype}, which a feature cannot hold; convert or serialize it"
+        )
     return array
 
 

@@ -144,6 +144,13 @@ class Files:
         mounts = [mount for mount in self.mounts if mount.holds(name)]
         return self.objects.get(name) or (Remote(mounts[0], name) if mounts else None)
 
+    def url_of(self, name: str) -> str:
+        """What another process can open it by."""
+        place = self.at(name)
+        if not isinstance(place, Remote):
+            return name
+        return place.mount.before + name.removeprefix(place.mount.name) + place.mount.after
+
     def glob(self, pattern: str) -> list[str]:
         matches: set[str] = set()
         for one in without_braces(pattern):

@@ -87,7 +87,9 @@ def refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:
     for name in given:
         if name not in known:
             meant = _core.nearest_name(name, list(known))
-            raise invalid(f"there is no option {name}" + (f"; did you mean {meant}?" if meant else ""))
+            raise invalid(
+                f"there is no option {name}" + (f"; did you mean {meant}?" if meant else "")
+            )
 
 
 def limit_settings(given: Mapping[str, Any]) -> Settings:

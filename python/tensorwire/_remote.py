@@ -110,7 +110,8 @@ class Remote:
                 return None
         # In a bucket, an empty object may stand for the folder of its name.
         is_marker = info.get("size") == 0 and not self.mount.is_http and self.names()
-        return self.note(self.name, {"type": "directory"} if is_marker else info)
+        is_folder = is_marker or self.name.endswith("/") and not self.mount.is_http
+        return self.note(self.name, {"type": "directory"} if is_folder else info)
 
     def names(self) -> list[str]:
         with self.failing():

@@ -95,15 +95,16 @@ class Source:
     def forget(self) -> None:
         self.files = Files(self.base, self.storage_options)
         self.found: _core.Source | None = None
+        self.scratch_files = Files(self.base, None)
         self.known_index: _core.Index | None = None
         self.folder: tuple[str, int] | None = None
         self.cursors = threading.local()
 
     def scratch(self) -> str:
-        """A folder that goes with this object."""
+        """A folder that lasts as long as this object, or any read of the copies."""
         if self.folder is None or self.folder[1] != os.getpid():
             self.folder = tempfile.mkdtemp(prefix="tensorwire-"), os.getpid()
-            weakref.finalize(self, remove_folder, *self.folder)
+            weakref.finalize(self.scratch_files, remove_folder, *self.folder)
         return self.folder[0]
 
     def find(self) -> _core.Source:
@@ -141,7 +142,7 @@ class Source:
                 tested = _core.names_in_expression(settings["where"], settings)
                 settings["features"] = [*settings["features"], *tested]
             self.copies = import_tables(self.found, self.files, settings, self.scratch())
-        return self.found.with_copies(self.copies)
+        return self.found.with_copies(self.copies, self.scratch_files)
 
     def index(self) -> _core.Index:
         if self.known_index is None:
@@ -160,13 +161,12 @@ class Source:
 
     def cursor(self) -> _core.Cursor:
         """Each thread has its own, and so has each process."""
-        owned: tuple[int, _core.Cursor] | None = getattr(self.cursors, "owned", None)
-        if owned is None or owned[0] != os.getpid():
+        cursor: _core.Cursor | None = getattr(self.cursors, "own", None)
+        if cursor is None or not cursor.is_of_this_process():
             core = self.core()
             core.require_one_split()
-            owned = os.getpid(), _core.Cursor(core, self.settings, self.index())
-            self.cursors.owned = owned
-        return owned[1]
+            cursor = self.cursors.own = _core.Cursor(core, self.settings, self.index())
+        return cursor
 
     def __getstate__(self) -> dict[str, Any]:
         if self.known_index is not None and self.saved_index is None:

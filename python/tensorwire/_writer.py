@@ -65,7 +65,9 @@ class Writer:
         self._lock = threading.Lock()
         self._is_closed = False
         settings = options.limit_settings(limits) | {
-            "shards": shards if shards is None else options.check_count(shards, "shards", 1, 99_999),
+            "shards": shards
+            if shards is None
+            else options.check_count(shards, "shards", 1, 99_999),
             "compression": options.compression_number(compression),
             "kinds": options.kind_names(kinds),
             "fill_null": bool(fill_null),
@@ -127,7 +129,9 @@ class Writer:
 
     def _write_dataset(self, data: Dataset) -> None:
         data._source.core().require_one_split()
-        is_whole = not any(data._settings.get(name) for name in ("features", "spec", "sequence_spec"))
+        is_whole = not any(
+            data._settings.get(name) for name in ("features", "spec", "sequence_spec")
+        )
         try:
             for record in data.records() if is_whole else data:
                 self.write(record)

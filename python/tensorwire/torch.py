@@ -158,7 +158,10 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
 
     def _batches(self, epoch: int, share: int, counts: list[int]) -> Iterator[Batch]:
         (rank, ranks), workers = self._rank(), len(counts)
-        feeding = self._feeding | {"shard_index": rank + ranks * share, "shard_count": ranks * workers}
+        feeding = self._feeding | {
+            "shard_index": rank + ranks * share,
+            "shard_count": ranks * workers,
+        }
         if "seed" in feeding:
             feeding["seed"] = (feeding["seed"] + epoch) % 2**64
         sizes = self._sizes(share, workers)

@@ -21,7 +21,7 @@ target_link_libraries(core_tests PRIVATE tensorwire tensorwire_proto tensorwire_
 include(GoogleTest)
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
 
-if(NOT TENSORWIRE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+if(NOT TENSORWIRE_SANITIZE AND NOT TENSORWIRE_PYTHON AND NOT CMAKE_CROSSCOMPILING)
   set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
   add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
   add_test(NAME Package.IsFoundAndLinkedByAnotherProject

@@ -13,10 +13,4 @@ testVectors("example_decode", {
           context: mapValues(context, toFeature),
           featureLists: mapValues(feature_lists, (steps) => steps.map(toFeature)),
         },
-  departures: {
-    // Python's protobuf drops the entry. TensorFlow's own C++ protobuf keeps it, as we do.
-    "wire/unknown_in_entry": {
-      output: { features: { a: { dtype: "int64", shape: [1], values: ["1"] } } },
-    },
-  },
 });

@@ -137,7 +137,7 @@ function headers() {
 
 function entryPoints() {
   const { exports, bin } = JSON.parse(read("package.json"));
-  const source = read("integrations/spark/pyspark_tensorwire/options.py");
+  const source = read("python/pyspark_tensorwire/options.py");
   const options = [...source.matchAll(/(?:choice|number|options\.get)\("(\w+)"|"(max\w+)"/g)];
   return [
     ...Object.keys({ ...exports, ...bin }).map((name) => `package: ${name}`),

@@ -7,12 +7,12 @@ import { test } from "node:test";
 import { TensorwireError } from "tensorwire";
 import { ROOT } from "./support.js";
 
-const FOLDER = process.env.TENSORWIRE_VECTORS ?? join(ROOT, "tests/fixtures/vectors");
+const RECORDED = join(ROOT, "tests/fixtures/vectors");
 
 export const fromBase64 = (text) => new Uint8Array(Buffer.from(text, "base64"));
 
-export function readVectors(name) {
-  return readFileSync(join(FOLDER, `${name}.jsonl`), "utf8")
+export function readVectors(name, folder = process.env.TENSORWIRE_VECTORS ?? RECORDED) {
+  return readFileSync(join(folder, `${name}.jsonl`), "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
@@ -71,10 +71,12 @@ export function toSparse({ indices, values, dense_shape }) {
 /**
  * One test for each vector of a file. `run` takes its input, and `expect` turns its output into what
  * `run` must return. An error's reason must begin with `message(TensorFlow's)`, or match it if that
- * is a pattern. `departures` replaces the answers, {output} or {error}, of the cases that it names.
+ * is a pattern. The answers in departures.jsonl go before TensorFlow's, and so do `departures`.
  */
 export function testVectors(file, { run, expect, message = (error) => error, departures = {} }) {
   const vectors = readVectors(file);
+  for (const one of readVectors("departures", RECORDED))
+    if (one.file === file) departures[one.name] = one;
   for (const name of Object.keys(departures))
     assert.ok(
       vectors.some((vector) => vector.name === name),

@@ -47,6 +47,6 @@ def test_a_missing_or_short_shard_stops_the_read_unless_it_is_allowed(spark, wri
     (tmp_path / "short/dataset_info.json").write_text(json.dumps(info))
     for name in ["gap", "short"]:
         reader = spark.read.format("tensorwire").schema("small LONG")
-        with pytest.raises(Exception, match="allow missing-shards"):
+        with pytest.raises(Exception, match="allow.+missing.shards"):
             reader.load(str(tmp_path / name)).count()
         assert reader.option("allow", "missing-shards").load(str(tmp_path / name)).count() == whole

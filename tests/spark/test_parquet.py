@@ -1,10 +1,12 @@
 """Parquet that Spark writes, with each of its codecs, against Spark's own reading of it."""
 
 import json
-import os
 import subprocess
+from pathlib import Path
 
 import pytest
+
+import tensorwire as tw
 
 COLUMNS = {
     "id": "id * 1000000007",
@@ -33,6 +35,14 @@ def test_each_codec_gives_the_values_that_spark_reads(spark, tmp_path, codec):
         }
         for row in rows.orderBy("id").collect()
     ]
-    command = [os.environ["TENSORWIRE_COMMAND"], "cat", path]
+    command = [Path(__file__).parents[2] / "dist/cli/main.cjs", "cat", path]
     lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
     assert sorted(map(json.loads, lines), key=lambda record: record["id"]) == expected
+    records = [
+        {
+            name: [v.decode() for v in values] if name == "word" else values.tolist()
+            for name, values in record.items()
+        }
+        for record in tw.open(path)
+    ]
+    assert sorted(records, key=lambda record: record["id"]) == expected

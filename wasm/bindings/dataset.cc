@@ -5,6 +5,7 @@
 #include "boundary.h"
 #include "tensorwire/base/nearest.h"
 #include "tensorwire/dataset/file_names.h"
+#include "tensorwire/dataset/formats.h"
 #include "tensorwire/dataset/shards.h"
 #include "tensorwire/dataset/tfds_features.h"
 
@@ -78,16 +79,35 @@ val Features(const val& json) {
 
 val ClassNames(const val& text) { return Texts(ClassNamesIn(AsText(BufferFrom(text).bytes()))); }
 
+FoundFile FileFrom(const val& one) {
+  return {TextAt(one, "name"), EnumAt<uint32_t>(one, "search"), EnumAt<uint64_t>(one, "size"),
+          TextAt(one, "identity"), FlagAt(one, "isHidden")};
+}
+
+int FormatOf(const std::string& name) { return static_cast<int>(FormatOfName(name)); }
+val NameOfFormat(int format) { return Text(FormatName(static_cast<Format>(format))); }
+val Formats(const val& files) {
+  return List(FormatsOf(VectorFrom(files, FileFrom)), Number<Format>);
+}
+bool MayBeBeside(const val& file) { return MayBeCompanion(FileFrom(file)); }
+bool IsBesideTables(const std::string& name, int format, bool is_given) {
+  return LiesBesideTables(name, static_cast<Format>(format), is_given);
+}
+val CheckLog(const std::string& folder, const std::string& root, const val& is_folder) {
+  return ToJs(CheckHasNoLog(
+      folder, root, [&](const std::string& path) { return is_folder(Text(path)).isTrue(); }));
+}
+val PartitionValues(const std::string& path) {
+  return List(PartitionValuesIn(path), [](const auto& pair) {
+    return Texts(std::vector{pair.first, pair.second});
+  });
+}
+
 FoundFiles FoundFrom(const val& found) {
   const auto search = [](const val& one) {
     return Search{TextAt(one, "name"), OptionalTextAt(one, "split")};
   };
-  const auto file = [](const val& one) {
-    return FoundFile{TextAt(one, "name"), EnumAt<uint32_t>(one, "search"),
-                     EnumAt<uint64_t>(one, "size"), TextAt(one, "identity"),
-                     FlagAt(one, "isHidden")};
-  };
-  return {VectorFrom(found["searches"], search), VectorFrom(found["files"], file),
+  return {VectorFrom(found["searches"], search), VectorFrom(found["files"], FileFrom),
           [found](uint32_t beside, const std::string& name) {
             return found.call<bool>("lacks", beside, Text(name));
           }};
@@ -148,6 +168,13 @@ EMSCRIPTEN_BINDINGS(dataset) {
   emscripten::function("compressionOfName", &CompressionOf);
   emscripten::function("isHidden", &Hidden);
   emscripten::function("isCompanionName", &Companion);
+  emscripten::function("formatOfName", &FormatOf);
+  emscripten::function("formatName", &NameOfFormat);
+  emscripten::function("formatsOf", &Formats);
+  emscripten::function("mayBeCompanion", &MayBeBeside);
+  emscripten::function("liesBesideTables", &IsBesideTables);
+  emscripten::function("checkHasNoLog", &CheckLog);
+  emscripten::function("partitionValuesIn", &PartitionValues);
   emscripten::function("baseName", &Base);
   emscripten::function("shardName", &NameOfShard);
   emscripten::function("parseShard", &ShardOf);

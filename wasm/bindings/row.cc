@@ -3,12 +3,13 @@
 #include "sink.h"
 #include "tensorwire/row/row_checker.h"
 #include "tensorwire/row/row_encoder.h"
+#include "tensorwire/table/inferred_columns.h"
 
 namespace tensorwire::js {
 namespace {
 
-val ParseSchema(const std::string& ddl) {
-  return ToJs(ParseRowSchema(ddl), [](const RowSchema& schema) {
+val FieldsToJs(Result<RowSchema> fields) {
+  return ToJs(std::move(fields), [](const RowSchema& schema) {
     return List(schema, [](const RowField& field) {
       return Object({{"name", Text(field.name)},
                      {"type", Number(field.type)},
@@ -17,6 +18,16 @@ val ParseSchema(const std::string& ddl) {
                      {"nullable", val(field.nullable)}});
     });
   });
+}
+
+val ParseSchema(const std::string& ddl) { return FieldsToJs(ParseRowSchema(ddl)); }
+
+// These two take the JSON of a report of `schema`.
+val InferColumns(const std::string& report) {
+  return FieldsToJs(InferredColumns(*JsonValue::Parse(report)));
+}
+val CheckSize(const std::string& report, const val& limits) {
+  return ToJs(CheckTableSize(*JsonValue::Parse(report), LimitsFrom(limits)));
 }
 
 // These two take a schema that ParseSchema has accepted.
@@ -41,6 +52,8 @@ RowSchema SchemaAt(const val& options) {
 
 EMSCRIPTEN_BINDINGS(row) {
   emscripten::function("parseRowSchema", &ParseSchema);
+  emscripten::function("inferredColumns", &InferColumns);
+  emscripten::function("checkTableSize", &CheckSize);
   emscripten::function("encodeRows", &Encode);
   emscripten::function("rowSink", &RowSink);
 }

@@ -20,7 +20,7 @@ export { countWhere } from "./base/search.js";
 export { decodeText, fromBase64, toBase64, tryDecodeText } from "./base/text.js";
 export { type CoreArray, isValid, makeArray, stringsOf } from "./engine/array.js";
 export { FrameDecoder } from "./engine/frame-decoder.js";
-export { call, callOn, currentCore, toError } from "./engine/runtime.js";
+export { call, callAbout, callOn, currentCore, toError } from "./engine/runtime.js";
 export * from "./engine/table-bindings.js";
 export {
   COMPRESSIONS,
@@ -76,7 +76,7 @@ export { csvLine, readCsvLines } from "./read/csv-lines.js";
 export { isEventLogName, openEventLogs, scalarBatches } from "./read/event-logs.js";
 export { readFrames } from "./read/frames.js";
 export { IndexedFiles, seekableInputs } from "./read/random-access.js";
-export { rowSchemaOf } from "./read/rows.js";
+export { reportForColumns, rowSchemaOf } from "./read/rows.js";
 export { readTables } from "./read/tables.js";
 export { parseSchema } from "./values/row/schema.js";
 export { type Chunk, KEY_WORDS, select, tagAt, tagged, take, toChunk } from "./io/sort/chunk.js";

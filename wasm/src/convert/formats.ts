@@ -1,6 +1,6 @@
 // What the name of an input or an output says, beyond its format.
 
-import { endingOf, invalid, MATRIX_FORMATS, type TableFormat } from "#internal";
+import { endingOf, formatName, invalid, MATRIX_FORMATS, type TableFormat } from "#internal";
 import type { Format } from "./types.js";
 
 export const FORMATS: readonly Format[] = [
@@ -14,17 +14,6 @@ export const FORMATS: readonly Format[] = [
   "coco",
   "events",
 ];
-
-export const FORMAT_NAMES: Record<TableFormat, string> = {
-  jsonl: "JSON",
-  csv: "CSV",
-  arrow: "Arrow",
-  parquet: "Parquet",
-  npz: ".npz",
-  npy: ".npy",
-  mtx: "Matrix Market",
-  libsvm: "libsvm",
-};
 
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);
 
@@ -48,7 +37,7 @@ export function checkOutputName(name: string, format: Format): void {
     throw invalid("zstd is only read; write .gz, or compress the file afterwards", { file: name });
   if (isGzipName(name) && ["parquet", "arrow", "npz", "npy"].includes(format))
     throw invalid(
-      `no reader opens ${FORMAT_NAMES[format as TableFormat]} inside gzip; leave out the .gz`,
+      `no reader opens ${formatName(format as TableFormat)} inside gzip; leave out the .gz`,
       { file: name },
     );
 }

@@ -6,8 +6,9 @@ import {
   folderAndFile,
   formatOf,
   formatsOf,
-  isCompanionName,
-  isMetadata,
+  callAbout,
+  formatName,
+  liesBesideTables,
   mayBeCompanion,
   type TableFormat,
   type Input,
@@ -20,12 +21,8 @@ import {
 } from "#internal";
 import { inferSchema, type Source, TensorwireError } from "tensorwire";
 import { mediaTypeOf } from "./folder-layout.js";
-import { FORMAT_NAMES } from "./formats.js";
 import type { Job } from "./job.js";
 import type { ConvertOptions, Format } from "./types.js";
-
-/** Folders in which a log, and not the listing, says which files are part of the table. */
-const LOGS = { _delta_log: "a Delta Lake", ".hoodie": "an Apache Hudi" };
 
 function commonFormat(inputs: readonly Input[]): Format {
   const formats = formatsOf(inputs);
@@ -62,19 +59,11 @@ async function areEventLogs(
 function refuseLoggedTables(inputs: readonly Input[]): void {
   const seen = new Set<string>();
   for (const { listed, name } of inputs) {
-    for (let [folder] = folderAndFile(name ?? ""); listed && !seen.has(folder);) {
-      seen.add(folder);
-      for (const [log, kind] of Object.entries(LOGS))
-        if (listed.hasFolder?.(folder + log))
-          throw new TensorwireError(
-            "MISMATCH",
-            `it is ${kind} table, whose log is not read, and its files may hold rows that were deleted or replaced; export the table to plain Parquet first`,
-            { file: folder || "." },
-          );
-      // A partition may have been named, so the log may be above that too.
-      if (folder.length > listed.root.length + 1 || /=[^/\\]*.$/.test(folder))
-        [folder] = folderAndFile(folder.slice(0, -1));
-    }
+    const [folder] = folderAndFile(name ?? "");
+    if (!listed?.hasFolder || seen.has(folder)) continue;
+    seen.add(folder);
+    const { root, hasFolder } = listed;
+    callAbout(listed.name, (core) => core.checkHasNoLog(folder, root, hasFolder));
   }
 }
 
@@ -86,14 +75,9 @@ export function siftTables(
   job: Job,
 ): Promise<readonly Input[]> {
   refuseLoggedTables(found);
-  // With --from, text may be in a file of any ending that text has.
-  const mayHoldText = ["csv", "jsonl", "mtx", "libsvm"].includes(options.from!);
-  const isOther = (input: Input, name = input.name ?? ""): boolean =>
-    isMetadata(input) ||
-    (isCompanionName(name) &&
-      formatOf(name) !== from &&
-      !(mayHoldText && /\.(txt|csv|json)$/i.test(name)));
-  return sift(found, options, job.warn, FORMAT_NAMES[from], isOther);
+  const isOther = ({ name = "" }: Input): boolean =>
+    liesBesideTables(name, from, options.from !== undefined);
+  return sift(found, options, job.warn, formatName(from), isOther);
 }
 
 export async function openInputs(

@@ -156,10 +156,13 @@ export interface TableSettings extends BatchSize {
   tensors?: TensorColumns | undefined;
 }
 
+type Fields = { name: string; type: number; depth: number; kind: Kind; nullable: boolean }[];
+
 export interface RowBindings {
-  parseRowSchema(
-    ddl: string,
-  ): Result<{ name: string; type: number; depth: number; kind: Kind; nullable: boolean }[]>;
+  parseRowSchema(ddl: string): Result<Fields>;
+  /** These two take the JSON of a report of `schema`. */
+  inferredColumns(report: string): Result<Fields>;
+  checkTableSize(report: string, limits: CoreLimits): Result<undefined>;
   encodeRows(rows: object, ddl: string, message: number, limits: CoreLimits): Result<CoreArray>;
   rowSink(ddl: string, options: PipelineOptions & BatchSize): Sink<Packed>;
 }

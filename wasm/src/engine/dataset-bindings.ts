@@ -77,6 +77,17 @@ export interface DatasetBindings {
   compressionOfName(name: string): number;
   isHidden(name: string, onlyDotFiles: boolean): boolean;
   isCompanionName(name: string): boolean;
+  formatOfName(name: string): number;
+  formatName(format: number): string;
+  formatsOf(files: FoundFiles["files"]): number[];
+  mayBeCompanion(file: FoundFiles["files"][number]): boolean;
+  liesBesideTables(name: string, format: number, isFormatGiven: boolean): boolean;
+  checkHasNoLog(
+    folder: string,
+    root: string,
+    isFolder: (path: string) => boolean,
+  ): Result<undefined>;
+  partitionValuesIn(path: string): [key: string, value: string][];
   baseName(name: string): string;
   shardName(stem: string, index: number, count: number): string;
   parseShard(name: string, isSet: boolean): { stem: string; extension: string } | undefined;

@@ -1,7 +1,7 @@
-// What the names of files say of their format.
+// What the names of files say of their format (core/dataset/formats.h).
 
 import type { Input } from "../base/types/io.js";
-import { folderAndFile, isCompanionName } from "./file-names.js";
+import { call } from "../engine/runtime.js";
 
 /** In the order of the core's MatrixFormat. */
 export const MATRIX_FORMATS = ["npz", "npy", "mtx", "libsvm"] as const;
@@ -18,34 +18,29 @@ export type TableFormat = (typeof TABLE_FORMATS)[number];
 export const endingOf = (name: string): string =>
   /\.(\w+?)(\.gz|\.zstd?)?$/.exec(name.toLowerCase())?.[1] ?? "";
 
-export function formatOf(name: string): TableFormat | "tfrecord" {
-  const ending = endingOf(name);
-  if (isMatrixFormat(ending)) return ending;
-  if (ending === "svm" || ending === "svmlight") return "libsvm";
-  if (["jsonl", "ndjson", "json"].includes(ending)) return "jsonl";
-  if (["arrow", "arrows", "ipc", "feather"].includes(ending)) return "arrow";
-  return ["csv", "tsv"].includes(ending) ? "csv" : ending === "parquet" ? "parquet" : "tfrecord";
-}
+/** In the order of the core's Format. */
+const FORMATS = ["tfrecord", ...TABLE_FORMATS] as const;
 
-/** What TFDS, Hugging Face and others write beside a data set's files: metadata, and cached results. */
-const METADATA =
-  /^(dataset_infos?|dataset_dict|features|state|datapackage|croissant|dataset-metadata)\.json$|^cache-[\da-f]{16}(_\d+_of_\d+)?\.arrow$/i;
+export const formatOf = (name: string): TableFormat | "tfrecord" =>
+  FORMATS[call((core) => core.formatOfName(name))]!;
 
-export const isMetadata = ({ listed, name = "" }: Input): boolean =>
-  listed !== undefined && METADATA.test(folderAndFile(name)[1]);
+/** As messages give it. */
+export const formatName = (format: TableFormat): string =>
+  call((core) => core.formatName(FORMATS.indexOf(format)));
 
-/** Of hidden files, TFDS's metadata can list only its shards. */
-export const mayBeCompanion = ({ listed, name = "" }: Input): boolean =>
-  listed !== undefined &&
-  (isCompanionName(name) || (listed.hidden?.has(name) === true && !name.includes(".tfrecord")));
+const asFound = ({ listed, name = "", size }: Input) => ({
+  name,
+  search: listed && 0,
+  size,
+  identity: "",
+  isHidden: listed?.hidden?.has(name) ?? false,
+});
 
-/** What may be a companion counts only if there is nothing else, and a README not even then. */
-export function formatsOf(inputs: readonly Input[]): (TableFormat | "tfrecord")[] {
-  const of = (some: readonly Input[]) => [...new Set(some.map(({ name }) => formatOf(name ?? "")))];
-  return (
-    [
-      of(inputs.filter((input) => !mayBeCompanion(input) && !isMetadata(input))),
-      of(inputs.filter((input) => !isMetadata(input))).filter((format) => format !== "tfrecord"),
-    ].find((found) => found.length > 0) ?? ["tfrecord"]
-  );
-}
+export const mayBeCompanion = (input: Input): boolean =>
+  call((core) => core.mayBeCompanion(asFound(input)));
+
+export const formatsOf = (inputs: readonly Input[]): (TableFormat | "tfrecord")[] =>
+  call((core) => core.formatsOf(inputs.map(asFound))).map((format) => FORMATS[format]!);
+
+export const liesBesideTables = (name: string, format: TableFormat, isGiven: boolean): boolean =>
+  call((core) => core.liesBesideTables(name, FORMATS.indexOf(format), isGiven));

@@ -1,15 +1,15 @@
 // Typed rows from a source, and the schema that reads them.
 
-import { TensorwireError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Packed } from "../engine/packed.js";
+import { callAbout } from "../engine/runtime.js";
 import type { FeedOptions } from "./pipeline/feeding.js";
 import { flatten, repeatable } from "./pipeline/iterate.js";
 import type { ExampleOptions, ReadOptions } from "./pipeline/options.js";
 import type { Job } from "./pipeline/pump.js";
 import { readWith, withFeeding } from "./pipeline/reading.js";
 import { type Row, toRows } from "../values/row/decode.js";
-import { parseSchema } from "../values/row/schema.js";
+import { parseSchema, ROW_TYPES } from "../values/row/schema.js";
 import type { RowSchema, SparkType, StructType } from "../base/types/row.js";
 import type { ThreadOptions } from "./threads/spread.js";
 import type { Source } from "../base/types/source.js";
@@ -35,37 +35,6 @@ export function readRows(
   });
 }
 
-function inferField(
-  { name, kind, kinds, text, length }: FeatureSchema,
-  isList: boolean,
-): StructType["fields"][number] {
-  if (kinds.length > 1) {
-    const { file, record } = kinds[1]!;
-    const reason = `feature ${JSON.stringify(name)} is ${kinds.map((use) => use.kind).join(" and ")}, and a field has one type`;
-    throw new TensorwireError("MISMATCH", reason, { file, record, feature: name });
-  }
-  const array = (elementType: SparkType): SparkType => ({
-    type: "array",
-    elementType,
-    containsNull: false,
-  });
-  const scalar =
-    kind === "int64"
-      ? "long"
-      : kind === "float"
-        ? "float"
-        : text || kind === null
-          ? "string"
-          : "binary";
-  const single = length === null || (length.min === 1 && length.max === 1);
-  return {
-    name,
-    type: isList ? array(array(scalar)) : single ? scalar : array(scalar),
-    nullable: true,
-    metadata: {},
-  };
-}
-
 /** A schema that reads every record: a scalar where each has one value, a string where each is text. */
 export async function inferRowSchema(
   source: Source,
@@ -74,21 +43,32 @@ export async function inferRowSchema(
   return rowSchemaOf(await inferSchema(source, options));
 }
 
+/** What the core's rules for the columns of a table need of a report. */
+export function reportForColumns(schema: Schema): string {
+  const brief = ({ name, kind, kinds, present, length, text }: FeatureSchema) => ({
+    ...{ name, kind, present, length, text },
+    kinds: kinds.length > 1 ? kinds : [],
+  });
+  const [features, featureLists] = [schema.features.map(brief), schema.featureLists.map(brief)];
+  return JSON.stringify({ ...schema, features, featureLists, tensors: [] });
+}
+
 export function rowSchemaOf(schema: Schema): StructType {
-  const { payload, message, features, featureLists, files } = schema;
-  if (payload && !payload.endsWith("Example") && message !== "ExampleListWithContext") {
-    const reason = message
-      ? `the records are ${message} messages, not Examples; --message ${message} reads them`
-      : `the records are ${payload}, not Examples`;
-    throw new TensorwireError("MISMATCH", reason, {
-      file: files.length === 1 ? files[0]!.file : undefined,
-    });
-  }
+  const { features, featureLists, files } = schema;
+  const twice = [...features, ...featureLists].find(({ kinds }) => kinds.length > 1);
+  const file = twice?.kinds[1]!.file ?? (files.length === 1 ? files[0]!.file : undefined);
+  const fields = callAbout(file, (core) => core.inferredColumns(reportForColumns(schema)));
+  const typeOf = (scalar: string, depth: number): SparkType =>
+    depth === 0
+      ? scalar
+      : { type: "array", elementType: typeOf(scalar, depth - 1), containsNull: false };
   return {
     type: "struct",
-    fields: [
-      ...features.map((one) => inferField(one, false)),
-      ...featureLists.map((one) => inferField(one, true)),
-    ],
+    fields: fields.map(({ name, type, depth }) => ({
+      name,
+      type: typeOf(ROW_TYPES[type]!, depth),
+      nullable: true,
+      metadata: {},
+    })),
   };
 }

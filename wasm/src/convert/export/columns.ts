@@ -1,11 +1,18 @@
 // The columns of an export, from a pass of its own.
 
-import { coreLimits, grouped, type Input, KINDS, rowSchemaOf, type TableColumn } from "#internal";
+import {
+  call,
+  coreLimits,
+  type Input,
+  KINDS,
+  reportForColumns,
+  rowSchemaOf,
+  type TableColumn,
+} from "#internal";
 import {
   type ExampleOptions,
   inferSchema,
   rowFields,
-  type Schema,
   type Source,
   type SparkType,
   type StructType,
@@ -14,23 +21,6 @@ import {
 import { WrongFormatCheck } from "../wrong-format.js";
 import type { Plan } from "../plan.js";
 import { type ExportOptions, quietOnDamage } from "./common.js";
-
-const MOST_COLUMNS_OF_ANY_TABLE = 4096;
-
-/** Arrow and Parquet keep a place for every cell, so a table that is nearly all nulls is far larger than its records. */
-function refuseMostlyEmpty(
-  { records, features, featureLists }: Schema,
-  options: ExportOptions,
-): void {
-  const all = [...features, ...featureLists];
-  const [cells, { maxImpliedElements }] = [records * all.length, coreLimits(options)];
-  const filled = all.reduce((sum, { present }) => sum + present, 0);
-  if (all.length > MOST_COLUMNS_OF_ANY_TABLE && cells > maxImpliedElements && filled < cells / 100)
-    throw new TensorwireError(
-      "LIMIT",
-      `a table of ${grouped(all.length)} columns would have ${grouped(cells - filled)} nulls for ${grouped(filled)} values, over the limit maxImpliedElements; choose --features, or use JSON Lines`,
-    );
-}
 
 const around = (type: SparkType, scalar: SparkType): SparkType =>
   typeof type === "string" ? scalar : { ...type, elementType: around(type.elementType!, scalar) };
@@ -117,6 +107,7 @@ export async function inferColumns(
       "a name is empty, or is both a feature and a feature list, so it cannot be a column; choose --features, or use JSON",
     );
   }
-  if (storesNulls) refuseMostlyEmpty(found, options);
+  if (storesNulls)
+    call((core) => core.checkTableSize(reportForColumns(found), coreLimits(options)));
   return schema;
 }

@@ -1,11 +1,18 @@
 // Tables and media, as inputs that give records.
 
-import { chunksOf, type Input, recordsInput, type RecordSource, unknownFeature } from "#internal";
+import {
+  call,
+  chunksOf,
+  type Input,
+  recordsInput,
+  type RecordSource,
+  relativeNames,
+  unknownFeature,
+} from "#internal";
 import { rowFields } from "tensorwire";
 import type { Job } from "../job.js";
 import type { Settings, Format } from "../types.js";
 import type { Context, File, Importer } from "./common.js";
-import { foldersOf } from "./partitions.js";
 import { checkMatrixOptions } from "./rules.js";
 
 const IMPORTERS: Partial<Record<Format, () => Promise<Importer>>> = {
@@ -32,7 +39,9 @@ export async function filesOf(
   options: Settings,
   job: Job,
 ): Promise<File[]> {
-  const folders = foldersOf(inputs);
+  const folders = relativeNames(inputs).map((parts) =>
+    call((core) => core.partitionValuesIn(parts.join("/"))),
+  );
   const files: File[] = [];
   for (const [i, original] of inputs.entries()) {
     const name = original.name ?? "the input";

@@ -5,7 +5,7 @@ import type { Kind } from "../../base/types/batch.js";
 import type { RowSchema, SparkType, StructType } from "../../base/types/row.js";
 
 /** In the order of the core's RowType. */
-const ROW_TYPES = [
+export const ROW_TYPES = [
   "integer",
   "long",
   "boolean",
