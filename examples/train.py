@@ -18,9 +18,8 @@ import tensorwire as tw
 
 def collate(records: list[dict[str, Any]]) -> tuple[torch.Tensor, torch.Tensor]:
     """It runs in the workers, so they share the decoding of the images."""
-    images = np.stack(
-        [Image.open(io.BytesIO(record["image"])).convert("RGB") for record in records]
-    )
+    files = [io.BytesIO(record["image"]) for record in records]
+    images = np.stack([np.asarray(Image.open(file).convert("RGB")) for file in files])
     labels = np.stack([record["label"] for record in records])
     return torch.from_numpy(images).permute(0, 3, 1, 2) / 127.5 - 1, torch.from_numpy(labels)
 

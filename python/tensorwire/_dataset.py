@@ -73,7 +73,9 @@ def open(
     )
     table = {name: v for name, v in more.items() if name in options.TableOptions.__annotations__}
     listener = Listener(on_damage if callable(on_damage) else None)
-    settings = options.limit_settings({k: v for k, v in more.items() if k not in table}) | {
+    settings: Settings = options.limit_settings(
+        {k: v for k, v in more.items() if k not in table}
+    ) | {
         "spec": core_specs(spec),
         "sequence_spec": core_specs(sequence_spec),
         "declared": options.declarations(raw, sparse),

@@ -42,7 +42,7 @@ class TensorwireError(Exception):
 
 
 class TensorwireWarning(UserWarning):
-    """Something harmless or allowed, such as a file that was skipped or a float that was rounded."""
+    """Something harmless or allowed, such as a skipped file or a rounded float."""
 
     __module__ = "tensorwire"
 

@@ -62,7 +62,7 @@ def decode_sequence_example(
 
 
 def parse_example(serialized: Any, features: Specs, **limits: Unpack[Limits]) -> Features:
-    """As `tf.io.parse_example`, of a list of records. One record's bytes give no batch dimension."""
+    """As `tf.io.parse_example`, of a list of records. One record gives no batch dimension."""
     settings = limit_settings(limits) | {"spec": core_specs(features or {})}
     return _core.parse_records(as_array(serialized, "string"), settings)[0]
 

@@ -41,7 +41,7 @@ class Mount:
             before, mark, query = url.partition("?")
             name = without_secrets(before)
             return Mount(name, before, mark + query, options), name
-        # In a chain such as zip://a::s3://b/c.zip, the path of the first link is the one that varies.
+        # In a chain such as zip://a::s3://b/c.zip, it is the first link's path that varies.
         parts = re.match(r"(.*?://(?:[^/@]*:[^/]*@)?)(.*?)(::.*)?$", url, re.DOTALL)
         assert parts is not None
         before, path, after = re.sub("^s3n:", "s3:", parts[1]), parts[2], parts[3] or ""

@@ -37,7 +37,7 @@ def as_array(value: object, dtype: DTypeLike | None = None) -> Array:
     except (ValueError, TypeError, OverflowError) as cause:
         raise invalid(f"it is not an array: {cause}") from cause
     if array.dtype.kind not in "OSUT":
-        return np.require(array, array.dtype.newbyteorder("="), "CA")
+        return np.require(array, array.dtype.newbyteorder("="), ["C", "A"])
     strings = np.empty(array.size, object)
     strings[:] = [as_bytes(item) for item in array.flat]
     return strings.reshape(array.shape)

@@ -82,7 +82,8 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
         self._has_even_steps = bool(even_steps)
         self._ranks = None if rank is None or world_size is None else (rank, world_size)
         # Shared, so that persistent workers see each change.
-        self._shared = torch.zeros(PLACES + 2 * MOST_WORKERS, dtype=torch.int64).share_memory_()
+        self._shared = torch.zeros(PLACES + 2 * MOST_WORKERS, dtype=torch.int64)
+        self._shared.share_memory_()  # type: ignore[no-untyped-call,unused-ignore]
         self._progress: dict[str, Any] | None = None
         self._worker_state: Mapping[str, Any] | None = None
         if even_steps:

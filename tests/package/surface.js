@@ -138,7 +138,7 @@ function headers() {
 function entryPoints() {
   const { exports, bin } = JSON.parse(read("package.json"));
   const source = read("python/pyspark_tensorwire/options.py");
-  const options = [...source.matchAll(/(?:choice|number|options\.get)\("(\w+)"|"(max\w+)"/g)];
+  const options = [...source.matchAll(/(?:choice|number|options\.get)\("(\w+)"|"(max[A-Z]\w+)"/g)];
   return [
     ...Object.keys({ ...exports, ...bin }).map((name) => `package: ${name}`),
     ...options.map((match) => `spark option: ${(match[1] ?? match[2]).toLowerCase()}`),

@@ -6,6 +6,7 @@ import pytest
 from pyspark import TaskContext
 from pyspark.ml.linalg import Vectors, VectorUDT
 from pyspark.sql.types import StructType
+
 from pyspark_tensorwire.paths import check_overwrite
 
 

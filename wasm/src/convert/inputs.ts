@@ -62,8 +62,8 @@ function refuseLoggedTables(inputs: readonly Input[]): void {
     const [folder] = folderAndFile(name ?? "");
     if (!listed?.hasFolder || seen.has(folder)) continue;
     seen.add(folder);
-    const { root, hasFolder } = listed;
-    callAbout(listed.name, (core) => core.checkHasNoLog(folder, root, hasFolder));
+    const isFolder = (path: string): boolean => listed.hasFolder!(path);
+    callAbout(listed.name, (core) => core.checkHasNoLog(folder, listed.root, isFolder));
   }
 }
 
