@@ -55,7 +55,7 @@ Reading::Reading(const Paths& paths, FileOptions options, ReadJob job)
     files_.resize(parts_.size());
     FileOptions own = options_;
     own.poll = [this] { workers_.Poll(); };
-    cutter_.emplace(parts_, std::move(own), job_.batch_rows, job_.detects_payload);
+    splitter_.emplace(parts_, std::move(own), job_.batch_rows, job_.detects_payload);
     // A part that could not be cut may be of any size, so its outputs must not pile up.
     workers_.Start(options_.threads, job_.batch_rows ? SIZE_MAX : 16,
                    [this] { return NextParts(); });
@@ -135,12 +135,12 @@ Workers::Message Reading::Giving(std::shared_ptr<void> value, uint32_t first_fil
 }
 
 std::optional<Workers::Task> Reading::NextParts() {
-  std::optional<PartCutter::Cut> cut = cutter_->Next();
+  std::optional<PartSplitter::Cut> cut = splitter_->Next();
   if (!cut) return std::nullopt;
   return [this, cut = std::move(*cut)](const Workers::Send& send) { ReadParts(cut, send); };
 }
 
-void Reading::ReadParts(const PartCutter::Cut& cut, const Workers::Send& send) {
+void Reading::ReadParts(const PartSplitter::Cut& cut, const Workers::Send& send) {
   const std::unique_ptr<FilePump> pump = PumpForWorker(cut.parts, DecodingPipeline(options_), send);
   while (pump->Fill()) {
     if (job_.take) send(Giving(job_.take(pump->sink()), cut.first_file));

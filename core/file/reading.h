@@ -2,7 +2,7 @@
 // order. It goes one of three ways:
 //
 //   one thread   one FilePump
-//   by parts     a FilePump for each part of the files that a thread takes (part_cutter.h)
+//   by parts     a FilePump for each part of the files that a thread takes (part_splitter.h)
 //   by batches   one FilePump finds the records, and the threads take turns to decode them
 //
 // The last is for whole batches whose records cannot be found by their headers alone.
@@ -13,7 +13,7 @@
 
 #include "tensorwire/file/file_pump.h"
 #include "tensorwire/file/name_check.h"
-#include "tensorwire/file/part_cutter.h"
+#include "tensorwire/file/part_splitter.h"
 #include "tensorwire/file/workers.h"
 
 namespace tensorwire {
@@ -65,7 +65,7 @@ class Reading {
  private:
   // These run on a worker, and hand all that they learn to the thread that calls Next.
   std::optional<Workers::Task> NextParts();
-  void ReadParts(const PartCutter::Cut& cut, const Workers::Send& send);
+  void ReadParts(const PartSplitter::Cut& cut, const Workers::Send& send);
   std::optional<Workers::Task> NextBatches();
   std::unique_ptr<FilePump> PumpForWorker(const std::vector<FilePart>& parts,
                                           std::shared_ptr<Pipeline> pipeline,
@@ -83,7 +83,7 @@ class Reading {
   std::optional<ReadOutput> output_;
   bool is_done_ = false;
   std::unique_ptr<FilePump> pump_;
-  std::optional<PartCutter> cutter_;
+  std::optional<PartSplitter> splitter_;
   std::mutex mutex_;  // For the next.
   std::map<std::thread::id, std::shared_ptr<Pipeline>> pipelines_;
   std::vector<Workers::Message> unsent_;  // What pump_ has had to say on a worker.

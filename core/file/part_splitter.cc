@@ -1,4 +1,4 @@
-#include "tensorwire/file/part_cutter.h"
+#include "tensorwire/file/part_splitter.h"
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ bool HeadersCountRecords(std::span<const FilePart> parts, const FileOptions& opt
          });
 }
 
-std::optional<PartCutter::Cut> PartCutter::Next() {
+std::optional<PartSplitter::Cut> PartSplitter::Next() {
   if (file_ == parts_.size()) return std::nullopt;
   Cut cut = {.first_file = file_};
   uint64_t bytes = 0;
@@ -61,7 +61,7 @@ std::optional<PartCutter::Cut> PartCutter::Next() {
   return cut;
 }
 
-bool PartCutter::MayCut(const FilePart& part, const Place& at) const {
+bool PartSplitter::MayCut(const FilePart& part, const Place& at) const {
   if (!MayBePlain(options_) || !keeps_payload_) return MayBePlain(options_);
   FilePart rest = part;
   rest.start = at;

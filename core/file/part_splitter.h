@@ -12,7 +12,7 @@ namespace tensorwire {
 // Whether a walk along the headers tells how many records a read of all these will give.
 bool HeadersCountRecords(std::span<const FilePart> parts, const FileOptions& options);
 
-class PartCutter {
+class PartSplitter {
  public:
   // Of files that follow one another.
   struct Cut {
@@ -23,8 +23,8 @@ class PartCutter {
   // With `batch_rows`, for which HeadersCountRecords must hold, every cut but the last has a
   // multiple of so many records. With `keeps_payload`, a file is cut only where both sides are
   // found to hold the same kind of Example.
-  PartCutter(std::vector<FilePart> parts, FileOptions options, std::optional<size_t> batch_rows,
-             bool keeps_payload)
+  PartSplitter(std::vector<FilePart> parts, FileOptions options, std::optional<size_t> batch_rows,
+               bool keeps_payload)
       : parts_(std::move(parts)),
         options_(std::move(options)),
         batch_rows_(batch_rows),
