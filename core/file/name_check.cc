@@ -47,8 +47,15 @@ void SeenNames::Check(const FileOptions& options, std::span<const Expression> re
 }
 
 void CheckNamesAhead(const Paths& paths, const FileOptions& options) {
-  if (options.where.empty() || options.allow.unknown_features) return;
-  const Expression filter = ExpressionOf(options.where, options.limits);
+  std::vector<std::string> wanted = options.features.value_or(std::vector<std::string>());
+  std::vector<Expression> filters;
+  if (!options.where.empty() && !options.allow.unknown_features) {
+    const Expression& filter = filters.emplace_back(ExpressionOf(options.where, options.limits));
+    for (NameId name = 0; name < filter.names.size(); ++name) {
+      if (!AllowsAbsence(filter.root, name)) wanted.push_back(filter.names[name]);
+    }
+  }
+  if (wanted.empty()) return;
   // The read itself will report any damage.
   FilePump pump(paths.parts(),
                 {.compression = options.compression,
@@ -57,10 +64,11 @@ void CheckNamesAhead(const Paths& paths, const FileOptions& options) {
                  .poll = options.poll},
                 std::make_unique<OneRecord>(Parsing::kExamples), [](const Warning&) {});
   const NameTable& names = pump.pipeline().parser().names();
-  for (NameId name = 0; name < filter.names.size(); ++name) {
-    if (AllowsAbsence(filter.root, name)) continue;
-    while (!names.Find(filter.names[name])) {
-      if (!pump.Fill()) return SeenNames(pump.pipeline()).Check({}, {&filter, 1}, {});
+  for (const std::string& name : wanted) {
+    while (!names.Find(name)) {
+      if (pump.Fill()) continue;
+      return SeenNames(pump.pipeline())
+          .Check({.features = options.features, .on_warning = options.on_warning}, filters, {});
     }
   }
 }

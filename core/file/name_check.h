@@ -26,7 +26,8 @@ class SeenNames {
   std::vector<uint8_t> kinds_;  // Those that the filter has met under each of its names.
 };
 
-// The same check of the filter's names, before a read. It reads only until it has seen them all.
+// The same check of the filter's names and the selected ones, before a read. It reads only until it
+// has seen them all.
 void CheckNamesAhead(const Paths& paths, const FileOptions& options);
 
 }  // namespace tensorwire

@@ -284,7 +284,8 @@ class Dataset:
             has_tensors = settings["tensors"] or bool(settings["declared"]) or core.declares()
             layout = core.layout(settings, has_tensors)
             if not layout.fields and not layout.has_tensors:
-                raise TensorwireError("no record has features to make columns of", "MISMATCH")
+                which = "record that where keeps" if "where" in settings else "record"
+                raise TensorwireError(f"no {which} has features to make columns of", "MISMATCH")
             self._layout = layout
         return core.arrow_stream(settings, self._layout)
 

@@ -34,8 +34,10 @@ def storable(name: str, value: object) -> Array:
     try:
         array = as_array(value)
     except TensorwireError:
-        what = "of several kinds, or None" if isinstance(value, list | tuple | np.ndarray) else ""
-        problem = f"has values that are {what}" if what else f"is a {type(value).__name__}"
+        dtype = getattr(value, "dtype", None)
+        problem = f"is a {type(value).__name__}" + (f" of {dtype}" if dtype else "")
+        if isinstance(value, list | tuple) or str(dtype) in ("object", "str", "string"):
+            problem = "has values that are of several kinds, or None"
         raise misfit(name, f"{problem}; give numbers, strings or an array of them") from None
     if np.ma.is_masked(value):
         raise misfit(name, "has masked values, which a feature cannot hold; fill them in")
@@ -119,7 +121,21 @@ class Expander:
         for name, count in counts.items():
             if count != rows:
                 raise misfit(name, f"has {count} rows, but {next(iter(counts))!r} has {rows}")
-        return rows, [self.column(name, column) for name, column in batch.items()]
+        return rows, [
+            self.column(name, unpadded(column, batch.lengths.get(name)))
+            for name, column in batch.items()
+        ]
+
+
+def as_steps(array: Any) -> FeatureList:
+    """A feature list that a spec has made one array of."""
+    return FeatureList(np.asarray(array[i : i + 1]).reshape(-1) for i in range(len(array)))
+
+
+def unpadded(column: Any, lengths: Array | None) -> Any:
+    if lengths is None or getattr(column, "ndim", 0) < 2:
+        return column
+    return [as_steps(row[:length]) for row, length in zip(column, lengths, strict=True)]
 
 
 def steps_of(rows: Ragged) -> FeatureList:

@@ -185,7 +185,8 @@ def feed_settings(
         settings = {}
     else:
         seed = 0 if shuffle is True else check_count(shuffle, "shuffle", 0, 2**64 - 1)
-        settings = {"seed": seed, "buffer": buffer and check_count(buffer, "buffer", 1)}
+        size = None if buffer is None else check_count(buffer, "buffer", 1)
+        settings = {"seed": seed, "buffer": size}
     if shard is not None and not (isinstance(shard, Sequence) and len(shard) == 2):
         raise invalid(f"shard must be (index, count), not {shard!r}")
     index, count = shard or (0, 1)

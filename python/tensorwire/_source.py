@@ -148,7 +148,10 @@ class Source:
         if self.known_index is None:
             core = self.core()
             self.refuse_pipes()
-            self.known_index = _core.Index.make(core, self.settings, self.load_index())
+            saved = self.load_index()
+            self.known_index = _core.Index.make(core, self.settings, saved)
+            if saved is None and "features" in self.settings and "where" not in self.settings:
+                core.check_names(self.settings)  # No read by number would notice a misspelling.
         return self.known_index
 
     def load_index(self) -> bytes | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
@@ -186,7 +187,8 @@ class Batch(dict[str, Any]):
     Attributes:
         lengths: For each feature list that a spec has padded, the number of steps in each record.
 
-    To write columns of your own, give `Batch({"x": array, ...})` to a Writer.
+    To write columns of your own, give `Batch({"x": array, ...})` or `batch | {"x": array}` to a
+    Writer. It takes a plain dict, such as `{**batch}`, for one record.
     """
 
     __module__ = "tensorwire"
@@ -202,6 +204,19 @@ class Batch(dict[str, Any]):
         if self._size is not None:
             return self._size
         return next((rows_in(column) for column in self.values()), 0)
+
+    def copy(self) -> Batch:
+        return copy.copy(self)
+
+    def __or__(self, other: Mapping[str, Any]) -> Batch:  # type: ignore[override]
+        both = self.copy()
+        both.update(other)
+        return both
+
+    def __ror__(self, other: Mapping[str, Any]) -> Batch:  # type: ignore[override]
+        both = Batch({**other, **self})
+        vars(both).update(vars(self))
+        return both
 
     def __missing__(self, name: str) -> Ragged:
         """A feature that only other batches have is here too, with no values."""

@@ -7,10 +7,12 @@ import threading
 from collections.abc import Mapping, Sized
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from . import _core
 from . import _options as options
 from ._dataset import Dataset
-from ._encoding import Expander
+from ._encoding import Expander, as_steps
 from ._errors import TensorwireError, invalid, optional_module, warn
 from ._files import Files
 from ._options import Kinds, Names
@@ -64,6 +66,7 @@ class Writer:
         self._expander = Expander()
         self._lock = threading.Lock()
         self._is_closed = False
+        self._has_kinds = bool(kinds)
         settings = options.limit_settings(limits) | {
             "shards": shards
             if shards is None
@@ -122,18 +125,28 @@ class Writer:
             raise invalid(f"it takes a dict, bytes, a Batch or a table, not {type(table).__name__}")
         library = type(table).__module__.partition(".")[0]
         if library == "pandas":  # It would convert itself for each pass.
-            table = optional_module("pyarrow", "writing a DataFrame").table(table)
+            pyarrow = optional_module("pyarrow", "writing a DataFrame")
+            try:
+                table = pyarrow.table(table)
+            except (ValueError, TypeError) as cause:
+                raise invalid(f"it is not a table with one type a column: {cause}") from cause
         # Anything else may give other rows, or none, when it is read again.
         is_held = library in ("pandas", "pyarrow", "polars") and isinstance(table, Sized)
         self._core.write_table(lambda: table, len(table) if is_held else None)
 
     def _write_dataset(self, data: Dataset) -> None:
         data._source.core().require_one_split()
-        is_whole = not any(
-            data._settings.get(name) for name in ("features", "spec", "sequence_spec")
-        )
+        changes = any(data._settings.get(name) for name in ("features", "spec", "sequence_spec"))
+        lists = {spec["name"] for spec in data._settings["sequence_spec"] or ()}
         try:
-            for record in data.records() if is_whole else data:
+            if not (changes or self._has_kinds):
+                for payload in data.records():
+                    self.write(payload)
+                return
+            for record in data:
+                for name in lists:
+                    if isinstance(record.get(name), np.ndarray):
+                        record[name] = as_steps(record[name])
                 self.write(record)
         except BaseException:
             self.abort()

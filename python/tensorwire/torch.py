@@ -5,9 +5,11 @@ Other data needs none of this: `DataLoader(tw.open(...), batch_size=32, shuffle=
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ import torch.distributed
 from torch.utils.data import IterableDataset, get_worker_info
 
 from ._dataset import Dataset, ShardBy
-from ._errors import invalid
+from ._errors import invalid, warn
 from ._options import check_count, feed_settings
 from ._values import Batch, Ragged
 
@@ -26,7 +28,7 @@ STATE_VERSION = 1
 MOST_WORKERS = 512
 # What a stream shares with its workers. After these, each worker has a place of its own for the
 # share that it is to resume and the batches that it is to skip.
-EPOCH, WORKERS_AT_WORK, WORKERS_TO_RESUME, PLACES = range(4)
+HAS_BEGUN, EPOCH, WORKERS_AT_WORK, WORKERS_TO_RESUME, PLACES = range(5)
 
 
 def as_tensors(column: Any) -> Any:
@@ -34,6 +36,10 @@ def as_tensors(column: Any) -> Any:
         return Ragged(as_tensors(column.values), as_tensors(column.offsets), column._present)
     is_numbers = isinstance(column, np.ndarray) and column.dtype != object
     return torch.from_numpy(column) if is_numbers else column
+
+
+def absent_as_tensors(absent: Callable[[str, int], Ragged], name: str, rows: int) -> Any:
+    return as_tensors(absent(name, rows))
 
 
 class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
@@ -52,7 +58,7 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
         shard_by: By "record" each worker reads every file, and by "file" only its own.
         drop_remainder: Leaves out each worker's last batch, if it is short.
         even_steps: Gives every rank the same number of batches, if all have as many workers. For
-            that the records are counted once, and a rank that has fewer ends with smaller batches.
+            that the records are counted once, and a rank that has fewer has smaller batches.
             With `drop_remainder`, a rank that has more leaves out whole batches instead.
         rank: With `world_size`. By default they are those of `torch.distributed`, or else the
             environment's RANK and WORLD_SIZE.
@@ -86,6 +92,7 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
         self._shared.share_memory_()  # type: ignore[no-untyped-call,unused-ignore]
         self._progress: dict[str, Any] | None = None
         self._worker_state: Mapping[str, Any] | None = None
+        self._passed_epoch: int | None = None
         if even_steps:
             len(data)  # Now, so that the workers need not count.
 
@@ -109,7 +116,7 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
     def set_epoch(self, epoch: int) -> None:
         """Call it before each epoch. A state that was loaded for the same epoch stays."""
         if check_count(epoch, "epoch") != self.epoch:
-            self._shared.zero_()
+            self._shared[EPOCH:].zero_()
             self._shared[EPOCH] = epoch
             self._progress = None
 
@@ -122,6 +129,8 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
         all_counts = index.share_sizes(ranks * workers, self._feeding["shard_by_file"])
         counts = all_counts[ranks * share : ranks * (share + 1)]
         if self._drops_remainder:
+            if (lost := counts[rank] - min(counts)) >= size:
+                warn(f"to end with the other ranks, a worker leaves out {lost} of its records")
             return itertools.repeat(size, min(counts) // size)
         steps, own = -(-max(counts) // size), counts[rank]
         if min(counts) < steps:
@@ -129,8 +138,9 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
                 f"a worker has {min(counts)} records, too few for the {steps} steps of another; "
                 "give drop_remainder, or use fewer workers"
             )
-        # Each later step must be left a record.
-        ends = [min(size * step, own - (steps - step)) for step in range(1, steps + 1)]
+        if own > size * (steps - 1):
+            return itertools.repeat(size, steps)
+        ends = [own * step // steps for step in range(1, steps + 1)]
         return (end - begin for begin, end in itertools.pairwise([0, *ends]))
 
     def _start(self, worker: int, workers: int) -> tuple[int, int, int]:
@@ -152,12 +162,20 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
         worker, workers = (info.id, info.num_workers) if info else (0, 1)
         check_count(workers, "num_workers", 1, MOST_WORKERS)
         epoch, share, done = self._start(worker, workers)
-        self._shared[WORKERS_AT_WORK] = workers if info else 0
+        self._shared[HAS_BEGUN], self._shared[WORKERS_AT_WORK] = 1, workers if info else 0
         counts = [done if i == share else 0 for i in range(workers)]
         self._progress = {"epoch": epoch, "batches": counts, "turn": (share - worker) % workers}
-        return self._batches(epoch, share, counts)
+        passed, self._passed_epoch = self._passed_epoch, None
+        return self._batches(epoch, share, counts, passed)
 
-    def _batches(self, epoch: int, share: int, counts: list[int]) -> Iterator[Batch]:
+    def _batches(
+        self, epoch: int, share: int, counts: list[int], passed: int | None
+    ) -> Iterator[Batch]:
+        if passed is not None:
+            raise invalid(
+                f"the state was saved inside epoch {passed}, but epoch {epoch} is set; "
+                f"go on with set_epoch({passed})"
+            )
         (rank, ranks), workers = self._rank(), len(counts)
         feeding = self._feeding | {
             "shard_index": rank + ranks * share,
@@ -174,11 +192,15 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
                 continue
             counts[share] += 1
             batch.update({name: as_tensors(column) for name, column in batch.items()})
+            if batch._absent:
+                batch._absent = functools.partial(absent_as_tensors, batch._absent)
             batch._position = epoch, share, workers, counts[share]
             yield batch
 
     def _setting(self) -> dict[str, Any]:
         """What must be the same when a state is loaded."""
+        # Without their folders, since the data may have moved.
+        names = [os.path.basename(name.partition("?")[0]) for name in self.data.files]
         return {
             "version": STATE_VERSION,
             "batch_size": self.batch_size,
@@ -188,7 +210,8 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
             "even_steps": self._has_even_steps,
             "drop_remainder": self._drops_remainder,
             "world_size": self._rank()[1],
-            "files": len(self.data.files),
+            "files": hashlib.sha256(os.fsencode("/".join(names))).hexdigest()[:16],
+            "where": self.data._settings.get("where"),
         }
 
     def state_dict(self, after: Batch | None = None) -> dict[str, Any]:
@@ -217,13 +240,21 @@ class Stream(IterableDataset[Batch]):  # type: ignore[misc,unused-ignore]
         """The next pass goes on from there, in the same order. `epoch` then says which it is."""
         for name, own in self._setting().items():
             if state.get(name) != own:
-                raise invalid(f"the state was saved with {name}={state.get(name)!r}, not {own!r}")
+                saved = f"{name}={state.get(name)!r}, not {own!r}"
+                if name == "files":
+                    saved = "files of other names, or in another order"
+                raise invalid(f"the state was saved with {saved}")
+        # StatefulDataLoader loads a state only as it begins a pass, and so after set_epoch. If that
+        # pass had ended, it begins another before it takes a batch.
+        if state["epoch"] < self.epoch and (get_worker_info() or not self._shared[HAS_BEGUN]):
+            self._passed_epoch = state["epoch"]
+            return
         self._progress = {name: state[name] for name in ("epoch", "batches", "turn")}
         if get_worker_info() is not None:
             self._worker_state = state if state["batches"] else None
             return
         turn, batches = state["turn"], state["batches"]
-        self._shared.zero_()
+        self._shared[EPOCH:].zero_()
         self._shared[EPOCH], self._shared[WORKERS_TO_RESUME] = state["epoch"], len(batches)
         for worker in range(len(batches)):
             done = batches[(worker + turn) % len(batches)]

@@ -60,7 +60,7 @@ TEST_F(Files, AnyRecordIsReadByItsNumber) {
   }
   EXPECT_EQ(Thrown([&] { records.Get(3000); }), "there is no record 3000 among 3000");
   Save("plain", "");
-  EXPECT_EQ(Thrown([&] { records.Get(700); }).substr(0, 7), "plain: ");
+  EXPECT_EQ(Thrown([&] { records.Get(1400); }).substr(0, 7), "plain: ");
 }
 
 TEST_F(Files, RandomAccessCountsOnlyIntactRecords) {

@@ -236,3 +236,13 @@ def test_a_missing_shard_stops_a_read_but_not_a_check(tmp_path):
     with pytest.warns(tw.TensorwireWarning) as caught:
         assert ids_in(tw.open(tmp_path, allow="missing-shards").batches()) == [0, 0]
     assert caught[0].filename.endswith("support.py")
+
+
+def test_a_read_by_number_warns_of_a_misspelt_feature():
+    with pytest.warns(tw.TensorwireWarning, match='did you mean "day"'):
+        assert tw.open(WEATHER, features=["dya"])[0] == {}
+
+
+def test_a_shuffle_needs_a_buffer():
+    with raises("buffer must be a whole number from 1"):
+        tw.open(WEATHER).batches(shuffle=1, buffer=0)

@@ -36,6 +36,7 @@ def test_a_data_loader_shuffles_all_the_records(data, start):
     assert sorted(ids) == list(range(103)) != ids
 
 
+@pytest.mark.filterwarnings("ignore:to end with the other ranks")
 @pytest.mark.parametrize("shard_by", ["record", "file"])
 @pytest.mark.parametrize("drops", [False, True])
 def test_ranks_end_on_the_same_step(data, shard_by, drops):
@@ -84,6 +85,39 @@ def test_a_stateful_data_loader_resumes(data):
     list(itertools.islice(batches, 7))
     resumed.load_state_dict(loader.state_dict())
     assert batches_of(resumed) == batches_of(batches) != []
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_a_stateful_data_loader_does_not_undo_set_epoch(data, workers):
+    def begin(epoch, state=None):
+        loader = StatefulDataLoader(Stream(data, 5, shuffle=2), None, num_workers=workers)
+        loader.load_state_dict(state or {})
+        loader.dataset.set_epoch(epoch)
+        return loader
+
+    loader = begin(4)
+    batches = iter(loader)
+    next(batches)
+    inside, rest = loader.state_dict(), batches_of(batches)
+    assert batches_of(begin(5, loader.state_dict())) == batches_of(begin(5))
+    assert batches_of(begin(4, inside)) == rest
+    with raises(r"go on with set_epoch\(4\)"):
+        list(begin(5, inside))
+
+
+def test_a_state_is_refused_for_other_data(data):
+    state = Stream(data, 5).state_dict()
+    with raises("in another order"):
+        Stream(tw.open(data.files[::-1]), 5).load_state_dict(state)
+    with raises("where=None"):
+        Stream(tw.open(data.files, where="id > 3"), 5).load_state_dict(state)
+
+
+def test_a_rank_with_far_fewer_records_spreads_them_over_its_steps(data):
+    options = {"shard_by": "file", "even_steps": True, "world_size": 2}
+    assert [batch.size for batch in Stream(data, 5, rank=1, **options)] == [2] * 15
+    with pytest.warns(tw.TensorwireWarning, match="leaves out 43"):
+        assert len(list(Stream(data, 5, rank=0, drop_remainder=True, **options))) == 6
 
 
 def test_a_state_of_version_1_is_loaded_only_where_it_fits(data):

@@ -174,3 +174,27 @@ def test_a_table_follows_the_rule_on_values(tmp_path):
 def test_a_file_may_be_rewritten_from_itself(tmp_path):
     path = save(tmp_path / "t", numbered(0, 4))
     assert written(path, tw.open(path, where="id > 1", features="id")) == [{"id": [2]}, {"id": [3]}]
+
+
+def test_a_batch_with_another_column_is_still_many_records(tmp_path):
+    spec = {"id": tw.FixedLenFeature([], "int64")}
+    batch = next(tw.open(save(tmp_path / "in", numbered(0, 2)), spec=spec).batches())
+    more = {"y": np.array([5, 6])}
+    assert written(tmp_path / "t", batch | more, more | batch, batch.copy()) == [
+        *[{"id": [0], "y": [5]}, {"id": [1], "y": [6]}] * 2,
+        *[{"id": [0]}, {"id": [1]}],
+    ]
+
+
+@pytest.mark.parametrize("take", [lambda data: data, lambda data: next(data.batches())])
+def test_the_padding_of_a_spec_is_not_written(tmp_path, take):
+    records = [example({}, {"s": steps}) for steps in ([[1], [2], [3]], [[4]])]
+    spec = {"s": tw.FixedLenSequenceFeature([], "int64")}
+    data = tw.open(save(tmp_path / "in", records), sequence_spec=spec)
+    assert written(tmp_path / "t", take(data)) == [{"s": [[1], [2], [3]]}, {"s": [[4]]}]
+
+
+def test_kinds_apply_to_a_data_set(tmp_path):
+    data = tw.open(save(tmp_path / "in", numbered(0, 2)))
+    written(tmp_path / "t", data, kinds={"id": "float"})
+    assert tw.open(tmp_path / "t")[1]["id"].dtype == np.float32
