@@ -117,7 +117,7 @@ void AddShardWarnings(const FoundFiles& found, std::span<const uint32_t> files,
     const FoundFile& file = found.files[i];
     // Whoever names two sets, one after the other, means both.
     const bool is_named_set = file.search && ParseSetName(found.searches[*file.search].name);
-    return std::string(is_named_set ? "" : BaseName(file.name));
+    return is_named_set ? "" : BaseName(file.name);
   };
   for (const Group& set : GroupBy(files, set_of)) CheckSet(found, set, warnings);
   for (const Group& same : GroupBy(files, stem_of)) CheckStem(found, same, warnings);

@@ -73,13 +73,16 @@ ShuffleOptions ShuffleBufferFor(uint64_t seed, std::optional<uint64_t> records) 
   return {seed, {static_cast<size_t>(std::clamp<uint64_t>(*records, 1, 1 << 30)), UINT32_MAX}};
 }
 
+double ExactShare(double share, uint64_t total) {
+  return std::round(share * static_cast<double>(total) * 1e4) / 1e4;
+}
+
 std::vector<uint64_t> ExactCounts(std::span<const double> shares, uint64_t total) {
   std::vector<uint64_t> counts;
   std::vector<double> remainders;
   uint64_t left = total;
   for (const double share : shares) {
-    // Rounded, so that the error in a share such as 0.29 decides nothing.
-    const double exact = std::round(share * static_cast<double>(total) * 1e4) / 1e4;
+    const double exact = ExactShare(share, total);
     left -= counts.emplace_back(static_cast<uint64_t>(exact));
     remainders.push_back(std::round((exact - std::floor(exact)) * 1e4));
   }
@@ -97,10 +100,10 @@ PartDealer::PartDealer(std::vector<uint64_t> counts, uint64_t seed)
   for (const uint64_t count : room_) left_ += count;
 }
 
-uint32_t PartDealer::Next() {
+uint32_t DrawPlace(Random& random, uint64_t left, uint64_t* room) {
   uint32_t part = 0;
-  for (uint64_t draw = random_.Below(left_--); draw >= room_[part]; ++part) draw -= room_[part];
-  --room_[part];
+  for (uint64_t draw = random.Below(left); draw >= room[part]; ++part) draw -= room[part];
+  --room[part];
   return part;
 }
 

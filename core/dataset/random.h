@@ -53,6 +53,12 @@ Result<std::vector<FileTurn>> ReadOrder(uint32_t files, std::optional<uint64_t> 
 // By default the buffer holds 10,000 records, or fewer if those take 256 MiB.
 ShuffleOptions ShuffleBufferFor(uint64_t seed, std::optional<uint64_t> records);
 
+// The share of a total, rounded so that the error in a share such as 0.29 decides nothing.
+double ExactShare(double share, uint64_t total);
+
+// Takes one of the `left` places that the parts have `room` for, and returns its part.
+uint32_t DrawPlace(Random& random, uint64_t left, uint64_t* room);
+
 // Whole numbers that add up to the total. What rounding down leaves goes to the largest remainders.
 std::vector<uint64_t> ExactCounts(std::span<const double> shares, uint64_t total);
 
@@ -61,7 +67,7 @@ class PartDealer {
  public:
   PartDealer(std::vector<uint64_t> counts, uint64_t seed);
   // The part of the next record. There must be one left.
-  uint32_t Next();
+  uint32_t Next() { return DrawPlace(random_, left_--, room_.data()); }
 
  private:
   Random random_;

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "tensorwire/dataset/file_names.h"
+#include "tensorwire/dataset/formats.h"
 #include "tensorwire/example/name_table.h"
 
 namespace tensorwire {
@@ -24,6 +25,14 @@ bool AddName(NameTable& names, std::string_view name) {
   return *names.Intern(name) == known;
 }
 
+std::string_view WithoutCompression(std::string_view name) {
+  return CompressionOfName(name) == Compression::kNone ? name : name.substr(0, name.rfind('.'));
+}
+
+bool IsOfTable(const Shard& shard) {
+  return FormatOfName(StrCat("x", shard.extension)) != Format::kTfRecord;
+}
+
 }  // namespace
 
 std::optional<Shard> ParseShard(std::string_view name) {
@@ -42,6 +51,19 @@ std::optional<Shard> ParseShard(std::string_view name) {
 
 std::string ShardName(std::string_view stem, uint64_t index, uint64_t count, size_t width) {
   return StrCat(stem, "-", ZeroPadded(index, width), "-of-", ZeroPadded(count, width));
+}
+
+std::string TableShardName(std::string_view path, uint64_t index, uint64_t count) {
+  const bool has_extension = FormatOfName(path) != Format::kTfRecord;
+  const std::string_view stem =
+      has_extension ? path.substr(0, WithoutCompression(path).rfind('.')) : path;
+  return StrCat(ShardName(stem, index, count), path.substr(stem.size()));
+}
+
+bool IsShardOf(std::string_view name, std::string_view path) {
+  const std::optional<Shard> shard = ParseShard(FileOf(name));
+  return shard && (shard->extension.empty() || IsOfTable(*shard)) &&
+         StrCat(shard->stem, shard->extension) == FileOf(path);
 }
 
 std::optional<Shard> ParseSetName(std::string_view name) {
@@ -86,9 +108,11 @@ Result<std::vector<std::string>> ShardsOfSet(std::string_view name,
                          ", and would be read as many times; name one set, as ", choices);
 }
 
-std::string_view BaseName(std::string_view name) {
-  if (const std::optional<Shard> shard = ParseShard(name)) name = shard->stem;
-  return CompressionOfName(name) == Compression::kNone ? name : name.substr(0, name.rfind('.'));
+std::string BaseName(std::string_view name) {
+  const std::optional<Shard> shard = ParseShard(name);
+  if (!shard) return std::string(WithoutCompression(name));
+  return std::string(
+      WithoutCompression(StrCat(shard->stem, IsOfTable(*shard) ? shard->extension : "")));
 }
 
 std::string NamesOfCopies(std::span<const std::string> files) {
@@ -108,13 +132,16 @@ std::vector<std::string> CopiesBeside(std::string_view path, uint64_t shards,
   const std::optional<Shard> own_shard = shards > 0 ? std::nullopt : ParseShard(own);
   const std::string first = shards > 0 ? ShardName(own, 0, 1) : std::string(own);
   const std::string own_set = own_shard ? own_shard->SetName() : StrCat(own, "@", shards);
+  const bool is_table = FormatOfName(own) != Format::kTfRecord;
   const auto is_copy = [&](std::string_view name) {
     if (name == own) return shards > 0;
     if (BaseName(name) != BaseName(first)) return false;
     const std::optional<Shard> shard = ParseShard(name);
     if (!shard) return shards > 0 || own_shard.has_value();
+    if (is_table && shard->count == shards && IsShardOf(name, own)) return false;
     // A set may be written a shard at a time.
-    return !IsCompanionName(name) && !IsBeingCopied(name) && shard->SetName() != own_set;
+    return (is_table || !IsCompanionName(name)) && !IsBeingCopied(name) &&
+           shard->SetName() != own_set;
   };
   std::vector<std::string> copies;
   for (const std::string& file : files) {
@@ -129,8 +156,7 @@ Replacement ReplacementOf(std::string_view path, std::span<const std::string> co
   std::vector<std::string> staying;
   bool are_old_shards = true;
   for (const std::string& file : copies) {
-    const std::optional<Shard> shard = ParseShard(FileOf(file));
-    const bool is_old_shard = shard && shard->stem == FileOf(path) && shard->extension.empty();
+    const bool is_old_shard = IsShardOf(file, path);
     (is_old_shard && overwrite ? result.replaced : staying).push_back(file);
     are_old_shards &= is_old_shard;
   }

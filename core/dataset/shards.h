@@ -22,6 +22,10 @@ struct Shard {
 std::optional<Shard> ParseShard(std::string_view name);
 // As in "train-00001-of-00004".
 std::string ShardName(std::string_view stem, uint64_t index, uint64_t count, size_t width = 5);
+// A table's extension stays at the end, as in "train-00001-of-00004.jsonl.gz".
+std::string TableShardName(std::string_view path, uint64_t index, uint64_t count);
+// Whether the file has the name of a shard that an output to `path` may write.
+bool IsShardOf(std::string_view name, std::string_view path);
 // "train@4" stands for the shards with any one extension, and "train@4.gz" for those with that one.
 std::optional<Shard> ParseSetName(std::string_view name);
 
@@ -31,7 +35,7 @@ Result<std::vector<std::string>> ShardsOfSet(std::string_view name,
                                              std::span<const std::string> files);
 
 // What two copies of one data set have in common, even if one is compressed or is a single file.
-std::string_view BaseName(std::string_view name);
+std::string BaseName(std::string_view name);
 // The sets and single files among these, as in "train@2 and train".
 std::string NamesOfCopies(std::span<const std::string> files);
 

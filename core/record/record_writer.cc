@@ -21,8 +21,24 @@ Buffer RecordWriter::Take(bool last) {
   return bytes;
 }
 
+size_t ShardDealer::Next(uint64_t frame_size) {
+  const uint64_t record = records_++;
+  if (plan_.count > 0) {
+    if (plan_.expected_records == 0) return record % plan_.count;
+    return std::min(record * plan_.count / plan_.expected_records, plan_.count - 1);
+  }
+  if (shard_records_ >= plan_.max_records ||
+      (shard_records_ > 0 && shard_bytes_ + frame_size > plan_.max_bytes)) {
+    shard_records_ = shard_bytes_ = 0;
+    ++shard_;
+  }
+  ++shard_records_;
+  shard_bytes_ += frame_size;
+  return shard_;
+}
+
 ShardedWriter::ShardedWriter(Compression compression, const ShardPlan& plan, const Limits& limits)
-    : compression_(compression), plan_(plan), max_record_bytes_(limits.max_record_bytes) {
+    : compression_(compression), dealer_(plan), max_record_bytes_(limits.max_record_bytes) {
   OpenUpTo(0);
 }
 
@@ -51,29 +67,15 @@ Status ShardedWriter::BeginRecord(uint64_t size) {
   if (size > max_record_bytes_) {
     return Fail(Code::kLimit, "the record has ", size, " bytes, over the limit maxRecordBytes of ",
                 max_record_bytes_)
-        .WithRecord(records_);
+        .WithRecord(dealer_.records());
   }
-  shard_ = ShardFor(size + kFrameOverhead);
+  shard_ = dealer_.Next(size + kFrameOverhead);
   OpenUpTo(shard_);
-  ++records_;
   return {};
 }
 
-size_t ShardedWriter::ShardFor(uint64_t frame_size) {
-  if (plan_.count > 0) {
-    if (plan_.expected_records == 0) return records_ % plan_.count;
-    return std::min(records_ * plan_.count / plan_.expected_records, plan_.count - 1);
-  }
-  const bool full = shard_records_ >= plan_.max_records ||
-                    (shard_records_ > 0 && shard_bytes_ + frame_size > plan_.max_bytes);
-  if (full) shard_records_ = shard_bytes_ = 0;
-  ++shard_records_;
-  shard_bytes_ += frame_size;
-  return shards_.size() - (full ? 0 : 1);
-}
-
 void ShardedWriter::OpenUpTo(size_t shard) {
-  const bool in_turn = plan_.count > 0 && plan_.expected_records == 0;
+  const bool in_turn = dealer_.plan().count > 0 && dealer_.plan().expected_records == 0;
   while (shards_.size() <= shard) {
     if (!in_turn && !shards_.empty()) Drain(shards_.size() - 1, true);
     shards_.push_back(std::make_unique<RecordWriter>(compression_));
@@ -88,7 +90,7 @@ void ShardedWriter::Drain(size_t shard, bool last) {
 }
 
 std::vector<ShardedWriter::Chunk> ShardedWriter::Take(bool last) {
-  if (last && plan_.count > 0) OpenUpTo(plan_.count - 1);
+  if (last && dealer_.plan().count > 0) OpenUpTo(dealer_.plan().count - 1);
   for (size_t shard = 0; shard < shards_.size(); ++shard) Drain(shard, last);
   return std::exchange(chunks_, {});
 }

@@ -39,6 +39,23 @@ struct ShardPlan {
   uint64_t max_bytes = UINT64_MAX;
 };
 
+// The shard of each record in turn.
+class ShardDealer {
+ public:
+  explicit ShardDealer(const ShardPlan& plan) : plan_(plan) {}
+
+  const ShardPlan& plan() const { return plan_; }
+  uint64_t records() const { return records_; }
+  size_t Next(uint64_t frame_size);
+
+ private:
+  ShardPlan plan_;
+  size_t shard_ = 0;
+  uint64_t records_ = 0;
+  uint64_t shard_records_ = 0;
+  uint64_t shard_bytes_ = 0;
+};
+
 class ShardedWriter {
  public:
   struct Chunk {
@@ -58,20 +75,16 @@ class ShardedWriter {
 
  private:
   Status BeginRecord(uint64_t size);
-  size_t ShardFor(uint64_t frame_size);
   void OpenUpTo(size_t shard);
   void Drain(size_t shard, bool last);
 
   Compression compression_;
-  ShardPlan plan_;
+  ShardDealer dealer_;
   uint64_t max_record_bytes_;
   std::vector<std::unique_ptr<RecordWriter>> shards_;  // Null once finished.
   std::vector<Chunk> chunks_;
   size_t shard_ = 0;  // Of the last record.
   uint64_t frame_left_ = 0;
-  uint64_t records_ = 0;
-  uint64_t shard_records_ = 0;
-  uint64_t shard_bytes_ = 0;
 };
 
 }  // namespace tensorwire

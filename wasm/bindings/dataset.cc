@@ -31,9 +31,10 @@ int CompressionOf(const std::string& name) { return static_cast<int>(Compression
 bool Hidden(const std::string& name, bool only_dot_files) { return IsHidden(name, only_dot_files); }
 bool Companion(const std::string& name) { return IsCompanionName(name); }
 val Base(const std::string& name) { return Text(BaseName(name)); }
-val NameOfShard(const std::string& stem, uint32_t index, uint32_t count) {
-  return Text(ShardName(stem, index, count));
+val NameOfShard(const std::string& path, uint32_t index, uint32_t count, bool is_table) {
+  return Text(is_table ? TableShardName(path, index, count) : ShardName(path, index, count));
 }
+bool BelongsTo(const std::string& name, const std::string& path) { return IsShardOf(name, path); }
 
 val ShardOf(const std::string& name, bool is_set) {
   const std::optional<Shard> shard = is_set ? ParseSetName(name) : ParseShard(name);
@@ -176,6 +177,7 @@ EMSCRIPTEN_BINDINGS(dataset) {
   emscripten::function("checkHasNoLog", &CheckLog);
   emscripten::function("partitionValuesIn", &PartitionValues);
   emscripten::function("baseName", &Base);
+  emscripten::function("isShardOf", &BelongsTo);
   emscripten::function("shardName", &NameOfShard);
   emscripten::function("parseShard", &ShardOf);
   emscripten::function("parseFolderSplit", &FolderSplit);

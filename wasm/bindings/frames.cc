@@ -2,6 +2,7 @@
 
 #include "sink.h"
 #include "tensorwire/pipeline/frame_collector.h"
+#include "tensorwire/pipeline/step_collector.h"
 #include "tensorwire/record/frame.h"
 
 namespace tensorwire::js {
@@ -32,6 +33,18 @@ std::unique_ptr<SinkHandle> FrameSink(const val& options) {
   return MakeSink<FrameCollector>(options, take, frames, BatchSizeFrom(options));
 }
 
+std::unique_ptr<SinkHandle> StepSink(const val& options) {
+  const auto take = [](StepCollector& collector) {
+    const Steps out = collector.Finish();
+    ByteBuffer count;
+    count.Push(out.stepless);
+    return Arrays({out.frames, Array::Primitive(DType::kUint32, count.Finish())});
+  };
+  return MakeSink<StepCollector>(
+      options, take,
+      StepOptions{NamesFrom(options["names"]), DeclaredAt(options), LimitsFrom(options["limits"])});
+}
+
 val FrameOf(const val& record) {
   ByteBuffer frame;
   AppendFrame(BufferFrom(record).bytes(), frame);
@@ -42,6 +55,7 @@ val FrameOf(const val& record) {
 
 EMSCRIPTEN_BINDINGS(frames) {
   emscripten::function("frameSink", &FrameSink);
+  emscripten::function("stepSink", &StepSink);
   emscripten::function("frameOf", &FrameOf);
 }
 

@@ -3,6 +3,7 @@
 #include "tensorwire/dataset/random.h"
 
 #include "boundary.h"
+#include "tensorwire/dataset/strata.h"
 
 namespace tensorwire::js {
 namespace {
@@ -47,11 +48,39 @@ val Counts(const val& shares, const val& total) {
 }
 
 // `keys` are RecordKeys, of which the last 64 bits are the hash of the group.
-val PartsOfGroups(const val& shares, const val& keys) {
-  const std::vector<double> all = VectorFrom(shares, ShareFrom);
+val PartsByGroup(const val& keys, const std::function<Result<uint32_t>(uint64_t)>& part_of) {
   const Buffer bytes = BufferFrom(keys);
   const std::span<const uint64_t> words = bytes.as<uint64_t>();
-  return Words(words.size() / 3, [&](size_t i) { return PartOfGroup(all, words[3 * i + 2]); });
+  Status failure;
+  const val parts = Words(words.size() / 3, [&](size_t i) {
+    Result<uint32_t> part = failure.ok() ? part_of(words[3 * i + 2]) : 0;
+    if (part.ok()) return *part;
+    failure = std::move(part).status();
+    return uint32_t{0};
+  });
+  return failure.ok() ? parts : ToJs(failure);
+}
+
+val PartsOfGroups(const val& shares, const val& keys) {
+  const std::vector<double> all = VectorFrom(shares, ShareFrom);
+  return PartsByGroup(keys, [&](uint64_t hash) { return PartOfGroup(all, hash); });
+}
+
+std::unique_ptr<Strata> NewStrata(const val& shares, const val& seed) {
+  return std::make_unique<Strata>(VectorFrom(shares, ShareFrom), CountFrom(seed));
+}
+
+val CountStrata(Strata& strata, const val& keys) {
+  return PartsByGroup(keys, [&](uint64_t hash) -> Result<uint32_t> {
+    TW_TRY(strata.Count(hash));
+    return 0;
+  });
+}
+
+val SettleStrata(Strata& strata) { return List(strata.Settle(), Number<uint64_t>); }
+
+val PartsOfStrata(Strata& strata, const val& keys) {
+  return PartsByGroup(keys, [&](uint64_t hash) { return strata.Next(hash); });
 }
 
 val Order(uint32_t files, const val& feeding) {
@@ -70,6 +99,11 @@ val Order(uint32_t files, const val& feeding) {
 
 EMSCRIPTEN_BINDINGS(random) {
   emscripten::class_<Draws>("Draws").constructor<const val&>().function("next", &Draws::Next);
+  emscripten::class_<Strata>("Strata")
+      .constructor(&NewStrata)
+      .function("count", &CountStrata)
+      .function("settle", &SettleStrata)
+      .function("next", &PartsOfStrata);
   emscripten::function("exactCounts", &Counts);
   emscripten::function("partsOfGroups", &PartsOfGroups);
   emscripten::function("readOrder", &Order);

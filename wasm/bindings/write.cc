@@ -45,12 +45,29 @@ val Cut(PartCutter& cutter, const val& content, bool last) {
 
 val Deflate(const val& parts) { return ToJs(DeflateParts(BufferFrom(parts).bytes())); }
 
+ShardPlan ShardPlanFrom(const val& options) {
+  return {CountAt(options, "count"), CountAt(options, "expectedRecords"),
+          CountAt(options, "records"), CountAt(options, "bytes")};
+}
+
+std::unique_ptr<ShardDealer> NewDealer(const val& options) {
+  return std::make_unique<ShardDealer>(ShardPlanFrom(options));
+}
+
+// `offsets` are where some frames begin, and where the last ends.
+val Deal(ShardDealer& dealer, const val& offsets) {
+  const Buffer bytes = BufferFrom(offsets);
+  const std::span<const int32_t> ends = bytes.as<int32_t>();
+  ByteBuffer shards;
+  for (size_t i = 1; i < ends.size(); ++i)
+    shards.Push<uint32_t>(dealer.Next(ends[i] - ends[i - 1]));
+  return ToJs(Array::Primitive(DType::kUint32, shards.Finish()))["values"];
+}
+
 class Writer {
  public:
   explicit Writer(const val& options)
-      : writer_(*EnumAt<Compression>(options, "compression"),
-                {CountAt(options, "count"), CountAt(options, "expectedRecords"),
-                 CountAt(options, "records"), CountAt(options, "bytes")},
+      : writer_(*EnumAt<Compression>(options, "compression"), ShardPlanFrom(options),
                 LimitsFrom(options["limits"])) {}
 
   val Write(const val& tape, bool last) {
@@ -83,6 +100,7 @@ EMSCRIPTEN_BINDINGS(write) {
       .function("write", &Writer::Write)
       .function("writeFramed", &Writer::WriteFramed)
       .function("take", &Writer::Take);
+  emscripten::class_<ShardDealer>("ShardDealer").constructor(&NewDealer).function("next", &Deal);
   emscripten::function("encodeBatch", &EncodeColumns);
   emscripten::class_<PartCutter>("PartCutter").constructor(&NewCutter).function("add", &Cut);
   emscripten::function("deflateParts", &Deflate);

@@ -7,6 +7,7 @@ import { addCheck } from "./commands/check.js";
 import { addCount } from "./commands/count.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiff } from "./commands/diff.js";
+import { addIndex } from "./commands/index.js";
 import { addInspect } from "./commands/inspect.js";
 import { addRepair } from "./commands/repair.js";
 import { addSchema } from "./commands/schema.js";
@@ -52,6 +53,7 @@ for (const add of [
   addRepair,
   addDiff,
   addSplit,
+  addIndex,
   addInspect,
 ])
   add(program);

@@ -74,7 +74,7 @@ export {
 } from "./read/pipeline/options.js";
 export { csvLine, readCsvLines } from "./read/csv-lines.js";
 export { isEventLogName, openEventLogs, scalarBatches } from "./read/event-logs.js";
-export { readFrames } from "./read/frames.js";
+export { readFrames, readSteps } from "./read/frames.js";
 export { IndexedFiles, seekableInputs } from "./read/random-access.js";
 export { reportForColumns, rowSchemaOf } from "./read/rows.js";
 export { readTables } from "./read/tables.js";
@@ -111,5 +111,6 @@ export type {
   RecordSource,
   TableColumn,
 } from "./base/types/io.js";
+export { shardPlan } from "./write/shards.js";
 export { FrameSharder } from "./write/frame-sharder.js";
 export { checkTfRecordName, compressionOf } from "./write/writer.js";

@@ -9,7 +9,7 @@ import type { PayloadOptions } from "./read/pipeline/options.js";
 import type { Part } from "./read/pipeline/context.js";
 import { BATCHES } from "./read/batches.js";
 import { CSV_LINES } from "./read/csv-lines.js";
-import { FRAMES } from "./read/frames.js";
+import { FRAMES, STEPS } from "./read/frames.js";
 import { JSON_LINES } from "./read/json-lines.js";
 import { RECORD_BATCHES } from "./read/records.js";
 import { SCAN } from "./read/scan.js";
@@ -38,6 +38,7 @@ const own = [
   BATCHES,
   CSV_LINES,
   FRAMES,
+  STEPS,
   JSON_LINES,
   RECORD_BATCHES,
   PROFILE,

@@ -1,6 +1,6 @@
 // A conversion is a list of stages. What passes between those after the second is TFRecord.
 //
-//   import, unless it is TFRecord ─▶ where, keys, edits ─▶ unique, shuffle, window, sample ─▶ split ─▶ write or export
+//   import, unless it is TFRecord ─▶ explode ─▶ where, keys, edits ─▶ unique, shuffle, window, sample ─▶ split ─▶ write or export
 
 import {
   checkForUse,
@@ -24,6 +24,7 @@ import { Job } from "./job.js";
 import { checkConvertOptions, type Plan, planOf } from "./plan.js";
 import { exportRecords, needsSteps, writeRecords } from "./sinks.js";
 import { canReread, reorders, sourceFlow } from "./source.js";
+import { exploded } from "./steps/explode.js";
 import type { Step } from "./steps/flow.js";
 import { shuffle } from "./steps/shuffle.js";
 import { divide } from "./steps/split.js";
@@ -70,11 +71,13 @@ async function imported(
   const keys = identity?.length === 0 ? "all" : (identity ?? []);
   const rules = rulesOf(options, { keys, splitKeys: group, isExact: to !== "tfrecord" });
   if (isMatrixFormat(from) && isMatrixFormat(to)) rules.keep = stackedSources(plan);
+  // The edits go by the names of the steps, and the import knows only those of its rows.
+  if (plan.explode) Object.assign(rules, { keep: undefined, drop: [] });
   // A guess is checked against every row, so all must be read, and no step may have acted on its values.
   const readsAll = (options.limit ?? Infinity) === Infinity && plan.sample === undefined;
   const needed = [...namesInEdits(edits), ...(options.schema ? rowFields(options.schema) : [])];
   const mayGuess =
-    canRestart && readsAll && identity === undefined && rules.tested.length === 0
+    canRestart && readsAll && !plan.explode && identity === undefined && rules.tested.length === 0
       ? (names: readonly string[]) => needed.every(({ name }) => names.includes(name))
       : undefined;
   return inputsOf(files, from, await importFrom(files, from, { job, options, rules, mayGuess }));
@@ -148,7 +151,8 @@ export async function convert(
   const to = options.to ?? formatOf(nameOfDestination(output));
   const { inputs: opened, from } = await openInputs(inputs, to, options, job);
   await checkForUse(opened, options);
-  const declarations = await declarationsOf([], to === "tfrecord" ? [] : opened, {
+  const usesShapes = to !== "tfrecord" || options.explode !== undefined;
+  const declarations = await declarationsOf([], usesShapes ? opened : [], {
     ...options,
     onWarning: job.warn,
   });
@@ -169,7 +173,9 @@ export async function convert(
       records = await imported(tables, plan, job, canRestart);
     }
     const edits = withShapes(plan.edits, records[0]?.records?.source.names ?? []);
-    return run(records, targets, { ...plan, edits }, job, (count) => (duplicates += count));
+    const edited = { ...plan, edits };
+    const [steps, rest] = plan.explode ? exploded(records, edited, job) : [records, edited];
+    return run(steps, targets, rest, job, (count) => (duplicates += count));
   };
   const discard = async (reason: unknown): Promise<void> => {
     for (const target of targets) await target.output.discard(reason).catch(() => undefined);

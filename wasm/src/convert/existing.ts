@@ -15,19 +15,18 @@ import {
 } from "#internal";
 import { MANIFEST } from "./folder-layout.js";
 import type { Job } from "./job.js";
-import type { Plan } from "./plan.js";
+import { isSharded, type Plan } from "./plan.js";
 
 /** With the output left off a command line, the last input would be taken for it. */
 export async function refuseForgottenInput(name: string, plan: Plan): Promise<void> {
   const { from, inputs } = plan;
   const stats = existsSync(name) ? statSync(name) : undefined;
-  const isSharded = (plan.options.shards ?? plan.shardSize) !== undefined;
-  if (isSharded ? stats?.isDirectory() && entriesOf(name).length > 0 : !stats && /\*/.test(name))
+  if (isSharded(plan) ? stats?.isDirectory() && entriesOf(name).length > 0 : !stats && /\*/.test(name))
     throw invalid(
       `it is a ${stats ? "folder" : "pattern"}, and may be one of the inputs; name an output after it, or give --overwrite to use that name`,
       { file: name },
     );
-  if (isSharded || !stats?.isFile() || (stats.size === 0 && !parseShard(name))) return;
+  if (isSharded(plan) || !stats?.isFile() || (stats.size === 0 && !parseShard(name))) return;
   const isTfRecord = stats.size === 0 || !(await lacksHeader(fileInput(name), {}));
   const isNamedAlike =
     formatOf(name) === from || inputs.some((input) => extname(input.name ?? "") === extname(name));

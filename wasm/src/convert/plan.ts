@@ -22,6 +22,8 @@ import {
   SOURCE_OPTIONS,
   TABLE_OPTIONS,
 } from "#internal";
+import type { WriterOptions } from "tensorwire";
+import { declarationsOfSteps } from "./steps/explode.js";
 import { editsOf, renamedDeclarations } from "./edits.js";
 import { checkMatrixOptions, checkTableOptions, schemaOf } from "./import/rules.js";
 import { FORMATS } from "./formats.js";
@@ -35,11 +37,14 @@ export interface Plan {
   inputs: readonly Input[];
   /** The inputs and the files of schemas: what no output may overwrite. */
   protectedFiles: Pick<Input, "name" | "identity">[];
+  /** What is made a record for each step, and what is known of the tensors before that. */
+  explode: { names: string[]; declared: readonly CoreDeclared[] } | undefined;
   /** The names whose values make a record a repeat; none for its whole content. */
   identity: string[] | undefined;
   sample: number | undefined;
   /** Empty without a split. */
   parts: { name: string; share: number }[];
+  /** The names of `splitBy`, or of `stratify`. */
   group: string[];
   edits: CoreEdits;
   shardSize: { records?: number; bytes?: number } | undefined;
@@ -52,15 +57,29 @@ export interface Plan {
   needs: NeededName[];
 }
 
+export const isSharded = ({ options, shardSize }: Plan): boolean =>
+  (options.shards ?? shardSize) !== undefined;
+
+/** How a part is sharded. With the option `shards`, its number of records must be known. */
+export const shardsOf = (
+  { options: { shards: count }, shardSize }: Plan,
+  expectedRecords: number | undefined,
+): WriterOptions["shards"] =>
+  count === undefined ? shardSize : { count, expectedRecords: expectedRecords! };
+
 const OPTIONS = [
   ...SOURCE_OPTIONS,
   ...TABLE_OPTIONS,
-  ...`from to payload message proto skipDamage where unique uniqueBy shuffle skip limit sample split
-    splitBy features rename seed overwrite compress shards shardRecords shardBytes format schema
+  ...`from to payload message proto skipDamage explode where unique uniqueBy shuffle skip limit sample split
+    splitBy stratify features rename seed overwrite compress shards shardRecords shardBytes format schema
     name classes images tensors raw sparse`.split(/\s+/),
 ];
 const MOST_PARTS = 1000;
 const NOT_FOR_SCALARS = [
+  "explode",
+  "shards",
+  "shardRecords",
+  "shardBytes",
   "unique",
   "uniqueBy",
   "shuffle",
@@ -161,8 +180,10 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
     throw invalid("--classes is for --from files");
   if (options.columns !== undefined && from !== "csv") throw invalid("--columns is for CSV input");
   if (from === "coco" && schema !== undefined) throw invalid("COCO takes no --schema");
-  if (to !== "tfrecord" && (shards ?? shardRecords ?? shardBytes ?? compress) !== undefined)
-    throw invalid("shards and --compress are for TFRecord output");
+  if (to !== "tfrecord" && compress !== undefined)
+    throw invalid("--compress is for TFRecord output; for JSON Lines or CSV, end the name in .gz");
+  if (to === "files" && (shards ?? shardRecords ?? shardBytes) !== undefined)
+    throw invalid("a folder has a file for each record already, so it takes no shards");
   if (from === "tfrecord" && to === from && schema !== undefined)
     throw invalid(
       "TFRecord to TFRecord takes no --schema; --features, --drop and --cast change records",
@@ -177,7 +198,8 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
 
 /** Returns whether tensors are to be decoded for a table or a folder. */
 function checkTensors(from: Format, to: Format, options: ConvertOptions): boolean {
-  const isWanted = options.tensors === true || declaredBy(options).size > 0;
+  // With --explode, a layout may be there only to say how many values a step has.
+  const isWanted = options.tensors === true || (declaredBy(options).size > 0 && !options.explode);
   checkMatrixOptions(from, options);
   if (from === "tfrecord" && options.schema !== undefined && (isWanted || isMatrixFormat(to)))
     throw invalid("tensors keep their own types, so the export takes no --schema");
@@ -207,9 +229,15 @@ export function planOf(
   checkFormats(from, to, options);
   checkMessages(from, to, options);
   const identity = keysIn(options.uniqueBy, "uniqueBy") ?? (options.unique ? [] : undefined);
-  const [parts, group = []] = [partsOf(options), keysIn(options.splitBy, "splitBy")];
+  const { splitBy, stratify } = options;
+  if (splitBy !== undefined && stratify !== undefined)
+    throw invalid("--split-by keeps a value in one part and --stratify spreads it; give one of them");
+  const parts = partsOf(options);
+  const group = keysIn(splitBy, "splitBy") ?? keysIn(stratify, "stratify") ?? [];
   if (group.length > 0 && parts.length === 0)
-    throw invalid("--split-by needs the parts, as in --split train=0.9,val=0.1");
+    throw invalid(
+      `${splitBy === undefined ? "--stratify" : "--split-by"} needs the parts, as in --split train=0.9,val=0.1`,
+    );
   if (parts.length === 0 && output.includes("{split}"))
     throw invalid(
       "the output's name holds {split}, so give the parts, as in --split train=0.9,val=0.1",
@@ -223,14 +251,21 @@ export function planOf(
       protectedFiles.push({ name, identity: identityOf(name) });
   const tensors = checkTensors(from, to, options);
   const stacked = isMatrixFormat(to) ? namesIn(options.features, "features") : undefined;
-  const settings = { ...options, tensors, ...(stacked && { features: undefined }) };
+  const steps = keysIn(options.explode, "explode");
+  const settings = {
+    ...options,
+    tensors,
+    ...(stacked && { features: undefined }),
+    ...(!tensors && { raw: undefined, sparse: undefined }),
+  };
   const edits = editsOf(settings);
   const newNames = new Map(edits.rename.map((pair) => [pair.from, pair.to]));
   const renamed = (name: string): string => newNames.get(name) ?? name;
   return {
     needs: needs.map(({ name }) => ({ name: renamed(name) })),
     stacked: stacked?.map(renamed),
-    declared: renamedDeclarations(declared, renamed, edits),
+    explode: steps && { names: steps, declared },
+    declared: renamedDeclarations(declarationsOfSteps(declared, steps ?? []), renamed, edits),
     options: { ...settings, schema: schemaOf(options) },
     from,
     to,

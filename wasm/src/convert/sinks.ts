@@ -6,14 +6,14 @@ import {
   type Input,
   namesBuiltIn,
   type RecordSource,
-  Spill,
 } from "#internal";
 import { changesFeatures } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
+import { type Shard, spillShards } from "./export/shards.js";
 import type { Job } from "./job.js";
 import { writePieces } from "./pieces.js";
 import { spilledInput } from "./spilled.js";
-import type { Plan } from "./plan.js";
+import { isSharded, type Plan, shardsOf } from "./plan.js";
 import { reorders } from "./source.js";
 import type { Divided } from "./steps/split.js";
 import type { Piece, Target } from "./targets.js";
@@ -24,10 +24,9 @@ export async function writeRecords(
   plan: Plan,
   job: Job,
 ): Promise<number[]> {
-  const { shards: count, maxRecordBytes } = plan.options;
+  const { maxRecordBytes } = plan.options;
   const sharders = targets.map(({ output }, part) => {
-    const shards =
-      count === undefined ? plan.shardSize : { count, expectedRecords: counts![part]! };
+    const shards = shardsOf(plan, counts?.[part]);
     return job.resources.hold(new FrameSharder(output.name, { shards, maxRecordBytes }));
   });
   const written = targets.map(() => 0);
@@ -48,6 +47,8 @@ export const needsSteps = (plan: Plan): boolean =>
   reorders(plan) ||
   plan.sample !== undefined ||
   plan.parts.length > 0 ||
+  plan.explode !== undefined ||
+  isSharded(plan) ||
   changesFeatures(plan.edits);
 
 /** What an import knows of its features, under the names that they have after the edits. */
@@ -73,29 +74,24 @@ function afterEdits(
 
 /** The parts become the inputs of an export: as they come if one pass will do, or else from a temporary file. */
 export async function exportRecords(
-  { pieces }: Divided,
+  divided: Divided,
   inputs: readonly Input[],
   targets: Target[],
   plan: Plan,
   job: Job,
 ): Promise<number[]> {
   const { where, skip, onDamage } = plan.options;
-  const keepsNumbers = !reorders(plan) && plan.sample === undefined && plan.parts.length === 0;
+  const keepsNumbers = !reorders(plan) && plan.sample === undefined && plan.parts.length === 0 && !isSharded(plan);
   const isAll = keepsNumbers && inputs.length === 1 && where === undefined && !skip && !onDamage;
   const name = isAll ? inputs[0]!.name : "the records that were kept";
-  const inputOf = (chunks: () => AsyncIterable<Chunk>, once: boolean): Input =>
-    spilledInput(name, chunks, once, afterEdits(inputs[0]?.records?.source, plan));
-  let parts: Input[];
-  if (targets.length === 1 && takesOnePass(plan)) {
-    const chunks = async function* (): AsyncGenerator<Chunk> {
-      for await (const [, chunk] of pieces) yield chunk;
-    };
-    parts = [inputOf(chunks, true)];
-  } else {
-    const spill = new Spill(job);
-    for await (const [part, chunk] of pieces) spill.add(chunk, part);
-    parts = targets.map((_, part) => inputOf(() => spill.read(part), false));
+  async function* chunks(): AsyncGenerator<Chunk> {
+    for await (const [, chunk] of divided.pieces) yield chunk;
   }
+  const streams = targets.length === 1 && !isSharded(plan) && takesOnePass(plan);
+  const shards: Shard[] = streams
+    ? [{ part: 0, target: targets[0]!, chunks }]
+    : await spillShards(divided, targets, plan, job);
+  const known = afterEdits(inputs[0]?.records?.source, plan);
   const done = {
     where: undefined,
     skip: 0,
@@ -107,10 +103,13 @@ export async function exportRecords(
     onProgress: undefined,
   };
   const rest = { ...plan, options: { ...plan.options, ...done } };
-  return exportAll(
-    parts.map((part) => [part]),
-    targets,
+  const written = await exportAll(
+    shards.map((shard) => [spilledInput(name, shard.chunks, streams, known)]),
+    shards.map(({ target }) => target),
     rest,
     job,
   );
+  const counts = targets.map(() => 0);
+  for (const [i, { part }] of shards.entries()) counts[part]! += written[i]!;
+  return counts;
 }

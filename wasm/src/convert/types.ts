@@ -28,7 +28,7 @@ export type Format =
   | "coco"
   | "events";
 
-/** The steps run in the order in which they are listed here, from `where` to `rename`; `drop` goes with `features`, and `cast` comes last. */
+/** The steps run in the order in which they are listed here, from `explode` to `rename`; `drop` goes with `features`, and `cast` comes last. */
 export interface ConvertOptions
   extends SourceOptions, ThreadOptions, TensorOptions, Omit<TableOptions, "from"> {
   /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" and "events", the scalars of event logs, are only read. */
@@ -41,6 +41,8 @@ export interface ConvertOptions
   /** Reads on after damage even without `onDamage`. The report counts the faults. */
   skipDamage?: boolean | undefined;
 
+  /** Makes a record of each step of these features, feature lists or groups of them, such as "steps". */
+  explode?: string | readonly string[] | undefined;
   where?: string | undefined;
   /** Keeps the first of the records that have the same content. */
   unique?: boolean | undefined;
@@ -55,6 +57,8 @@ export interface ConvertOptions
   split?: Readonly<Record<string, number>> | string | undefined;
   /** Records that have the same values under these names go to the same part. */
   splitBy?: string | readonly string[] | undefined;
+  /** Or those with the same values, such as a class, are divided in the split's shares. */
+  stratify?: string | readonly string[] | undefined;
   features?: string | readonly string[] | undefined;
   /** From old names to new ones. */
   rename?: Readonly<Record<string, string>> | string | undefined;
@@ -70,7 +74,7 @@ export interface ConvertOptions
   compress?: Compression | undefined;
   shards?: number | undefined;
   shardRecords?: number | undefined;
-  /** A number of bytes, or such text as "100MB". */
+  /** A number of bytes, or such text as "100MB". The records count as uncompressed TFRecord, whatever the format. */
   shardBytes?: number | string | undefined;
   /** Exports tensors as typed values, and to a folder raw pixels as PNG. `raw` and `sparse` imply it. */
   tensors?: boolean | undefined;

@@ -181,6 +181,7 @@ export interface WriteBindings {
     writeFramed(piece: Uint8Array): Result<number>;
     take(last: boolean): ShardBytes[];
   };
+  ShardDealer: new (plan: object) => Handle & { next(offsets: Int32Array): Uint32Array };
   PartCutter: new (compression: number) => Handle & {
     /** The parts that are now complete, if any. */
     add(content: Uint8Array, last: boolean): Uint8Array;
@@ -215,6 +216,10 @@ export interface Core
   /** Five numbers a block: file, offset, size, number of the first record, records. */
   indexSink(options: PipelineOptions): Sink<Float64Array>;
   frameSink(options: PipelineOptions & BatchSize & FrameOptions): Sink<Frames>;
+  /** In place of keys it gives one word: how many records had no steps. */
+  stepSink(
+    options: PipelineOptions & { names: readonly string[]; declared: readonly CoreDeclared[] },
+  ): Sink<Frames>;
   frameOf(record: Uint8Array): Uint8Array;
   /** A struct with a child for each field. */
   tableSink(

@@ -89,7 +89,8 @@ export interface DatasetBindings {
   ): Result<undefined>;
   partitionValuesIn(path: string): [key: string, value: string][];
   baseName(name: string): string;
-  shardName(stem: string, index: number, count: number): string;
+  shardName(path: string, index: number, count: number, isTable: boolean): string;
+  isShardOf(name: string, path: string): boolean;
   parseShard(name: string, isSet: boolean): { stem: string; extension: string } | undefined;
   parseFolderSplit(name: string): { folder: string; split: string } | undefined;
   shardsOfSet(name: string, files: string[]): Result<string[]>;
@@ -107,6 +108,14 @@ export interface DatasetBindings {
   classNamesIn(text: Uint8Array): string[];
   DatasetOpener: new (found: FoundFiles) => DatasetOpener;
   Draws: new (options: DrawOptions) => Handle & { next(count: number): Uint32Array };
+  Strata: new (
+    shares: number[],
+    seed: number,
+  ) => Handle & {
+    count(keys: Uint32Array): Result<unknown>;
+    settle(): number[];
+    next(keys: Uint32Array): Result<Uint32Array>;
+  };
   exactCounts(shares: number[], total: number): number[];
   partsOfGroups(shares: number[], keys: Uint32Array): Uint32Array;
   readOrder(

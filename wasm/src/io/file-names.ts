@@ -30,8 +30,8 @@ export const isCompanionName = (name: string): boolean =>
 export const parseShard = (name: string): { stem: string; extension: string } | undefined =>
   call((core) => core.parseShard(name, false));
 
-export const shardName = (stem: string, index: number, count: number): string =>
-  call((core) => core.shardName(stem, index, count));
+export const shardName = (path: string, index: number, count: number, isTable = false): string =>
+  call((core) => core.shardName(path, index, count, isTable));
 
 /** What two copies of one data set have in common, even if one is compressed or is a single file. */
 export const baseName = (name: string): string => call((core) => core.baseName(name));

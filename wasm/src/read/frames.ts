@@ -1,7 +1,7 @@
 // Records as frames that are ready to be written again, edited and with keys (core/pipeline/frame_collector.h).
 
 import { type FrameOptions, type Frames, PAYLOADS } from "../engine/bindings.js";
-import type { PayloadOptions } from "./pipeline/options.js";
+import { MESSAGES, type PayloadOptions } from "./pipeline/options.js";
 import { pumpBatches } from "./pipeline/pump.js";
 import type { Reader } from "./threads/protocol.js";
 import { spread, type ThreadOptions } from "./threads/spread.js";
@@ -38,6 +38,30 @@ export const FRAMES: Reader<Frames, Options> = {
       context,
     ),
 };
+
+type StepOptions = PayloadOptions & ThreadOptions & { names: readonly string[] };
+
+/** core/pipeline/step_collector.h */
+export const STEPS: Reader<Frames, StepOptions> = {
+  name: "steps",
+  cost: 10,
+  detects: () => false,
+  read: (inputs, options, context) =>
+    pumpBatches(
+      inputs,
+      options,
+      {
+        payloads: MESSAGES,
+        sink: (core, settings) =>
+          core.stepSink({ ...settings, names: options.names, declared: context.declared ?? [] }),
+      },
+      context,
+    ),
+};
+
+export async function* readSteps(source: Source, options: StepOptions): AsyncGenerator<Frames> {
+  for await (const { value } of spread(STEPS, source, options)) yield value;
+}
 
 export async function* readFrames(source: Source, options: Options): AsyncGenerator<Frames> {
   const reader = parses(options) ? { ...FRAMES, cost: 10 } : FRAMES;

@@ -157,6 +157,8 @@ export interface Access {
 export interface OutputRules {
   /** How many shards are named after the path: a number, or "some" while that is not known. */
   shards?: number | "some" | undefined;
+  /** Then the path's extension comes after a shard's number. */
+  isTable?: boolean | undefined;
   overwrite?: boolean | undefined;
   allow?: Allowance | readonly Allowance[] | undefined;
   onWarning?: OnWarning | undefined;

@@ -1,10 +1,10 @@
 // Divides records among the parts of a split. Each part keeps their order.
 
-import { call, type Chunk, take } from "#internal";
+import { call, callOn, type Chunk, currentCore, Spill, take } from "#internal";
 import type { Job } from "../job.js";
 import type { Plan } from "../plan.js";
 import { drawing } from "./draws.js";
-import { counted, type Flow, spillAll } from "./flow.js";
+import { counted, type Flow } from "./flow.js";
 
 export interface Divided {
   pieces: AsyncIterable<[part: number, chunk: Chunk]>;
@@ -15,14 +15,40 @@ export interface Divided {
 /** The part of each record. */
 type PartsOf = (chunk: Chunk) => Uint32Array;
 
+/** The records of a chunk, by the part that each is given. */
+export function dealt(chunk: Chunk, parts: Uint32Array): [part: number, chunk: Chunk][] {
+  const positions: number[][] = [];
+  for (let i = 0; i < chunk.length; i++) (positions[parts[i]!] ??= []).push(i);
+  return Object.entries(positions).map(([part, own]) => [
+    Number(part),
+    own.length === chunk.length ? chunk : take(chunk, own),
+  ]);
+}
+
 async function* deal(chunks: AsyncIterable<Chunk>, partsOf: PartsOf): Divided["pieces"] {
+  for await (const chunk of chunks) yield* dealt(chunk, partsOf(chunk));
+}
+
+/** Shows all the records to `look`, and then gives them again. */
+async function previewed(
+  { chunks }: Flow,
+  look: (chunk: Chunk) => void,
+  job: Job,
+): Promise<AsyncIterable<Chunk>> {
+  const spill = new Spill(job);
   for await (const chunk of chunks) {
-    const positions: (number[] | undefined)[] = [];
-    const parts = partsOf(chunk);
-    for (let i = 0; i < chunk.length; i++) (positions[parts[i]!] ??= []).push(i);
-    for (const [part, own] of positions.entries())
-      if (own) yield [part, own.length === chunk.length ? chunk : take(chunk, own)];
+    look(chunk);
+    spill.add(chunk);
   }
+  return spill.drain();
+}
+
+async function stratify(flow: Flow, shares: number[], seed: number, job: Job): Promise<Divided> {
+  const core = currentCore();
+  const strata = job.resources.hold(callOn(core, () => new core.Strata(shares, seed)));
+  const chunks = await previewed(flow, ({ keys }) => callOn(core, () => strata.count(keys)), job);
+  const counts = callOn(core, () => strata.settle());
+  return { pieces: deal(chunks, ({ keys }) => callOn(core, () => strata.next(keys))), counts };
 }
 
 /** Without a split, all go to part 0. */
@@ -42,14 +68,10 @@ export async function divide(flow: Flow, plan: Plan, job: Job): Promise<Divided>
     const draw = drawing({ seed: plan.seed, counts }, job);
     return { pieces: deal(chunks, ({ length }) => draw(length)), counts };
   }
+  if (plan.options.stratify !== undefined) return stratify(flow, shares, plan.seed, job);
   const partsOf: PartsOf = ({ keys }) => call((core) => core.partsOfGroups(shares, keys));
   if (!needsCounts) return { pieces: deal(flow.chunks, partsOf), counts: undefined };
   const counts = shares.map(() => 0);
-  async function* counting(): AsyncGenerator<Chunk> {
-    for await (const chunk of flow.chunks) {
-      for (const part of partsOf(chunk)) counts[part]!++;
-      yield chunk;
-    }
-  }
-  return { pieces: deal((await spillAll(counting(), job)).drain(), partsOf), counts };
+  const count = (chunk: Chunk): void => partsOf(chunk).forEach((part) => counts[part]!++);
+  return { pieces: deal(await previewed(flow, count, job), partsOf), counts };
 }

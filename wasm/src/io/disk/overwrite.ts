@@ -2,11 +2,11 @@
 // and redirections count too.
 
 import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { invalid, ioError } from "../../base/errors.js";
 import { warningListener } from "../../base/warnings.js";
 import { call } from "../../engine/runtime.js";
-import { parseShard, toWarning } from "../file-names.js";
+import { toWarning } from "../file-names.js";
 import type { Input, OutputRules } from "../../base/types/io.js";
 import { identityOf } from "./identity.js";
 
@@ -25,10 +25,9 @@ export function refuseStandardOutputAmong(inputs: readonly Read[]): void {
 /** Of shards it covers all with that stem, since their number may not be known yet. */
 export function refuseOverwrite(inputs: readonly Read[], path: string, rules: OutputRules): void {
   try {
-    const names = (rules.shards || rules.overwrite ? filesBeside(path) : []).filter((file) => {
-      const shard = parseShard(basename(file));
-      return shard?.stem === basename(path) && shard.extension === "";
-    });
+    const names = (rules.shards || rules.overwrite ? filesBeside(path) : []).filter((file) =>
+      call((core) => core.isShardOf(file, path)),
+    );
     refuseAny(inputs, rules.shards ? names : [path, ...names], "would be overwritten");
   } catch (cause) {
     throw ioError(cause, path);

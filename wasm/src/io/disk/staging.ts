@@ -121,7 +121,9 @@ export class Staging {
         await (appending = append(parts[shard], bytes));
       },
       commit: async () => {
-        const files = parts.map((_, i) => (sharded ? shardName(name, i, parts.length) : name));
+        const files = parts.map((_, i) =>
+          sharded ? shardName(name, i, parts.length, rules.isTable) : name,
+        );
         for (const [i, from] of parts.entries()) {
           await flushToDisk(from, existing?.mode);
           this.ready.push({ from, to: sharded ? files[i]! : target, name: files[i]! });
