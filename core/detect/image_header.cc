@@ -30,7 +30,8 @@ ImageHeader Jpeg(Bytes bytes) {
     }
     const bool is_frame =
         (marker & 0xF0) == 0xC0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
-    if (is_frame && at + 9 <= bytes.size()) {
+    if (is_frame && at + 10 <= bytes.size()) {
+      header.channels = bytes[at + 9] == 1 ? 1 : 3;
       header.height = BigEndian(&bytes[at + 5], 2);
       header.width = BigEndian(&bytes[at + 7], 2);
     }
@@ -90,8 +91,10 @@ std::optional<ImageHeader> internal::ReadImageHeader(Bytes bytes) {
   const std::string_view text = AsText(bytes);
   if (text.starts_with("\xFF\xD8\xFF") && bytes[3] >= 0xC0) return Jpeg(bytes);
   if (text.starts_with("\x89PNG\r\n\x1A\n")) {
+    const uint8_t type = bytes.size() > 25 ? bytes[25] : 0;  // Bit 1 is colour, and bit 2 alpha.
     return ImageHeader{ImageFormat::kPng, BigEndian(&bytes[16], 4), BigEndian(&bytes[20], 4),
-                       text.rfind("IEND\xAE\x42\x60\x82") == text.npos};
+                       text.rfind("IEND\xAE\x42\x60\x82") == text.npos,
+                       static_cast<uint8_t>(1 + (type & 2) + (type >> 2 & 1))};
   }
   if (text.starts_with("GIF87a") || text.starts_with("GIF89a")) {
     // An empty block, and then the trailer.

@@ -19,6 +19,7 @@ struct ImageHeader {
   uint32_t width = 0;
   uint32_t height = 0;
   bool is_cut = false;
+  uint8_t channels = 0;  // Of JPEG and PNG, as they are decoded. A palette counts as colour.
 };
 
 namespace internal {

@@ -213,7 +213,7 @@ void ExportTableStream(const Paths& paths, FileOptions options, const TableLayou
     source.traits.push_back({field.type == RowType::kString});
   for (const TensorColumn& column : layout.tensors)
     source.traits.push_back(
-        {column.is_text, IsFixedShape(column, layout.records) ? column.shape : Shape()});
+        {column.is_text, IsArrowTensor(column, layout.records) ? column.shape : Shape()});
   // A consumer may want only the schema, so no thread starts before the first batch is asked for.
   source.next = [paths, options, job, reading = std::shared_ptr<Reading>()]() mutable {
     if (!reading) reading = std::make_shared<Reading>(paths, options, job);

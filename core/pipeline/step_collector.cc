@@ -1,6 +1,7 @@
 #include "tensorwire/pipeline/step_collector.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tensorwire/base/budget.h"
 #include "tensorwire/base/sort.h"
@@ -72,13 +73,17 @@ void StepCollector::ApplyShape(Part& part) {
   const auto shape = std::ranges::lower_bound(parts_, shape_name, {}, &Part::name);
   if (shape != parts_.end() && shape->name == shape_name && shape->feature.kind == Kind::kInt64 &&
       shape->feature.count > 1) {
-    // Each step has the shape without its first size.
-    shape->role = Part::Role::kRepeated;
-    TakeValues(shape->feature, 1);
-    --shape->feature.count;
-    for (ValueCursor sizes({&shape->feature, 1}); sizes.left() > 0;)
-      part.values_a_step = TimesSize(part.values_a_step, sizes.Next().integer);
-    return;
+    ValueCursor sizes({&shape->feature, 1});
+    const int64_t steps = sizes.Next().integer;
+    uint64_t each = 1;
+    while (sizes.left() > 0) each = TimesSize(each, sizes.Next().integer);
+    // Otherwise it is something else of that name.
+    if (part.feature.count % each == 0 && std::cmp_equal(part.feature.count / each, steps)) {
+      part.values_a_step = each;
+      shape->role = Part::Role::kRepeated;
+      TakeValues(shape->feature, 1);  // Each step has the shape without its first size.
+      return;
+    }
   }
   const auto declared =
       std::ranges::lower_bound(options_.declared, part.name, {}, &DeclaredTensor::name);

@@ -18,6 +18,11 @@ RowSchema WithUnsigned(RowSchema schema, std::span<const DeclaredTensor> declare
 
 // Whether each of so many records has one tensor of plain numbers, all of one shape.
 bool IsFixedShape(const TensorColumn& column, uint64_t records);
+// Whether it is also marked as Arrow's fixed_shape_tensor. For a vector that would say nothing, and
+// some readers refuse the mark.
+inline bool IsArrowTensor(const TensorColumn& column, uint64_t records) {
+  return column.shape.size() > 1 && IsFixedShape(column, records);
+}
 
 class TensorTable : public Sink {
  public:

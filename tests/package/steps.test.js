@@ -315,3 +315,44 @@ test("require gives the same functions, with the library's own error class", asy
     TensorwireError,
   );
 });
+
+test("stratify divides each value's records in the shares, and keeps their order", async () => {
+  const options = { split: "a=0.7,b=0.2,c=0.1", stratify: "user" };
+  const parts = await run(DATA, options);
+  const ofUser = (user) => parts.map((ids) => ids.filter((id) => id % 50 === user).length);
+  for (const user of range(50)) assert.deepEqual(ofUser(user), [14, 4, 2]);
+  assert.deepEqual(parts, parts.map(sorted));
+  assert.deepEqual(sorted(parts.flat()), range(1000));
+  assert.deepEqual(await run(DATA, { ...options, shards: 3 }), parts);
+  assert.notDeepEqual(await run(DATA, { ...options, seed: 1 }), parts);
+  await assert.rejects(run(DATA, { ...options, splitBy: "id" }), /give one of them/);
+  await assert.rejects(run(DATA, { ...options, stratify: "usr" }), /did you mean "user"/);
+});
+
+test("rare values do not all go to the largest part", async () => {
+  const parts = await run(DATA, { split: "a=0.9,b=0.1", stratify: "id" });
+  assert.deepEqual(
+    parts.map(({ length }) => length),
+    [900, 100],
+  );
+});
+
+test("convert reports as JSON, or keeps quiet", () => {
+  const cwd = folder({ in: DATA });
+  const report = cli(["convert", "in", "out.csv", "--json", "--limit", "3"], { cwd });
+  assert.deepEqual(
+    [JSON.parse(report.stdout), report.stderr],
+    [{ records: 3, files: ["out.csv"] }, ""],
+  );
+  assert.deepEqual(cli(["convert", "in", "out.csv", "-q"], { cwd }), {
+    status: 0,
+    stdout: "",
+    stderr: "",
+  });
+  const warned = cli(
+    ["convert", "in", "{split}.jsonl", "-q", "-n", "1", "--split", "a=0.9,b=0.1"],
+    { cwd },
+  );
+  assert.equal(warned.stderr, "warning: the part b has no records\n");
+  assert.equal(cli(["convert", "in", "-", "--json"], { cwd }).status, 2);
+});

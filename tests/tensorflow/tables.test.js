@@ -74,6 +74,26 @@ output = [[row["image"].size, str(row["id"]), row["t"], str(row["v"])] for row i
   ]);
 });
 
+test("and the steps of episodes, as shards of Parquet", () => {
+  const episode = example({
+    "steps/action": floats(1, 2, 3, 4),
+    "steps/image": strings(png(3, 2), png(5, 4)),
+  });
+  const cwd = folder({ in: frames([episode]) });
+  const flags = ["--explode=steps", "--raw=steps/action=float32[-1,2]", "--tensors", "--shards=2"];
+  cli(["convert", "in", "out/train.parquet", ...flags], { cwd });
+  const code = `
+import os
+os.environ.update(HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1", HF_HOME=input + "/cache")
+import datasets
+rows = datasets.load_dataset("parquet", data_dir=input + "/out")["train"].cast_column("steps/image", datasets.Image())
+output = [[row["step"], row["steps/action"], row["steps/image"].size] for row in rows]`;
+  assert.deepEqual(python(code, cwd, TABLES_PYTHON), [
+    [0, [1, 2], [3, 2]],
+    [1, [3, 4], [5, 4]],
+  ]);
+});
+
 test("the manual's recipe reads TFRecord with pyarrow alone", () => {
   const [, recipe] = /^```python\n(.*?)^```/ms.exec(
     readFileSync(join(ROOT, "docs/tables.md"), "utf8"),

@@ -16,7 +16,8 @@ val MediaOf(const val& value) {
   return Object({{"type", Text("image")},
                  {"format", Text(kImageFormatNames[static_cast<size_t>(image->format)])},
                  {"width", Number(image->width)},
-                 {"height", Number(image->height)}});
+                 {"height", Number(image->height)},
+                 {"channels", Number(image->channels)}});
 }
 
 }  // namespace

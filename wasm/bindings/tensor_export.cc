@@ -27,12 +27,12 @@ val TensorColumns(SinkHandle& handle) {
     if (const Status status = survey.Check(i); !status.ok()) return ToJs(status);
   }
   const auto describe = [&](const TensorColumn& column) {
-    return Object(
-        {{"name", Text(column.name)},
-         {"features", List(column.features, Text)},
-         {"isText", val(column.is_text)},
-         {"fixedShape", IsFixedShape(column, survey.records()) ? List(column.shape, Number<int64_t>)
-                                                               : val::undefined()}});
+    return Object({{"name", Text(column.name)},
+                   {"features", List(column.features, Text)},
+                   {"isText", val(column.is_text)},
+                   {"fixedShape", IsArrowTensor(column, survey.records())
+                                      ? List(column.shape, Number<int64_t>)
+                                      : val::undefined()}});
   };
   return Object({{"state", ToJs(Archive::Write(columns))},
                  {"records", Number(survey.records())},

@@ -12,8 +12,14 @@ export const indexNameOf = (path: string): string => `${path}.idx`;
 export async function* indexLines(input: Input, options: SourceOptions): AsyncGenerator<string[]> {
   const collect = { frames: true, group: [], seed: 0 };
   let start = 0;
-  for await (const [{ length, offsets }] of readFrames(asSource([input]), { ...options, collect })) {
-    yield Array.from({ length }, (_, i) => `${start + offsets[i]!} ${offsets[i + 1]! - offsets[i]!}`);
+  for await (const [{ length, offsets }] of readFrames(asSource([input]), {
+    ...options,
+    collect,
+  })) {
+    yield Array.from(
+      { length },
+      (_, i) => `${start + offsets[i]!} ${offsets[i + 1]! - offsets[i]!}`,
+    );
     start += offsets[length]!;
   }
 }
@@ -27,7 +33,7 @@ export async function faultOfIndex(
   const stream = createReadStream(name);
   const lines = createInterface({ input: stream, crlfDelay: Infinity })[Symbol.asyncIterator]();
   const nextLine = async (): Promise<string | undefined> => {
-    for (let line; !(line = await lines.next()).done; )
+    for (let line; !(line = await lines.next()).done;)
       if (line.value.trim() !== "") return line.value.trim().replace(/\s+/g, " ");
     return undefined;
   };
@@ -36,12 +42,14 @@ export async function faultOfIndex(
     for await (const some of indexLines(input, options)) {
       for (const expected of some) {
         const line = await nextLine();
-        if (line === undefined) return `it ends after ${plural(records, "record")}, and the file has more`;
+        if (line === undefined)
+          return `it ends after ${plural(records, "record")}, and the file has more`;
         if (line !== expected) return `its line for record ${records} should be "${expected}"`;
         records++;
       }
     }
-    if ((await nextLine()) !== undefined) return `it goes on after the file's ${plural(records, "record")}`;
+    if ((await nextLine()) !== undefined)
+      return `it goes on after the file's ${plural(records, "record")}`;
     return undefined;
   } catch (cause) {
     throw ioError(cause, name);

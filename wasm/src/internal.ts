@@ -34,7 +34,7 @@ export {
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
 export { bytesInput, chunkStream, streamInput } from "./io/chunks.js";
-export { chunksOf, type RetryOptions } from "./io/input.js";
+export { chunksOf, readWhole, type RetryOptions } from "./io/input.js";
 export * from "./io/formats.js";
 export { headersOf } from "./io/request.js";
 export { toOutput } from "./io/output.js";
@@ -98,7 +98,7 @@ export type * from "./engine/matrix-bindings.js";
 export type { Handle, Result } from "./engine/results.js";
 export type { CoreDeclared } from "./engine/stats-bindings.js";
 export { tfdsFeaturesOf } from "./read/pipeline/dataset.js";
-export type { TfdsFeatures } from "./base/types/tfds.js";
+export type { TfdsFeature, TfdsFeatures } from "./base/types/tfds.js";
 export { runInThreads } from "./read/threads/jobs.js";
 export type {
   CoreEdits,

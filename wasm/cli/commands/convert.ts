@@ -51,16 +51,31 @@ async function run(paths: string[], { quiet, json: isJson, ...flags }: Flags): P
 function addSteps(command: Command): void {
   command
     .optionsGroup("Choosing records:")
-    .option("--explode <names>", "make a record of each step of these lists, or of an episode's steps", names);
+    .option(
+      "--explode <names>",
+      "make a record of each step of these lists, or of an episode's steps",
+      names,
+    );
   addOptions(command, "where")
     .option("--unique", "keep the first of records with the same content")
     .option("--unique-by <names>", "or with the same values under these names", names)
     .option("--shuffle", "put all the records in a random order");
   addOptions(command, "skip", "limit")
-    .option("--sample <size>", "keep a random fraction (0.1) or number (100) of the records, in order")
+    .option(
+      "--sample <size>",
+      "keep a random fraction (0.1) or number (100) of the records, in order",
+    )
     .optionsGroup("Splitting:")
-    .option("--split <parts>", "divide at random, as in train=0.9,val=0.1; the output's name holds {split}", pairs)
-    .option("--split-by <names>", "keep records with the same values under these names in one part", names)
+    .option(
+      "--split <parts>",
+      "divide at random, as in train=0.9,val=0.1; the output's name holds {split}",
+      pairs,
+    )
+    .option(
+      "--split-by <names>",
+      "keep records with the same values under these names in one part",
+      names,
+    )
     .option("--stratify <names>", "or divide those, such as each class, in the same shares", names)
     .option("--seed <number>", "of --shuffle, --sample and --split (default: 0)", count)
     .optionsGroup("Editing features:");
@@ -73,31 +88,76 @@ function addSteps(command: Command): void {
 function addOutput(command: Command): void {
   command
     .optionsGroup("Output:")
-    .addOption(choice("--to <format>", "of the output, in place of its name", FORMATS))
-    .addOption(choice("--format <form>", "of the JSON; proto-json loses nothing", ["json", "proto-json"]))
-    .addOption(choice("--compress <type>", "of TFRecord output, in place of its name", ["none", "gzip", "zlib"]))
+    .addOption(choice("--to <format>", "of the output, in place of its name", [...FORMATS, "tfds"]))
+    .addOption(
+      choice("--format <form>", "of the JSON; proto-json loses nothing", ["json", "proto-json"]),
+    )
+    .addOption(
+      choice("--compress <type>", "of TFRecord output, in place of its name", [
+        "none",
+        "gzip",
+        "zlib",
+      ]),
+    )
     .option("--shards <count>", "write so many files, in order", count)
     .option("--shard-records <count>", "or files of at most so many records", count)
-    .option("--shard-bytes <count>", "or of at most so many bytes as uncompressed TFRecord, as in 100MB", byteSize);
+    .option(
+      "--shard-bytes <count>",
+      "or of at most so many bytes as uncompressed TFRecord, as in 100MB",
+      byteSize,
+    );
   addOptions(command, "overwrite")
     .optionsGroup("Tensors and media:")
-    .option("--tensors", "export tensors as numbers in their shapes, and to files raw pixels as PNG");
+    .option(
+      "--tensors",
+      "export tensors as numbers in their shapes, and to files raw pixels as PNG",
+    );
   addOptions(command, "raw", "sparse")
-    .option("--name <pattern>", "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number")
-    .option("--classes <names>", "with --from files, the class folders in the order of their numbers, or a file of them")
+    .option(
+      "--name <pattern>",
+      "with --to files, their paths, as in '{label}/{id}'; {#} is the record's number",
+    )
+    .option(
+      "--classes <names>",
+      "with --from files, the class folders in the order of their numbers, or a file of them",
+    )
     .option("--images <folder>", "with --from coco, where the images are");
 }
 
 function addInput(command: Command): void {
   command
     .optionsGroup("Input:")
-    .addOption(choice("--from <format>", "of the inputs, in place of their names", [...FORMATS, "coco", "events"]));
-  addOptions(command, "payload", "compression", "message", "proto", "header", "skipDamage", "allow");
+    .addOption(
+      choice("--from <format>", "of the inputs, in place of their names", [
+        ...FORMATS,
+        "coco",
+        "events",
+      ]),
+    );
+  addOptions(
+    command,
+    "payload",
+    "compression",
+    "message",
+    "proto",
+    "header",
+    "skipDamage",
+    "allow",
+  );
   addOptions(command.optionsGroup("Tables and matrices:"), ...TABLE_FLAGS);
 }
 
 function addRunning(command: Command): void {
-  addOptions(command.optionsGroup("Threads and limits:"), "threads", "splitBytes", "maxRecordBytes", "maxRetries", "maxFeatureNames", "maxImpliedElements", "maxDepth");
+  addOptions(
+    command.optionsGroup("Threads and limits:"),
+    "threads",
+    "splitBytes",
+    "maxRecordBytes",
+    "maxRetries",
+    "maxFeatureNames",
+    "maxImpliedElements",
+    "maxDepth",
+  );
   addOptions(command.optionsGroup("Reporting:"), "json")
     .option("-q, --quiet", "print only warnings and errors")
     .helpOption("-h, --help", "display help for command");
@@ -126,6 +186,7 @@ export function addConvert(program: Command): void {
         "convert bridge:train steps.parquet --explode steps --tensors",
         "convert --from files photos/ photos.tfrecord",
         "convert photos.tfrecord out --to files",
+        "convert --from files photos/ pets --to tfds --split train=0.8,test=0.2 --stratify label",
         "convert logs/ scalars.csv",
         "convert data/ small --sample 0.01 --shards 4",
         `convert raw/ 'out/{split}' --where 'lang = "en"' --unique --shuffle --split train=0.9,val=0.1`,

@@ -33,7 +33,9 @@ function describe({ ok, records, damage, files, shards = [], indexes = [] }: Rep
   return [
     ...shards.map(({ message }) => printable(withoutQueries(message))),
     ...damage.map(describeDamage),
-    ...indexes.map(({ file, reason }) => printable(`${file}: ${reason}; tensorwire index writes it anew`)),
+    ...indexes.map(({ file, reason }) =>
+      printable(`${file}: ${reason}; tensorwire index writes it anew`),
+    ),
     ok
       ? `ok: ${intact}`
       : faults > 0
@@ -51,7 +53,9 @@ async function run(inputs: string[], flags: ReadFlags & VerifyOptions): Promise<
 export function addVerify(program: Command): void {
   const command = program
     .command("verify")
-    .description("check every checksum, and list all damage, missing or short shards and wrong .idx files")
+    .description(
+      "check every checksum, and list all damage, missing or short shards and wrong .idx files",
+    )
     .argument("<inputs...>")
     .addOption(
       choice("--payload <type>", "also check that each record is this message", [

@@ -19,7 +19,7 @@ import { exportScalars } from "./export/scalars.js";
 import { type File, WrongGuess } from "./import/common.js";
 import { filesOf, importFrom, inputsOf } from "./import/import.js";
 import { rulesOf } from "./import/rules.js";
-import { openInputs } from "./inputs.js";
+import { openInputs, type Sifted } from "./inputs.js";
 import { Job } from "./job.js";
 import { checkConvertOptions, type Plan, planOf } from "./plan.js";
 import { exportRecords, needsSteps, writeRecords } from "./sinks.js";
@@ -142,6 +142,16 @@ export async function convert(
   options: ConvertOptions = {},
 ): Promise<ConvertReport> {
   checkConvertOptions(options);
+  if (options.to !== "tfds") return convertChecked(inputs, output, options);
+  const { convertToTfds } = await import("./tfds/tfds.js");
+  return convertToTfds(convertChecked, inputs, nameOfDestination(output), options);
+}
+
+async function convertChecked(
+  inputs: Source | Sifted,
+  output: Exclude<Destination, null>,
+  options: ConvertOptions,
+): Promise<ConvertReport> {
   const job = new Job(options);
   let [duplicates, faults] = [0, 0];
   const onDamage = (damage: Damage): void => {

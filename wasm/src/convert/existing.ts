@@ -21,7 +21,9 @@ import { isSharded, type Plan } from "./plan.js";
 export async function refuseForgottenInput(name: string, plan: Plan): Promise<void> {
   const { from, inputs } = plan;
   const stats = existsSync(name) ? statSync(name) : undefined;
-  if (isSharded(plan) ? stats?.isDirectory() && entriesOf(name).length > 0 : !stats && /\*/.test(name))
+  if (
+    isSharded(plan) ? stats?.isDirectory() && entriesOf(name).length > 0 : !stats && /\*/.test(name)
+  )
     throw invalid(
       `it is a ${stats ? "folder" : "pattern"}, and may be one of the inputs; name an output after it, or give --overwrite to use that name`,
       { file: name },

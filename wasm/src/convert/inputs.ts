@@ -80,12 +80,18 @@ export function siftTables(
   return sift(found, options, job.warn, formatName(from), isOther);
 }
 
+/** TFRecord files that have been sifted already. */
+export class Sifted {
+  constructor(readonly inputs: readonly Input[]) {}
+}
+
 export async function openInputs(
-  source: Source,
+  source: Source | Sifted,
   to: Format,
   options: ConvertOptions,
   job: Job,
 ): Promise<{ inputs: readonly Input[]; from: Format }> {
+  if (source instanceof Sifted) return { inputs: source.inputs, from: "tfrecord" };
   const settings = { ...options, onWarning: job.warn };
   const asLogs = async () => ({
     inputs: await openEventLogs(source, settings),

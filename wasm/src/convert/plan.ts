@@ -102,11 +102,10 @@ export function checkConvertOptions(options: ConvertOptions): void {
   for (const name of ["unique", "shuffle", "tensors", "skipDamage", "overwrite"] as const)
     checkChoice(options[name] ?? false, name, [true, false]);
   checkChoice(options.from ?? "tfrecord", "from", FORMATS);
-  checkChoice(
-    options.to ?? "tfrecord",
-    "to",
-    FORMATS.filter((format) => format !== "coco" && format !== "events"),
-  );
+  checkChoice(options.to ?? "tfrecord", "to", [
+    ...FORMATS.filter((format) => format !== "coco" && format !== "events"),
+    "tfds",
+  ]);
   for (const name of ["name", "images", "message"] as const)
     if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
   checkCount(options.threads ?? 1, "threads", 1, 1024);
@@ -231,7 +230,9 @@ export function planOf(
   const identity = keysIn(options.uniqueBy, "uniqueBy") ?? (options.unique ? [] : undefined);
   const { splitBy, stratify } = options;
   if (splitBy !== undefined && stratify !== undefined)
-    throw invalid("--split-by keeps a value in one part and --stratify spreads it; give one of them");
+    throw invalid(
+      "--split-by keeps a value in one part and --stratify spreads it; give one of them",
+    );
   const parts = partsOf(options);
   const group = keysIn(splitBy, "splitBy") ?? keysIn(stratify, "stratify") ?? [];
   if (group.length > 0 && parts.length === 0)

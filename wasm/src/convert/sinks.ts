@@ -1,12 +1,6 @@
 // The end of a conversion: each part's records into its target. Each returns how many each part got.
 
-import {
-  type Chunk,
-  FrameSharder,
-  type Input,
-  namesBuiltIn,
-  type RecordSource,
-} from "#internal";
+import { type Chunk, FrameSharder, type Input, namesBuiltIn, type RecordSource } from "#internal";
 import { changesFeatures } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import { type Shard, spillShards } from "./export/shards.js";
@@ -81,7 +75,8 @@ export async function exportRecords(
   job: Job,
 ): Promise<number[]> {
   const { where, skip, onDamage } = plan.options;
-  const keepsNumbers = !reorders(plan) && plan.sample === undefined && plan.parts.length === 0 && !isSharded(plan);
+  const keepsNumbers =
+    !reorders(plan) && plan.sample === undefined && plan.parts.length === 0 && !isSharded(plan);
   const isAll = keepsNumbers && inputs.length === 1 && where === undefined && !skip && !onDamage;
   const name = isAll ? inputs[0]!.name : "the records that were kept";
   async function* chunks(): AsyncGenerator<Chunk> {

@@ -72,7 +72,13 @@ export async function openTargets(
   const { overwrite, allow } = options;
   const given = nameOfDestination(destination);
   const shards = options.shards ?? (plan.shardSize && "some");
-  const rules: OutputRules = { shards, isTable: to !== "tfrecord", overwrite, allow, onWarning: job.warn };
+  const rules: OutputRules = {
+    shards,
+    isTable: to !== "tfrecord",
+    overwrite,
+    allow,
+    onWarning: job.warn,
+  };
   const sharded = shards !== undefined;
   const isStandardOutput = destination === process.stdout || namesStandardOutput(destination);
   if (given === "-" || isStandardOutput) {

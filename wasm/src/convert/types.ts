@@ -25,13 +25,14 @@ export type Format =
   | "mtx"
   | "libsvm"
   | "files"
+  | "tfds"
   | "coco"
   | "events";
 
 /** The steps run in the order in which they are listed here, from `explode` to `rename`; `drop` goes with `features`, and `cast` comes last. */
 export interface ConvertOptions
   extends SourceOptions, ThreadOptions, TensorOptions, Omit<TableOptions, "from"> {
-  /** By default, as the names' endings say. "files" is a folder of images or sounds, and "coco" and "events", the scalars of event logs, are only read. */
+  /** By default, as the names' endings say. "files" is a folder of images or sounds. "tfds", a folder of TensorFlow Datasets, is for the output; as an input that needs no format. "coco" and "events", the scalars of event logs, are only read. */
   from?: Format | undefined;
   to?: Format | undefined;
   payload?: PayloadOptions["payload"];

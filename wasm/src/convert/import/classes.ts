@@ -21,13 +21,17 @@ function dataSetOf(folder: string): string | undefined {
   return found ? folder.slice(0, found.index).toLowerCase() : undefined;
 }
 
-/** Without the folders that say a file's split or its type, which are no classes. */
-function classFolders(paths: Paths): Paths {
+export function isFolderOfSplits(paths: Paths): boolean {
   // Classes may well be called "train", or "freight_train" and "night_train".
   const dataSets = new Set(
     paths.flatMap(([first]) => (first === undefined ? [] : [dataSetOf(first)])),
   );
-  const hasSplits = dataSets.size <= 1 && !dataSets.has(undefined);
+  return dataSets.size <= 1 && !dataSets.has(undefined);
+}
+
+/** Without the folders that say a file's split or its type, which are no classes. */
+function classFolders(paths: Paths): Paths {
+  const hasSplits = isFolderOfSplits(paths);
   const splitOf = (path: readonly string[]): string | undefined => (hasSplits ? path[0] : "");
   const withClassLast = new Set(
     paths.filter((path) => !MEDIA_FOLDER.test(path.at(-1) ?? "images")).map(splitOf),

@@ -1,0 +1,84 @@
+// The files of a TFDS folder that describe its features: features.json, and each label's classes.
+
+import { declaredBy, namesIn, type TfdsFeatures } from "#internal";
+import { type Schema, type Source, TensorwireError } from "tensorwire";
+import { editsOf } from "../edits.js";
+import type { ConvertOptions } from "../types.js";
+import { declaredNode, inferredNode, sizesOf } from "./inferred-features.js";
+import { KeptFeatures } from "./kept-features.js";
+import { dictNode, type FeatureNode } from "./nodes.js";
+
+/** What was known of the input's features. */
+export interface Known {
+  tree: FeatureNode | undefined;
+  features: TfdsFeatures;
+}
+
+const misfit = (reason: string, feature?: string): TensorwireError =>
+  new TensorwireError("MISMATCH", reason, { feature });
+
+function checkFits({ features, featureLists }: Schema): void {
+  if (featureLists.length > 0)
+    throw misfit("TFDS has no feature lists; --explode steps makes a record of each step");
+  if (features.every(({ kind }) => kind === null))
+    throw misfit("the records have no features, so TFDS could not read them");
+  for (const { name, kinds } of features)
+    if (kinds.length > 1)
+      throw misfit(
+        `${JSON.stringify(name)} is ${kinds.map(({ kind }) => kind).join(" and ")}, and in TFDS a feature has one kind; give it one with --cast`,
+        name,
+      );
+}
+
+function labelsFile(keys: readonly string[], classes: readonly string[]): [string, string] {
+  const odd = classes.find((name) => name !== name.trim() || name === "" || /[\r\n]/.test(name));
+  if (odd !== undefined)
+    throw misfit(`TFDS cannot store the class name ${JSON.stringify(odd)}; take its spaces off`);
+  const stem = keys.map((key) => key.replace(/[/\\]/g, ".")).join("-");
+  return [`${stem}.labels.txt`, classes.map((name) => `${name}\n`).join("")];
+}
+
+/** Each file's name and text. `schema` is that of `written`, all the output's records. */
+export async function featureFiles(
+  written: Source,
+  schema: Schema,
+  known: Known,
+  options: ConvertOptions,
+): Promise<[name: string, text: string][]> {
+  checkFits(schema);
+  const { rename, cast } = editsOf(options);
+  const features = schema.features.filter(({ kind }) => kind !== null);
+  const oldNames = new Map(
+    features
+      .map(({ name }) => [name, rename.find(({ to }) => to === name)?.from ?? name] as const)
+      .filter(([, old]) => cast.every(({ name }) => name !== old)),
+  );
+  const exploded = namesIn(options.explode, "explode") ?? [];
+  const given = declaredBy(options);
+  const changed = new Map([...oldNames].filter(([, old]) => !given.has(old)));
+  const kept = new KeptFeatures(known.tree, { oldNames: changed, exploded });
+  const others = features.filter(({ name }) => !kept.paths.has(name));
+  const { signal, maxRecordBytes, maxFeatureNames } = options;
+  const sizes = await sizesOf(written, others, { signal, maxRecordBytes, maxFeatureNames });
+
+  const top = new Map(kept.top);
+  for (const feature of others) {
+    const { name } = feature;
+    if (top.has(name)) throw misfit(`${JSON.stringify(name)} is both a feature and a group`, name);
+    const old = oldNames.get(name) ?? "";
+    const declared = given.get(old) ?? known.features.get(old);
+    const isCut = exploded.some((own) => `${old}/`.startsWith(`${own}/`));
+    const shape = declared?.shape.slice(isCut && feature.kind !== "bytes" ? 1 : 0) ?? [];
+    const own =
+      (changed.has(name) ? kept.leaves.get(old) : undefined) ??
+      (declared && !("parts" in declared)
+        ? declaredNode(feature, { ...declared, shape })
+        : inferredNode(feature, sizes));
+    top.set(name, own);
+  }
+  const labels = [...changed].flatMap(([name, old]) => {
+    const classes = known.features.get(old)?.classes;
+    return classes ? [labelsFile(kept.paths.get(name) ?? [name], classes)] : [];
+  });
+  return [["features.json", `${JSON.stringify(dictNode(top), null, 2)}\n`], ...labels];
+}
