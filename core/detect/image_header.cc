@@ -92,9 +92,12 @@ std::optional<ImageHeader> internal::ReadImageHeader(Bytes bytes) {
   if (text.starts_with("\xFF\xD8\xFF") && bytes[3] >= 0xC0) return Jpeg(bytes);
   if (text.starts_with("\x89PNG\r\n\x1A\n")) {
     const uint8_t type = bytes.size() > 25 ? bytes[25] : 0;  // Bit 1 is colour, and bit 2 alpha.
-    return ImageHeader{ImageFormat::kPng, BigEndian(&bytes[16], 4), BigEndian(&bytes[20], 4),
+    return ImageHeader{ImageFormat::kPng,
+                       BigEndian(&bytes[16], 4),
+                       BigEndian(&bytes[20], 4),
                        text.rfind("IEND\xAE\x42\x60\x82") == text.npos,
-                       static_cast<uint8_t>(1 + (type & 2) + (type >> 2 & 1))};
+                       static_cast<uint8_t>(1 + (type & 2) + (type >> 2 & 1)),
+                       static_cast<uint8_t>(bytes.size() > 24 && bytes[24] == 16 ? 16 : 8)};
   }
   if (text.starts_with("GIF87a") || text.starts_with("GIF89a")) {
     // An empty block, and then the trailer.

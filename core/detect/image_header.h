@@ -20,6 +20,7 @@ struct ImageHeader {
   uint32_t height = 0;
   bool is_cut = false;
   uint8_t channels = 0;  // Of JPEG and PNG, as they are decoded. A palette counts as colour.
+  uint8_t bits = 8;      // Of a decoded channel: 16 for some PNG files.
 };
 
 namespace internal {

@@ -109,6 +109,10 @@ Result<uint64_t> StepCollector::CountSteps() const {
     if (!part.is_list) last_feature = &part;
     if (part.role != Part::Role::kValues && part.role != Part::Role::kSteps) continue;
     const bool has_values = part.role == Part::Role::kValues;
+    if (has_values && part.name.ends_with("/ragged_flat_values"))
+      return misfit(
+          StrCat(Quoted(part.name),
+                 " holds lists of lists, which cannot be exploded; name the other features"));
     if (has_values && part.feature.count % part.values_a_step != 0)
       return misfit(StrCat(Quoted(part.name), " has ", part.feature.count,
                            " values, which are not whole steps of its shape"));

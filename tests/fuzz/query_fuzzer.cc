@@ -4,9 +4,12 @@
 #include "../core/meaning.h"
 #include "fuzz.h"
 #include "tensorwire/example/normalize.h"
+#include "tensorwire/pipeline/pipeline.h"
+#include "tensorwire/pipeline/step_collector.h"
 #include "tensorwire/query/content_hash.h"
 #include "tensorwire/query/editor.h"
 #include "tensorwire/query/filter.h"
+#include "tensorwire/record/frame.h"
 
 namespace tensorwire::fuzz {
 namespace {
@@ -67,13 +70,32 @@ void CheckEdit(const Buffer& record) {
   REQUIRE(testing::ByProtobuf(std::string(AsText(edited.bytes()))) == expected);
 }
 
+// Explodes the record's first name. Every step is a sound record, and has its number.
+void CheckSteps(const Buffer& record) {
+  ExampleParser parser({.message = Message::kSequenceExample});
+  if (!parser.Parse(record.bytes()).ok() || parser.names().size() == 0) return;
+  PipelineTo<StepCollector> pipeline({.payload = Payload::kSequenceExample},
+                                     StepOptions{.names = {parser.names()[0], "steps"}});
+  if (!pipeline.Add({record.bytes(), {}}).ok()) return;
+  const Array frames = pipeline->Finish().frames;
+  for (size_t step = 0; step < frames.length; ++step) {
+    Filter filter(*ParseExpression(StrCat("step = ", step)));
+    const Buffer payload = Buffer::CopyOf(PayloadOf(frames.BytesAt(step)));
+    REQUIRE(parser.Parse(payload.bytes()).ok());
+    REQUIRE(*filter.Test(parser.view(), parser.names()));
+  }
+}
+
 }  // namespace
 
 void Fuzz(std::string_view input) {
   const std::vector<Buffer> pieces = Pieces(input);
   const auto records = std::span(pieces).subspan(1);
   CheckFilter(AsText(pieces[0].bytes()), records);
-  for (const Buffer& record : records) CheckEdit(record);
+  for (const Buffer& record : records) {
+    CheckEdit(record);
+    CheckSteps(record);
+  }
 }
 
 }  // namespace tensorwire::fuzz

@@ -139,6 +139,11 @@ test("what does not make steps stops the job, with its record", async () => {
     { explode: "steps" },
     /two features named "step"/,
   );
+  const nested = example({
+    "steps/ragged_flat_values": ints(1, 2),
+    "steps/ragged_row_lengths_0": ints(2, 0),
+  });
+  await refused(nested, { explode: "steps" }, /lists of lists/);
   const large = example({ "steps/x": ints(1, 2, 3), note: strings("x".repeat(800)) });
   await refused(
     large,

@@ -68,10 +68,8 @@ function library() {
 function flags() {
   const commands = [...cli(["--help"]).stdout.matchAll(/^ {2}(\w+) \[options\] (\S+( <\S+)?)/gm)];
   return commands.flatMap(([, name, operands]) => {
-    const help = cli([name, "--help"])
-      .stdout.split(/^Options:\n/m)[1]
-      .split("\n\n")[0];
-    const options = help.split(/\n(?= {2}-)/).map((option) => {
+    const help = cli([name, "--help"]).stdout;
+    const options = help.match(/^ {2}-.*(\n {3,}.*)*/gm).map((option) => {
       const choices = /\(choices: [^)]*\)/.exec(squeezed(option)) ?? [];
       return [option.trim().split(/ {2,}/)[0], ...choices].join(" ");
     });

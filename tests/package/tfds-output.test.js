@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { countRecords, inferSchema } from "tensorwire";
 import { convert } from "tensorwire/convert";
 import { png } from "./images.js";
-import { example, file, floats, folder, frames, ints, sample } from "./support.js";
+import { example, file, floats, folder, frames, ints, sample, strings } from "./support.js";
 
 async function toTfds(source, options, name = "My set") {
   const path = join(folder(), name);
@@ -94,6 +94,13 @@ test("a filtered copy keeps its splits, declarations, classes and citation", asy
   await assert.rejects(toTfds(ROBOT, { split: "a=0.5,b=0.5" }), /split/);
 });
 
+test("two versions of a data set are not merged", async () => {
+  const both = folder();
+  for (const version of ["1.0.0", "2.0.0"])
+    await convert(ROBOT, join(both, version), { to: "tfds" });
+  await assert.rejects(toTfds(both), /it holds 2 data sets/);
+});
+
 test("declarations follow the edits", async () => {
   const edited = await toTfds(ROBOT, { cast: "id=float", rename: "steps/act=a" });
   assert.deepEqual(described(edited.tree), {
@@ -101,12 +108,43 @@ test("declarations follow the edits", async () => {
     a: ["float32[2]"],
     steps: [{ kind: "2 classes" }],
   });
+  const inPlace = await toTfds(ROBOT, { cast: "steps/act=int64", rename: "steps/kind=steps/k" });
+  assert.deepEqual(described(inPlace.tree).steps, [{ act: "int64[2]", k: "2 classes" }]);
+  assert.equal(readFileSync(join(inPlace.path, "steps-k.labels.txt"), "utf8"), "go\nstop\n");
   const { info, tree } = await toTfds(ROBOT, { explode: "steps", drop: "id" });
   assert.deepEqual(described(tree), {
     step: "int64[]",
     steps: { act: "float32[2]", kind: "2 classes" },
   });
   assert.deepEqual(lengths(info), ["train 6", "val 2"]);
+});
+
+test("a translation that loses a language is no longer declared as one", async () => {
+  const source = folder({
+    "r-train.tfrecord-00000-of-00001": frames([
+      example({ "t/de": strings("Hund"), "t/en": strings("dog") }),
+    ]),
+    "features.json": JSON.stringify(dict({ t: { translation: { languages: ["de", "en"] } } })),
+    "dataset_info.json": JSON.stringify({
+      name: "r",
+      splits: [{ name: "train", shardLengths: ["1"] }],
+    }),
+  });
+  const featuresOf = async (options) => (await toTfds(source, options)).tree.featuresDict.features;
+  assert.deepEqual(await featuresOf({}), { t: { translation: { languages: ["de", "en"] } } });
+  assert.deepEqual(Object.keys(await featuresOf({ features: "t/en" })), ["t/en"]);
+});
+
+test("images of 16 bits keep them, and a mixture stays bytes", async () => {
+  const deep = png(2, 2).with(24, 16);
+  const toImages = async (...images) => {
+    const warnings = [];
+    const source = frames(images.map((image) => example({ x: strings(image) })));
+    const { tree } = await toTfds(source, { onWarning: ({ message }) => warnings.push(message) });
+    return [tree.featuresDict.features.x.image?.dtype, warnings.length];
+  };
+  assert.deepEqual(await toImages(deep, deep), ["uint16", 0]);
+  assert.deepEqual(await toImages(deep, png(2, 2)), [undefined, 1]);
 });
 
 test("arrays keep their shapes", async () => {

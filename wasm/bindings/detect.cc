@@ -17,7 +17,8 @@ val MediaOf(const val& value) {
                  {"format", Text(kImageFormatNames[static_cast<size_t>(image->format)])},
                  {"width", Number(image->width)},
                  {"height", Number(image->height)},
-                 {"channels", Number(image->channels)}});
+                 {"channels", Number(image->channels)},
+                 {"bits", Number(image->bits)}});
 }
 
 }  // namespace

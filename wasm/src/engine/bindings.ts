@@ -138,7 +138,14 @@ export type CsvLines = [text: CoreArray, forms: CoreArray];
 export type Media =
   | { type: "audio"; format: string }
   /** A size is 0 if the header does not give it. */
-  | { type: "image"; format: string; width: number; height: number; channels: number };
+  | {
+      type: "image";
+      format: string;
+      width: number;
+      height: number;
+      channels: number;
+      bits: number;
+    };
 
 export type Tape = [
   words: CoreArray,

@@ -4,7 +4,7 @@ import { declaredBy, namesIn, type TfdsFeatures } from "#internal";
 import { type Schema, type Source, TensorwireError } from "tensorwire";
 import { editsOf } from "../edits.js";
 import type { ConvertOptions } from "../types.js";
-import { declaredNode, inferredNode, sizesOf } from "./inferred-features.js";
+import { declaredNode, imagesNode, inferredNode, sizesOf } from "./inferred-features.js";
 import { KeptFeatures } from "./kept-features.js";
 import { dictNode, type FeatureNode } from "./nodes.js";
 
@@ -46,17 +46,20 @@ export async function featureFiles(
   options: ConvertOptions,
 ): Promise<[name: string, text: string][]> {
   checkFits(schema);
-  const { rename, cast } = editsOf(options);
+  const edits = editsOf(options);
   const features = schema.features.filter(({ kind }) => kind !== null);
-  const oldNames = new Map(
-    features
-      .map(({ name }) => [name, rename.find(({ to }) => to === name)?.from ?? name] as const)
-      .filter(([, old]) => cast.every(({ name }) => name !== old)),
-  );
+  const oldName = (name: string): string =>
+    edits.rename.find(({ to }) => to === name)?.from ?? name;
+  const isCast = (old: string): boolean => edits.cast.some(({ name }) => name === old);
   const exploded = namesIn(options.explode, "explode") ?? [];
   const given = declaredBy(options);
-  const changed = new Map([...oldNames].filter(([, old]) => !given.has(old)));
-  const kept = new KeptFeatures(known.tree, { oldNames: changed, exploded });
+  // With --explode, a layout is there to say how many values a step has.
+  const newNames = new Map(
+    features
+      .map(({ name }) => [oldName(name), name] as const)
+      .filter(([old]) => !given.has(old) || exploded.length > 0),
+  );
+  const kept = new KeptFeatures(known.tree, { newNames, edits, exploded });
   const others = features.filter(({ name }) => !kept.paths.has(name));
   const { signal, maxRecordBytes, maxFeatureNames } = options;
   const sizes = await sizesOf(written, others, { signal, maxRecordBytes, maxFeatureNames });
@@ -65,20 +68,25 @@ export async function featureFiles(
   for (const feature of others) {
     const { name } = feature;
     if (top.has(name)) throw misfit(`${JSON.stringify(name)} is both a feature and a group`, name);
-    const old = oldNames.get(name) ?? "";
-    const declared = given.get(old) ?? known.features.get(old);
+    const old = oldName(name);
+    const declared = isCast(old) ? undefined : (given.get(old) ?? known.features.get(old));
     const isCut = exploded.some((own) => `${old}/`.startsWith(`${own}/`));
     const shape = declared?.shape.slice(isCut && feature.kind !== "bytes" ? 1 : 0) ?? [];
     const own =
-      (changed.has(name) ? kept.leaves.get(old) : undefined) ??
+      (newNames.has(old) ? kept.leaves.get(old) : undefined) ??
       (declared && !("parts" in declared)
         ? declaredNode(feature, { ...declared, shape })
         : inferredNode(feature, sizes));
     top.set(name, own);
+    const hasImages = Object.keys(feature.imageFormats).length > 0 && !declared;
+    if (hasImages && !imagesNode(feature, sizes)) {
+      const message = `TFDS will give ${JSON.stringify(name)} as bytes, since not all its values are JPEG or PNG files of one bit depth`;
+      options.onWarning?.({ code: "VALUES", message, files: [] });
+    }
   }
-  const labels = [...changed].flatMap(([name, old]) => {
+  const labels = [...newNames].flatMap(([old, name]) => {
     const classes = known.features.get(old)?.classes;
-    return classes ? [labelsFile(kept.paths.get(name) ?? [name], classes)] : [];
+    return classes && !isCast(old) ? [labelsFile(kept.paths.get(name) ?? [name], classes)] : [];
   });
   return [["features.json", `${JSON.stringify(dictNode(top), null, 2)}\n`], ...labels];
 }

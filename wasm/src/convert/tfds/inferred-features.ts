@@ -5,14 +5,13 @@ import type { TfdsFeature } from "#internal";
 import { mediaOf } from "../folder-layout.js";
 import {
   classNode,
+  DTYPES,
   type FeatureNode,
   imageNode,
   sequenceNode,
   tensorNode,
   textNode,
 } from "./nodes.js";
-
-const DTYPES = { int64: "int64", float: "float32", bytes: "string" };
 
 /** TFDS decodes these two to three dimensions. */
 const isImages = ({ imageFormats: { jpeg = 0, png = 0 }, values, text }: FeatureSchema): boolean =>
@@ -25,7 +24,7 @@ const fixedLength = ({ length, absent, kindless }: FeatureSchema): number | unde
 
 const common = (a: number, b: number): number => (a === b ? a : -1);
 
-/** Of each feature of images, and of each NAME/shape. A size that varies is -1. */
+/** Each NAME/shape; and of images the height, width, channels and bits. One that varies is -1. */
 export async function sizesOf(
   source: Source,
   features: readonly FeatureSchema[],
@@ -45,10 +44,14 @@ export async function sizesOf(
       for (const value of Array.isArray(values) ? values : []) {
         const image = mediaOf(value);
         if (image?.type !== "image") continue;
-        const [height, width, channels = 1] = found.get(name) ?? [image.height, image.width];
-        const sizes = [common(height!, image.height), common(width!, image.width)];
-        // With colour if any has that, and alpha if any has that.
-        found.set(name, [...sizes, 1 + ((channels - 1) | (image.channels - 1))]);
+        const first = [image.height, image.width, 1, image.bits];
+        const [height, width, channels, bits] = found.get(name) ?? first;
+        found.set(name, [
+          common(height!, image.height),
+          common(width!, image.width),
+          1 + ((channels! - 1) | (image.channels - 1)), // Colour if any has it, and alpha likewise.
+          common(bits!, image.bits),
+        ]);
       }
     }
   }
@@ -65,18 +68,26 @@ export function declaredNode(feature: FeatureSchema, declared: TfdsFeature): Fea
   return fixedLength(feature) === 1 ? raw : sequenceNode(raw);
 }
 
+/** Nothing unless TFDS can decode all the values alike. */
+export function imagesNode(
+  feature: FeatureSchema,
+  sizes: ReadonlyMap<string, number[]>,
+): FeatureNode | undefined {
+  const [height, width, channels, bits = -1] = (isImages(feature) && sizes.get(feature.name)) || [];
+  if (bits < 0) return undefined;
+  // TensorFlow gives no JPEG an alpha channel, and decodes nothing to grey with one.
+  const decoded = channels === 1 || channels === 3 ? channels : feature.imageFormats.jpeg ? 3 : 4;
+  return imageNode([height!, width!, decoded], `uint${bits}`);
+}
+
 /** What some records lack, or have in another length, is a sequence. */
 export function inferredNode(
   feature: FeatureSchema,
   sizes: ReadonlyMap<string, number[]>,
 ): FeatureNode {
-  const { name, kind, text, imageFormats } = feature;
+  const { name, kind, text } = feature;
   const [dtype, length] = [DTYPES[kind!], fixedLength(feature)];
-  const image = isImages(feature) ? sizes.get(name) : undefined;
-  // TensorFlow gives no JPEG an alpha channel, and decodes nothing to grey with one.
-  if (image && (image[2] === 2 || (imageFormats.jpeg && image[2] === 4)))
-    image[2] = imageFormats.jpeg ? 3 : 4;
-  const item = image ? imageNode(image) : text ? textNode() : tensorNode(dtype, []);
+  const item = imagesNode(feature, sizes) ?? (text ? textNode() : tensorNode(dtype, []));
   const shape = kind === "bytes" ? undefined : sizes.get(`${name}/shape`);
   const elements = shape?.reduce((product, size) => product * size, 1);
   // TFDS finds one size from the number of values, if it is the first.

@@ -7,6 +7,9 @@ export interface FeatureNode {
   [kind: string]: unknown;
 }
 
+/** Of each kind of feature. */
+export const DTYPES = { int64: "int64", float: "float32", bytes: "string" };
+
 const node = (name: string, content: Partial<FeatureNode>): FeatureNode => ({
   pythonClassName: `tensorflow_datasets.core.features.${name}`,
   ...content,
@@ -30,8 +33,8 @@ export const tensorNode = (
 
 export const textNode = (): FeatureNode => node("text_feature.Text", { text: {} });
 
-export const imageNode = (shape: readonly number[]): FeatureNode =>
-  node("image_feature.Image", { image: { shape: shapeOf(shape), dtype: "uint8" } });
+export const imageNode = (shape: readonly number[], dtype = "uint8"): FeatureNode =>
+  node("image_feature.Image", { image: { shape: shapeOf(shape), dtype } });
 
 /** The names go into a file of their own. */
 export const classNode = (classes: readonly string[]): FeatureNode =>

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import {
   accessOf,
   asSource,
+  checkForUse,
   decodeText,
   folderAndFile,
   type Input,
@@ -59,18 +60,23 @@ export async function sourcesOf(
     const splits = options.split === undefined ? splitFolders(found) : [];
     return splits.length > 0 ? { ...plain, splits } : whole;
   }
-  const infoFile = found.find(({ name = "" }) => folderAndFile(name)[1] === "dataset_info.json");
-  if (!infoFile || (options.from ?? "tfrecord") !== "tfrecord") return whole;
+  const infos = found.filter(({ name = "" }) => folderAndFile(name)[1] === "dataset_info.json");
+  if (infos.length === 0 || (options.from ?? "tfrecord") !== "tfrecord") return whole;
   const shards = await sift(found, options, job.warn);
   if (shards.some(({ tfds }) => !tfds))
     return { ...plain, splits: [["train", new Sifted(shards)]] };
 
+  // The splits of one data set stay apart here, but two data sets would be mixed.
+  if (new Set(shards.map(({ tfds }) => tfds!.features)).size > 1)
+    await checkForUse(shards, options);
   const features = await tfdsFeaturesOf(shards, job.warn);
   const read = async (file: Input | undefined): Promise<unknown> =>
     file && JSON.parse(decodeText(await readWhole(file, job)).replace(/^\uFEFF/, ""));
-  const treeName = `${folderAndFile(infoFile.name!)[0]}features.json`;
+  const [folder] = folderAndFile(shards[0]!.name!);
+  const beside = (file: string): Input | undefined =>
+    found.find(({ name }) => name === folder + file);
   // If it is unsound, tfdsFeaturesOf has said so.
-  const tree = await read(found.find(({ name }) => name === treeName)).catch(() => undefined);
+  const tree = await read(beside("features.json")).catch(() => undefined);
   const names = [...new Set(shards.map(({ tfds }) => tfds!.split))];
   const ofSplit = (name: string): Input[] =>
     shards
@@ -79,7 +85,7 @@ export async function sourcesOf(
   return {
     features,
     tree: tree as FeatureNode | undefined,
-    info: (await read(infoFile)) as Sources["info"],
+    info: ((await read(beside("dataset_info.json"))) ?? {}) as Sources["info"],
     splits:
       options.split === undefined
         ? names.map((name) => [name, new Sifted(ofSplit(name))])

@@ -24,6 +24,9 @@ const TEMPLATE = "{DATASET}-{SPLIT}.{FILEFORMAT}-{SHARD_X_OF_Y}";
 /** What an input says of where it came from and how it may be used. */
 const CREDITS = ["citation", "description", "location", "redistributionInfo"];
 
+const keepsNames = ({ features, drop, rename }: ConvertOptions): boolean =>
+  (features ?? drop ?? rename) === undefined;
+
 /** From NAME or NAME/1.2.3. */
 function nameAndVersion(folder: string): { name: string; version: string } {
   const last = basename(resolve(folder));
@@ -103,11 +106,8 @@ export async function convertToTfds(
       ([, one]) => one.records === 0,
     )) {
       for (const file of part.files.splice(0)) rmSync(file);
-      job.warn({
-        code: "VALUES",
-        message: `the split ${split} has no records, and is left out`,
-        files: [],
-      });
+      const message = `the split ${split} has no records, and is left out`;
+      if (options.split === undefined) job.warn({ code: "VALUES", message, files: [] });
     }
     const filled = Object.entries(report.splits).filter(([, { records }]) => records > 0);
     const files = filled.flatMap(([, part]) => part.files);
@@ -125,7 +125,9 @@ export async function convertToTfds(
       ),
       shardLengths: part.files.map((file) => String(lengths.get(file))),
     }));
-    const credits = Object.entries(sources.info).filter(([key]) => CREDITS.includes(key));
+    const credits = Object.entries(sources.info).filter(
+      ([key]) => CREDITS.includes(key) || (key === "supervisedKeys" && keepsNames(options)),
+    );
     const info = { ...Object.fromEntries(credits), fileFormat: "tfrecord", name, splits, version };
     const features = report.classes
       ? new Map([["label", { dtype: "int64" as const, shape: [], classes: report.classes }]])
@@ -142,7 +144,11 @@ export async function convertToTfds(
     staging.publish();
     for (const [, part] of filled)
       part.files = part.files.map((file) => join(folder, basename(file)));
-    return { ...report, files: filled.flatMap(([, part]) => part.files) };
+    return {
+      ...report,
+      files: filled.flatMap(([, part]) => part.files),
+      splits: Object.fromEntries(filled),
+    };
   } catch (error) {
     staging.discard();
     throw error;
