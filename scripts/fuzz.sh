@@ -19,10 +19,13 @@ node tests/fuzz/seeds.js $build/corpus
 seconds=${1:-5}
 names=("${@:2}")
 [[ ${#names[@]} != 0 ]] || mapfile -t names < <(ls $build/corpus)
-for name in "${names[@]}"; do
-  log=$build/$name.log
-  "$build/tests/fuzz/${name}_fuzzer" "$build/corpus/$name" -seed=1 -max_total_time="$seconds" \
-    -max_len=4096 -timeout=10 -artifact_prefix="$build/$name-" 2>"$log" || fail "$(tail -60 "$log")"
-  echo "$name: $(tail -1 "$log")"
-done
+fuzz() {
+  local log=$build/$1.log
+  "$build/tests/fuzz/$1_fuzzer" "$build/corpus/$1" -seed=1 -max_total_time="$seconds" \
+    -max_len=4096 -timeout=10 -artifact_prefix="$build/$1-" 2>"$log" || fail "$(tail -60 "$log")"
+  echo "$1: $(tail -1 "$log")"
+}
+export -f fuzz fail
+export build seconds
+printf '%s\n' "${names[@]}" | xargs -P "$cores" -I {} bash -c 'fuzz {}'
 node tests/fuzz/replay.js $build/corpus

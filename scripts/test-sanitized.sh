@@ -14,7 +14,9 @@ cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-g1 --coverage
   -DCMAKE_RULE_MESSAGES=OFF >/dev/null
 cmake --build "$build" --parallel "$cores" >/dev/null
 find "$build" -name '*.gcda' -delete
-"$build/tests/core/core_tests" --gtest_brief=1
+# Each of the two suites keeps one core busy.
+"$build/tests/core/core_tests" --gtest_brief=1 &
+core_tests=$!
 
 rm -rf "$build/installed"
 cmake --install "$build" --prefix "$build/installed" >/dev/null
@@ -24,6 +26,7 @@ LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(dirname "$python")/../lib/libst
   ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$build/installed PYTHONDONTWRITEBYTECODE=1 \
   "$python" -m pytest -q -p no:cacheprovider --capture=sys \
   tests/python/test_{batches,damage,host_cases,reading,remote,tables,vectors,writing}.py
+wait "$core_tests"
 
 "$gcovr" "$build/core" "$build/tests" "$build/python" --filter core/ --exclude-noncode-lines \
   --gcov-ignore-parse-errors all --fail-under-line 90 --txt -

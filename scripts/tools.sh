@@ -111,6 +111,7 @@ need_python() {
   install_package "$TENSORWIRE_PYTHON" "$TENSORWIRE_PACKAGES" -Cbuild-dir=build/python/objects .
 }
 
+# need_spark [PIP_ARGUMENT...]
 # Sets up what a local cluster needs, with SPARK_PACKAGES as above. To try those too, its Python is
 # the oldest that the package supports, and the package comes from a source archive.
 need_spark() {
@@ -119,7 +120,7 @@ need_spark() {
     pandas pyarrow pyspark=4 s3fs)/bin/python
   SPARK_PACKAGES=$PWD/build/spark/installed
   "$PYSPARK_PYTHON" -m build --sdist --no-isolation --skip-dependency-check --outdir build/spark >/dev/null
-  install_package "$PYSPARK_PYTHON" "$SPARK_PACKAGES" build/spark/tensorwire-*.tar.gz
+  install_package "$PYSPARK_PYTHON" "$SPARK_PACKAGES" "$@" build/spark/tensorwire-*.tar.gz
   SPARK_HOME=$("$PYSPARK_PYTHON" -c 'import pyspark; print(pyspark.__path__[0])')
   export PYSPARK_PYTHON SPARK_PACKAGES SPARK_HOME SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1
 }

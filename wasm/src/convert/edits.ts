@@ -90,3 +90,15 @@ export function renamedDeclarations(
     .map((one) => ({ ...one, name: renamed(one.name), parts: one.parts.map(renamed) }))
     .sort((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
 }
+
+/** The shapes of what is exploded lose their first size, unless they are those of one raw value. */
+export function declarationsOfSteps(
+  declared: readonly CoreDeclared[],
+  names: readonly string[],
+): CoreDeclared[] {
+  return declared.map((one) => {
+    const isNamed = names.some((name) => `${one.name}/`.startsWith(`${name}/`));
+    const hasSteps = one.encoding === 0 || (one.shape[0] === -1n && one.shape.length > 1);
+    return isNamed && hasSteps ? { ...one, shape: one.shape.slice(1) } : one;
+  });
+}

@@ -23,8 +23,7 @@ import {
   TABLE_OPTIONS,
 } from "#internal";
 import type { WriterOptions } from "tensorwire";
-import { declarationsOfSteps } from "./steps/explode.js";
-import { editsOf, renamedDeclarations } from "./edits.js";
+import { declarationsOfSteps, editsOf, renamedDeclarations } from "./edits.js";
 import { checkMatrixOptions, checkTableOptions, schemaOf } from "./import/rules.js";
 import { FORMATS } from "./formats.js";
 import type { ConvertOptions, Format, Settings } from "./types.js";

@@ -4,7 +4,6 @@
 import {
   asSource,
   type Chunk,
-  type CoreDeclared,
   type Input,
   namesBuiltIn,
   plural,
@@ -59,16 +58,4 @@ export function exploded(inputs: readonly Input[], plan: Plan, job: Job): [Input
     [spilledInput(name, () => stepsOf(inputs, plan, job), true, { texts, doubles })],
     { ...plan, options: { ...plan.options, ...done } },
   ];
-}
-
-/** The shapes of what is exploded lose their first size, unless they are those of one raw value. */
-export function declarationsOfSteps(
-  declared: readonly CoreDeclared[],
-  names: readonly string[],
-): CoreDeclared[] {
-  return declared.map((one) => {
-    const isNamed = names.some((name) => `${one.name}/`.startsWith(`${name}/`));
-    const hasSteps = one.encoding === 0 || (one.shape[0] === -1n && one.shape.length > 1);
-    return isNamed && hasSteps ? { ...one, shape: one.shape.slice(1) } : one;
-  });
 }
