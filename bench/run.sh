@@ -21,7 +21,9 @@ need_cmake
 cmake -S . -B build/native -DCMAKE_BUILD_TYPE=Release >/dev/null
 cmake --build build/native --target native_bench --parallel "$cores" >/dev/null
 need_python
-if node -e 'process.exit(+!RegExp(process.argv[1]).test("spark"))' -- "${1:-}"; then need_spark; fi
+if node -e 'process.exit(+!RegExp(process.argv[1]).test("spark"))' -- "${1:-}"; then
+  need_spark -Ccmake.build-type=Release
+fi
 
 # Bundled, so that "tensorwire" is the built package and no loader sits between it and the clock.
 npx esbuild bench/main.ts --bundle --platform=node --format=esm --packages=external \
