@@ -167,7 +167,7 @@ void StepCollector::AddStep(uint64_t step) {
   const size_t begin = frames_.size();
   frames_.Extend(kHeaderSize);
   Copy(features_.bytes(), AddField(1, features_.size(), frames_));
-  if (lists_.size() > 0) Copy(lists_.bytes(), AddField(2, lists_.size(), frames_));
+  if (!lists_.empty()) Copy(lists_.bytes(), AddField(2, lists_.size(), frames_));
   frames_.Extend(kFrameOverhead - kHeaderSize);
   SealFrame(frames_.data() + begin, frames_.size() - begin - kFrameOverhead);
   sizes_.Add(frames_.size() - begin);
