@@ -26,6 +26,10 @@ function kindOf(name: string, given: unknown): number {
   return kind;
 }
 
+/** Whether it is one of these names, or in its group, as `meta/a` is in `meta`. */
+export const isUnder = (name: string, groups: readonly string[]): boolean =>
+  groups.some((group) => name === group || name.startsWith(`${group}/`));
+
 export function editsOf(options: ConvertOptions): CoreEdits {
   const keep = namesIn(options.features, "features");
   const drop = namesIn(options.drop, "drop") ?? [];
@@ -42,8 +46,7 @@ export function editsOf(options: ConvertOptions): CoreEdits {
     }));
   });
   for (const name of [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)]) {
-    const covers = (kept: string): boolean => kept === name || name.startsWith(`${kept}/`);
-    if (drop.includes(name) || keep?.some(covers) === false)
+    if (drop.includes(name) || (keep && !isUnder(name, keep)))
       throw invalid(
         `${JSON.stringify(name)} is left out by --features or --drop, which go by the input's names, so it cannot be renamed or cast`,
       );
@@ -97,8 +100,7 @@ export function declarationsOfSteps(
   names: readonly string[],
 ): CoreDeclared[] {
   return declared.map((one) => {
-    const isNamed = names.some((name) => `${one.name}/`.startsWith(`${name}/`));
     const hasSteps = one.encoding === 0 || (one.shape[0] === -1n && one.shape.length > 1);
-    return isNamed && hasSteps ? { ...one, shape: one.shape.slice(1) } : one;
+    return isUnder(one.name, names) && hasSteps ? { ...one, shape: one.shape.slice(1) } : one;
   });
 }

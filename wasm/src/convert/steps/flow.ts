@@ -15,9 +15,17 @@ export interface Flow {
 
 export type Step = (flow: Flow) => Flow | Promise<Flow>;
 
-export async function spillAll(chunks: AsyncIterable<Chunk>, job: Job): Promise<Spill> {
+/** `look` is shown each chunk on its way. */
+export async function spillAll(
+  chunks: AsyncIterable<Chunk>,
+  job: Job,
+  look?: (chunk: Chunk) => void,
+): Promise<Spill> {
   const spill = new Spill(job);
-  for await (const chunk of chunks) spill.add(chunk);
+  for await (const chunk of chunks) {
+    look?.(chunk);
+    spill.add(chunk);
+  }
   return spill;
 }
 

@@ -1,10 +1,10 @@
 // Divides records among the parts of a split. Each part keeps their order.
 
-import { call, callOn, type Chunk, currentCore, Spill, take } from "#internal";
+import { call, callOn, type Chunk, currentCore, take } from "#internal";
 import type { Job } from "../job.js";
 import type { Plan } from "../plan.js";
 import { drawing } from "./draws.js";
-import { counted, type Flow } from "./flow.js";
+import { counted, type Flow, spillAll } from "./flow.js";
 
 export interface Divided {
   pieces: AsyncIterable<[part: number, chunk: Chunk]>;
@@ -29,26 +29,17 @@ async function* deal(chunks: AsyncIterable<Chunk>, partsOf: PartsOf): Divided["p
   for await (const chunk of chunks) yield* dealt(chunk, partsOf(chunk));
 }
 
-/** Shows all the records to `look`, and then gives them again. */
-async function previewed(
-  { chunks }: Flow,
-  look: (chunk: Chunk) => void,
-  job: Job,
-): Promise<AsyncIterable<Chunk>> {
-  const spill = new Spill(job);
-  for await (const chunk of chunks) {
-    look(chunk);
-    spill.add(chunk);
-  }
-  return spill.drain();
-}
-
 async function stratify(flow: Flow, shares: number[], seed: number, job: Job): Promise<Divided> {
   const core = currentCore();
   const strata = job.resources.hold(callOn(core, () => new core.Strata(shares, seed)));
-  const chunks = await previewed(flow, ({ keys }) => callOn(core, () => strata.count(keys)), job);
+  const held = await spillAll(flow.chunks, job, ({ keys }) =>
+    callOn(core, () => strata.count(keys)),
+  );
   const counts = callOn(core, () => strata.settle());
-  return { pieces: deal(chunks, ({ keys }) => callOn(core, () => strata.next(keys))), counts };
+  return {
+    pieces: deal(held.drain(), ({ keys }) => callOn(core, () => strata.next(keys))),
+    counts,
+  };
 }
 
 /** Without a split, all go to part 0. */
@@ -73,5 +64,5 @@ export async function divide(flow: Flow, plan: Plan, job: Job): Promise<Divided>
   if (!needsCounts) return { pieces: deal(flow.chunks, partsOf), counts: undefined };
   const counts = shares.map(() => 0);
   const count = (chunk: Chunk): void => partsOf(chunk).forEach((part) => counts[part]!++);
-  return { pieces: deal(await previewed(flow, count, job), partsOf), counts };
+  return { pieces: deal((await spillAll(flow.chunks, job, count)).drain(), partsOf), counts };
 }

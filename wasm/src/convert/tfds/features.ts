@@ -2,7 +2,7 @@
 
 import { declaredBy, namesIn, type TfdsFeatures } from "#internal";
 import { type Schema, type Source, TensorwireError } from "tensorwire";
-import { editsOf } from "../edits.js";
+import { editsOf, isUnder } from "../edits.js";
 import type { ConvertOptions } from "../types.js";
 import { declaredNode, imagesNode, inferredNode, sizesOf } from "./inferred-features.js";
 import { KeptFeatures } from "./kept-features.js";
@@ -70,7 +70,7 @@ export async function featureFiles(
     if (top.has(name)) throw misfit(`${JSON.stringify(name)} is both a feature and a group`, name);
     const old = oldName(name);
     const declared = isCast(old) ? undefined : (given.get(old) ?? known.features.get(old));
-    const isCut = exploded.some((own) => `${old}/`.startsWith(`${own}/`));
+    const isCut = isUnder(old, exploded);
     const shape = declared?.shape.slice(isCut && feature.kind !== "bytes" ? 1 : 0) ?? [];
     const own =
       (newNames.has(old) ? kept.leaves.get(old) : undefined) ??

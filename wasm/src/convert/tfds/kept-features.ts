@@ -1,7 +1,7 @@
 // What still holds of a TFDS input's features.json after a conversion.
 
 import { type CoreEdits, KINDS } from "#internal";
-import { namesInEdits } from "../edits.js";
+import { isUnder, namesInEdits } from "../edits.js";
 import { DTYPES, dictNode, type FeatureNode, sequenceNode, tensorNode } from "./nodes.js";
 
 /** The features that TFDS stores for one nested sequence, or one tensor of unknown sizes. */
@@ -47,8 +47,7 @@ export class KeptFeatures {
     const { name, keys, lengths, isInStep } = place;
     const { featuresDict, sequence } = node;
     if (featuresDict) return this.keepGroup(node, place);
-    const isCut =
-      !isInStep && this.changes.exploded.some((own) => `${name}/`.startsWith(`${own}/`));
+    const isCut = !isInStep && isUnder(name, this.changes.exploded);
     if (sequence) {
       if (isCut) return this.keep(sequence.feature, { ...place, isInStep: true });
       const inner = { ...place, lengths: [...lengths, sequence.length] };
