@@ -36,9 +36,10 @@ if(EMSCRIPTEN)
                       "-ffile-prefix-map=${PROJECT_BINARY_DIR}=build")
 endif()
 
-function(tensorwire_tune)
+# -O3 is for the innermost loops. -Os is for what runs for each record, and is about half as large.
+function(tensorwire_tune level)
   if(EMSCRIPTEN)
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O3)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${level};-fno-unroll-loops")
   endif()
 endfunction()
 

@@ -47,6 +47,12 @@ export const EDITING: Comparison[] = [
     }),
   },
   {
+    job: "edit/set",
+    ...againstParsing,
+    target: undefined,
+    ours: copy({ set: "ratio = case when count_1 = 0 then 0 else count_0 / count_1 end" }),
+  },
+  {
     job: "edit/diff",
     ...againstParsing,
     ours: () =>

@@ -1,7 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, openSync, readSync } from "node:fs";
 import { readBatches, readExamples, readJsonLines, verify } from "tensorwire";
-import { againstTensorflow, best, type Comparison, drain, workload } from "./measure.js";
+import { convert } from "tensorwire/convert";
+import {
+  againstTensorflow,
+  best,
+  type Comparison,
+  drain,
+  withOutput,
+  workload,
+} from "./measure.js";
 import { protobufjsReader, readWithTfrecord } from "./peers.js";
 
 const SHAPES = ["clicks", "tokens", "images"];
@@ -19,6 +27,25 @@ function bareRead(path: string): void {
   closeSync(descriptor);
 }
 
+function arrayRecordScan(name: string): Comparison {
+  let base = "";
+  return {
+    job: `scan/${name}, ArrayRecord`,
+    peer: "our scan of gzip",
+    target: 1,
+    turns: 3,
+    around: (turns) =>
+      withOutput(async (path) => {
+        base = path;
+        for (const extension of ["gz", "array_record"])
+          await convert(workload(name), `${base}.${extension}`);
+        await turns();
+      }),
+    theirs: () => best(() => verify(`${base}.gz`)),
+    ours: () => best(() => verify(`${base}.array_record`)),
+  };
+}
+
 export const READING: Comparison[] = [
   againstTensorflow("parse/clicks", 5, () => parse("clicks", false)),
   againstTensorflow("parse/tokens", 5, () => parse("tokens", false)),
@@ -34,6 +61,7 @@ export const READING: Comparison[] = [
   },
   ...SHAPES.map((name) => againstTensorflow(`scan/${name}`, 3, () => () => verify(workload(name)))),
   againstTensorflow("scan/clicks-gzip", 2, () => () => verify(workload("clicks-gzip"))),
+  ...["clicks", "tokens"].map(arrayRecordScan),
   {
     job: "readExamples/clicks",
     peer: "protobufjs",

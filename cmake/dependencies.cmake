@@ -16,7 +16,7 @@ target_include_directories(tensorwire_zlib SYSTEM PUBLIC $<BUILD_INTERFACE:${zli
 # Z_PREFIX lets a program link this library beside another zlib.
 target_compile_definitions(tensorwire_zlib PUBLIC $<BUILD_INTERFACE:Z_PREFIX> $<BUILD_INTERFACE:ZLIB_CONST>)
 target_compile_options(tensorwire_zlib PRIVATE -w)
-tensorwire_tune(${sources})
+tensorwire_tune(-O3 ${sources})
 if(EMSCRIPTEN)
   target_compile_definitions(tensorwire_zlib PRIVATE NO_GZIP)
 endif()
@@ -33,7 +33,7 @@ target_include_directories(tensorwire_snappy SYSTEM PUBLIC $<BUILD_INTERFACE:${s
 # A namespace of our own, for the same reason as Z_PREFIX.
 target_compile_definitions(tensorwire_snappy PUBLIC $<BUILD_INTERFACE:snappy=tensorwire_snappy>)
 target_compile_options(tensorwire_snappy PRIVATE -w)
-tensorwire_tune(${snappy_SOURCE_DIR}/snappy.cc)
+tensorwire_tune(-O3 ${snappy_SOURCE_DIR}/snappy.cc)
 
 tensorwire_fetch(zstd
   DEBIAN libz/libzstd/libzstd_1.5.4+dfsg2.orig.tar.xz
@@ -48,6 +48,11 @@ set(sources common/entropy_common.c common/error_private.c common/fse_decompress
   common/zstd_common.c decompress/huf_decompress.c decompress/zstd_ddict.c
   decompress/zstd_decompress.c decompress/zstd_decompress_block.c)
 list(TRANSFORM sources PREPEND ${zstd_SOURCE_DIR}/lib/)
+if(NOT EMSCRIPTEN) # In WebAssembly the compressor would be a tenth of the module, so the host has it.
+  file(GLOB compressor ${zstd_SOURCE_DIR}/lib/compress/*.c)
+  list(FILTER compressor EXCLUDE REGEX "zstdmt")
+  list(APPEND sources ${compressor})
+endif()
 foreach(name lz4 lz4frame lz4hc xxhash)
   list(APPEND sources ${lz4_SOURCE_DIR}/lib/${name}.c)
 endforeach()
@@ -61,15 +66,19 @@ if(EMSCRIPTEN)
   target_compile_definitions(tensorwire_frames PRIVATE HUF_FORCE_DECOMPRESS_X1
                              ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
 else()
+  # Only the default level is used, so the slower searches need not be quick to run, only to build.
+  list(FILTER compressor INCLUDE REGEX "zstd_(lazy|opt|ldm)")
+  set_source_files_properties(${compressor} PROPERTIES COMPILE_OPTIONS -O0
+                              COMPILE_DEFINITIONS ZSTD_NO_INLINE)
   # Neither has a switch like Z_PREFIX, so every function that their headers declare is renamed.
   file(GLOB headers ${zstd_SOURCE_DIR}/lib/*.h ${zstd_SOURCE_DIR}/lib/common/*.h
-       ${zstd_SOURCE_DIR}/lib/decompress/*.h ${lz4_SOURCE_DIR}/lib/*.h)
+       ${zstd_SOURCE_DIR}/lib/*compress/*.h ${lz4_SOURCE_DIR}/lib/*.h)
   set(text "")
   foreach(file IN LISTS headers sources)
     file(READ ${file} content)
     string(APPEND text "${content}")
   endforeach()
-  set(pattern "(ZSTD|HUF|FSE|ERR|LZ4|LZ4F|LZ4HC)_[a-z][A-Za-z0-9_]*")
+  set(pattern "(ZSTD|HIST|HUF|FSE|ERR|LZ4|LZ4F|LZ4HC)_[a-z][A-Za-z0-9_]*")
   string(REGEX MATCHALL "${pattern} *\\(" names "${text}")
   string(REGEX MATCHALL "define +${pattern}" macros "${text}")
   list(TRANSFORM names REPLACE " *\\(" "")
@@ -82,7 +91,7 @@ else()
   target_compile_options(tensorwire_frames PUBLIC
                          "$<BUILD_INTERFACE:SHELL:-include ${PROJECT_BINARY_DIR}/frame_names.h>")
 endif()
-tensorwire_tune(${zstd_SOURCE_DIR}/lib/decompress/huf_decompress.c ${lz4_SOURCE_DIR}/lib/lz4.c
+tensorwire_tune(-O3 ${zstd_SOURCE_DIR}/lib/decompress/huf_decompress.c ${lz4_SOURCE_DIR}/lib/lz4.c
                 ${zstd_SOURCE_DIR}/lib/decompress/zstd_decompress_block.c)
 
 tensorwire_fetch(yyjson

@@ -48,22 +48,27 @@ target_include_directories(tensorwire SYSTEM PRIVATE ${xxhash_SOURCE_DIR}
                            ${fast_float_SOURCE_DIR}/include ${dragonbox_SOURCE_DIR}/include)
 target_link_libraries(tensorwire PRIVATE tensorwire_frames tensorwire_proto tensorwire_snappy tensorwire_yyjson tensorwire_zlib)
 
-tensorwire_tune(
-  base/number_text.cc base/text.cc base/varint.cc array/builder.cc
-  record/crc32c.cc record/crc_tables.cc record/deflate_codes.cc record/deflate_decoder.cc
-  record/deflate_tables.cc record/frame.cc record/frame_reader.cc record/record_pump.cc
-  record/record_reader.cc record/stream_wrapper.cc
+tensorwire_tune(-O3
+  array/builder.cc base/number_text.cc base/text.cc base/varint.cc
+  columns/column_builder.cc columns/feature_column.cc
   example/entries.cc example/example_encoder.cc example/example_parser.cc example/example_scanner.cc
   example/example_tape.cc example/name_order.cc example/name_table.cc example/tape_encoder.cc
-  columns/batch_encoder.cc columns/column_builder.cc columns/feature_column.cc
-  query/content_hash.cc query/editor.cc query/filter.cc query/values.cc
+  matrix/libsvm.cc matrix/line_reader.cc matrix/matrix_market.cc
+  record/crc32c.cc record/deflate_codes.cc record/deflate_decoder.cc record/deflate_tables.cc
+  record/frame.cc record/frame_reader.cc record/highway_hash.cc record/record_pump.cc
+  record/stream_wrapper.cc
+  stats/buckets.cc stats/distribution.cc stats/moments.cc stats/profiler.cc stats/summarizer.cc
+  stats/value_counts.cc
+  table/record_block.cc table/rounding.cc
+  text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc text/json_columns.cc text/json_names.cc
+  text/row_writer.cc text/text_value.cc)
+tensorwire_tune(-Os
+  columns/batch_encoder.cc matrix/sparse_matrix.cc
   pipeline/frame_collector.cc pipeline/pipeline.cc
-  stats/buckets.cc stats/distribution.cc stats/moments.cc stats/profiler.cc
-  stats/record_faults.cc stats/summarizer.cc stats/summary.cc stats/value_counts.cc
-  text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc table/arrow_reader.cc table/arrow_values.cc table/record_block.cc table/rounding.cc text/json_columns.cc
-  text/json_lines.cc text/json_names.cc text/json_parser.cc text/json_reader.cc text/json_values.cc
-  text/row_writer.cc text/text_value.cc row/row_checker.cc
-  matrix/libsvm.cc matrix/line_reader.cc matrix/matrix_market.cc matrix/sparse_matrix.cc
+  query/calculator.cc query/content_hash.cc query/editor.cc query/filter.cc query/operands.cc
+  query/values.cc
+  record/crc_tables.cc record/record_reader.cc row/row_checker.cc
+  sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc sparse/sparse_tensor.cc
+  stats/record_faults.cc stats/summary.cc table/arrow_reader.cc table/arrow_values.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc
-  sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc
-  sparse/sparse_tensor.cc)
+  text/json_lines.cc text/json_parser.cc text/json_reader.cc text/json_values.cc)

@@ -93,8 +93,17 @@ Compression CompressionOfName(std::string_view name) {
   return is_zlib ? Compression::kZlib : Compression::kNone;
 }
 
+std::string_view WithoutCompression(std::string_view name) {
+  return CompressionOfName(name) == Compression::kNone ? name : name.substr(0, name.rfind('.'));
+}
+
+bool IsArrayRecordName(std::string_view name) {
+  const std::string extension = ExtensionOf(name);
+  return IsAmong(extension.substr(0, extension.find('-')), " array_record arrayrecord ");
+}
+
 Status CheckTfRecordName(std::string_view name) {
-  if (CompressionOfName(name) != Compression::kNone) name = name.substr(0, name.rfind('.'));
+  name = WithoutCompression(name);
   const std::string extension = ExtensionOf(name);
   if (IsAmong(extension, kOtherFormats))
     return InvalidArgument("a .", extension, " file is not TFRecord, which would be written here");

@@ -31,6 +31,11 @@ bool IsSplitName(std::string_view name);
 
 // gzip for .gz, zlib for .zz, .zlib and .deflate, and otherwise none.
 Compression CompressionOfName(std::string_view name);
+// Without such an extension.
+std::string_view WithoutCompression(std::string_view name);
+
+// As in train.array_record or train.array_record-00000-of-00004.
+bool IsArrayRecordName(std::string_view name);
 
 // Fails if a TFRecord file of this name would be taken for something else: another format, or a
 // shard set. Any extension that is not known may be a TFRecord file's.

@@ -25,10 +25,6 @@ bool AddName(NameTable& names, std::string_view name) {
   return *names.Intern(name) == known;
 }
 
-std::string_view WithoutCompression(std::string_view name) {
-  return CompressionOfName(name) == Compression::kNone ? name : name.substr(0, name.rfind('.'));
-}
-
 bool IsOfTable(const Shard& shard) {
   return FormatOfName(StrCat("x", shard.extension)) != Format::kTfRecord;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorwire/file/reading.h"
+#include "tensorwire/record/array_record.h"
 
 namespace tensorwire {
 namespace {
@@ -55,6 +56,21 @@ FileOptions ForJumps(const FileOptions& options) {
   return Quiet({.limits = options.limits, .on_damage = options.on_damage});
 }
 
+std::optional<ArrayRecordIndex> FooterOf(const FilePart& part, const FileOptions& options) {
+  const uint64_t size = part.Find().size.value_or(0);
+  for (ByteBuffer tail;;) {
+    std::optional<ArrayRecordIndex> index =
+        ReadArrayRecordIndex(tail.bytes(), size, options.limits.max_record_bytes);
+    if (!index || index->tail_size == 0) return index;
+    if (options.poll) options.poll();
+    const size_t wanted = index->tail_size;
+    tail.Clear();
+    tail.Resize(
+        part.Open(Storage::Access::kRandom)->Read(size - wanted, tail.Reserve(wanted), wanted));
+    if (tail.size() < wanted) return std::nullopt;
+  }
+}
+
 }  // namespace
 
 FileIndex::FileIndex(const Paths& paths, const FileOptions& options)
@@ -65,6 +81,8 @@ FileIndex::FileIndex(const Paths& paths, const FileOptions& options)
     state_.files.push_back({part.path, entry.version});
     bytes += entry.size.value_or(0);
   }
+  if (options.where.empty() && !options.on_damage && !options.compression && ReadFooters(options))
+    return;
   // A jump reads a whole block, so they are small where that still leaves the index small.
   const uint64_t block_size = std::clamp<uint64_t>(bytes >> 17, 4 << 10, 32 << 10);
   Reading reading(
@@ -95,6 +113,29 @@ FileIndex::FileIndex(const Paths& paths, const FileOptions& options)
       file.restart_points.push_back(
           {point.stored_offset, point.plain_offset, std::string(AsText(point.state.bytes()))});
   }
+}
+
+// False if any file has none, or not the records that its metadata says.
+bool FileIndex::ReadFooters(const FileOptions& options) {
+  State state = state_;
+  for (uint32_t i = 0; i < parts_.size(); ++i) {
+    const FilePart& part = parts_[i];
+    const bool is_whole = part.start.offset == 0 && part.end == UINT64_MAX;
+    const std::optional<ArrayRecordIndex> footer =
+        is_whole ? FooterOf(part, options) : std::nullopt;
+    if (!footer) return false;
+    const uint64_t before = state.size;
+    state.files[i].compression = Compression::kArrayRecord;
+    for (const auto& [stored_offset, first, size, records] : footer->blocks) {
+      state.files[i].restart_points.push_back({stored_offset, first.offset});
+      state.blocks.push_back(
+          {{{first.record, first.offset, i}, size, records}, state.size, state.size});
+      state.size += records;
+    }
+    if (part.records.value_or(state.size - before) != state.size - before) return false;
+  }
+  state_ = std::move(state);
+  return true;
 }
 
 FileIndex::FileIndex(const Paths& paths, const FileOptions& options, Bytes saved)

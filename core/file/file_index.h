@@ -12,8 +12,8 @@ namespace tensorwire {
 // It never changes, so threads may share it.
 class FileIndex {
  public:
-  // Reads the files once. Of the options, `where` and those about damage, compression, limits and
-  // allowances count.
+  // Reads the files once or, if that is enough, only ArrayRecord's footers. Of the options, `where`
+  // and those about damage, compression, limits and allowances count.
   FileIndex(const Paths& paths, const FileOptions& options);
   // From what Save gave for the same files and options, in this build. The bytes are trusted.
   FileIndex(const Paths& paths, const FileOptions& options, Bytes saved);
@@ -55,6 +55,7 @@ class FileIndex {
     uint64_t size = 0;
   };
 
+  bool ReadFooters(const FileOptions& options);
   bool IsKept(uint64_t intact) const {
     return state_.kept.empty() || (state_.kept[intact / 8] >> intact % 8 & 1) != 0;
   }

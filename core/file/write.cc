@@ -1,10 +1,13 @@
 #include "tensorwire/file/write.h"
 
+#include <zstd.h>
+
 #include "tensorwire/columns/batch_encoder.h"
 #include "tensorwire/dataset/file_names.h"
 #include "tensorwire/dataset/shards.h"
 #include "tensorwire/file/find.h"
 #include "tensorwire/file/publish.h"
+#include "tensorwire/record/array_record.h"
 #include "tensorwire/record/record_writer.h"
 
 namespace tensorwire {
@@ -31,6 +34,17 @@ std::vector<std::string> ReplacedShards(const std::string& path, const WriteOpti
   return std::move(replacement.replaced);
 }
 
+riegeli::Compress MakeZstdCompressor() {
+  const std::shared_ptr<ZSTD_CCtx> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  return [context](Bytes plain, ByteBuffer& out) {
+    const size_t most = ZSTD_compressBound(plain.size());
+    const size_t size = ZSTD_compressCCtx(context.get(), out.Reserve(most), most, plain.data(),
+                                          plain.size(), ZSTD_CLEVEL_DEFAULT);
+    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+    out.Resize(out.size() + size);
+  };
+}
+
 }  // namespace
 
 struct FileWriter::State {
@@ -38,24 +52,31 @@ struct FileWriter::State {
   std::vector<std::string> replaced;
   std::shared_ptr<Storage> storage;
   Drafts drafts;
+  std::vector<ArrayRecordWriter> array_records;  // For each shard, if that is the format.
   uint64_t records = 0;
   size_t unflushed = 0;
 };
 
 FileWriter::FileWriter(const std::string& path, const WriteOptions& options) : path_(path) {
-  const Compression compression = options.compression.value_or(CompressionOfName(path));
-  if (const Status name = options.any_name ? Status() : CheckTfRecordName(path); !name.ok())
+  const bool is_array_record = !options.any_name && IsArrayRecordName(path);
+  const Compression compression =
+      options.compression.value_or(is_array_record ? Compression::kZstd : CompressionOfName(path));
+  const Status name = options.any_name || is_array_record ? Status() : CheckTfRecordName(path);
+  if (!name.ok())
     throw FileError(path,
                     InvalidArgument(name.error().message, "; to write it, set any_name").error());
-  if (compression >= Compression::kSnappy)
-    throw FileError(path, InvalidArgument("Snappy and zstd are only read").error());
+  Require(CheckWrittenCompression(compression, is_array_record), path);
   state_.reset(
       new State{ShardedWriter(compression, {std::max<size_t>(options.shards, 1)}, options.limits),
                 ReplacedShards(path, options), options.storage});
   if (options.shards == 0) files_.push_back(path);
   for (size_t i = 0; i < options.shards; ++i) files_.push_back(ShardName(path, i, options.shards));
-  for (const std::string& file : files_)
+  const riegeli::Compress compress =
+      compression == Compression::kZstd ? MakeZstdCompressor() : nullptr;
+  for (const std::string& file : files_) {
     state_->drafts.push_back(options.storage->BeginDraft(file, NewHiddenName()));
+    if (is_array_record) state_->array_records.emplace_back(compress);
+  }
 }
 
 FileWriter::FileWriter(FileWriter&&) noexcept = default;
@@ -92,8 +113,10 @@ void FileWriter::WriteFramed(Bytes frames) {
 void FileWriter::Flush(bool last) {
   state().unflushed = 0;
   std::unique_ptr<State> own = std::move(state_);
-  for (const auto& [shard, bytes] : own->writer.Take(last))
+  for (auto& [shard, bytes] : own->writer.Take(last)) {
+    if (!own->array_records.empty()) bytes = own->array_records[shard].Add(bytes.bytes(), last);
     own->drafts[shard]->Append(bytes.bytes());
+  }
   if (!last) return void(state_ = std::move(own));
   Publish(*own->storage, own->drafts, own->replaced);
 }

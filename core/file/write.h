@@ -1,4 +1,4 @@
-// Writing TFRecord files:
+// Writing TFRecord files, or under a name that ends in .array_record, ArrayRecord:
 //
 //   FileWriter writer("train.tfrecord.gz");
 //   writer.Write(ExampleBuilder().Int64s("label", {3}).Strings("text", {"a fox"}));
@@ -17,6 +17,7 @@ namespace tensorwire {
 
 struct WriteOptions {
   // By default gzip for a path that ends in .gz, zlib for .zz, .zlib or .deflate, and else none.
+  // ArrayRecord takes zstd, which is its default, or none.
   std::optional<Compression> compression;
   // If not 0, records are dealt out in turn to so many files, named PATH-00000-of-00004 and so on.
   size_t shards = 0;

@@ -4,7 +4,8 @@
 #include "tensorwire/record/frame.h"
 
 namespace tensorwire {
-FrameCollector::FrameCollector(const FrameOptions& options, BatchSize size)
+
+[[gnu::cold]] FrameCollector::FrameCollector(const FrameOptions& options, BatchSize size)
     : wants_frames_(options.frames),
       wants_identity_(options.identity.has_value()),
       group_seed_(options.group_seed),
@@ -70,9 +71,12 @@ RecordKeys FrameCollector::KeysOf(const Record& record, Payload payload) {
   return keys;
 }
 
-Frames FrameCollector::Finish() {
+[[gnu::cold]] Frames FrameCollector::Finish() {
   bytes_ = 0;
-  return {Array::Binary(sizes_.FinishOffsets(), frames_.Finish()), keys_.Finish()};
+  ByteBuffer kinds;
+  for (const Setter& setter : editor_ ? editor_->setters() : std::span<const Setter>())
+    kinds.Push(setter.kind());
+  return {Array::Binary(sizes_.FinishOffsets(), frames_.Finish()), keys_.Finish(), kinds.Finish()};
 }
 
 }  // namespace tensorwire

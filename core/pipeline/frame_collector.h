@@ -27,6 +27,7 @@ struct RecordKeys {
 struct Frames {
   Array frames;  // Binary, with a whole frame for each record; together they are a TFRecord file.
   Buffer keys;   // RecordKeys.
+  Buffer kinds;  // For each of the edits' settings, the Kind that it has had so far.
 };
 
 class FrameCollector : public Sink {

@@ -1,85 +1,30 @@
 #include "tensorwire/pipeline/scalar_collector.h"
 
-#include "tensorwire/detect/known_message.h"
 #include "tensorwire/example/entries.h"
 #include "tensorwire/tensor/half.h"
 
 namespace tensorwire {
-namespace {
-
-// The fields of Event, and of Summary.Value.
-enum : uint8_t { kWallTime = 1, kStep = 2, kSummary = 5 };
-enum : uint8_t { kTag = 1, kSimpleValue = 2, kNodeName = 7, kTensor = 8, kMetadata = 9 };
-
-Status NotAnEvent() {
-  return Fail(Code::kMalformed, "Error parsing message with type 'tensorflow.Event'");
-}
-
-}  // namespace
 
 ScalarCollector::ScalarCollector(std::string run, std::optional<Expression> where,
                                  const Limits& limits)
-    : run_(std::move(run)), limits_(limits), tags_(limits.max_feature_names) {
+    : SummarySink(std::move(run), limits) {
   if (where) filter_.emplace(std::move(*where));
 }
 
 Status ScalarCollector::Add(const Record& record, Payload /*payload*/) {
-  if (!FitsEvent(record.payload)) return NotAnEvent();
-  ScalarPoint event;
-  WireField field;
-  for (Bytes rest = record.payload; ReadField(rest, field);) {
-    if (field.number == kWallTime) event.wall_time = std::bit_cast<double>(field.value);
-    if (field.number == kStep) event.step = static_cast<int64_t>(field.value);
-  }
   const size_t before = points_.size();
-  Status status;
-  for (Bytes rest = record.payload; status.ok() && ReadField(rest, field);) {
-    if (field.number == kSummary) status = AddSummary(field.body, event);
-  }
+  Status status = AddEvent(record.payload);
   if (!status.ok()) points_.Resize(before);
   return status;
 }
 
-Status ScalarCollector::AddSummary(Bytes summary, const ScalarPoint& event) {
-  for (WireField field; !summary.empty();) {
-    if (!ReadField(summary, field)) return NotAnEvent();
-    if (field.number == 1 && field.type == WireType::kDelimited)
-      TW_TRY(AddValue(field.body, event));
-  }
-  return {};
-}
-
-Status ScalarCollector::AddValue(Bytes value, ScalarPoint point) {
-  std::optional<double> number;
-  WireField field;
-  for (Bytes rest = value; !rest.empty();) {
-    if (!ReadField(rest, field)) return NotAnEvent();
-    if (field.number == kSimpleValue && field.type == WireType::kFixed32)
-      number = std::bit_cast<float>(static_cast<uint32_t>(field.value));
-  }
-  const Bytes tensor = FieldBody(value, kTensor);
-  if (!number && tensor.empty()) return {};
-
-  Bytes name = FieldBody(value, kTag);
-  if (name.empty()) name = FieldBody(value, kNodeName);
-  if (!IsUtf8(name)) return NotAnEvent();
-  TW_ASSIGN(const NameId tag, tags_.Intern(AsText(name)));
-  if (tag == plugins_.size()) {
-    plugins_.push_back(Plugin::kUnknown);
-    new_tags_.AddString(name);
-  }
-  const std::string_view plugin = AsText(FieldBody(FieldBody(FieldBody(value, kMetadata), 1), 1));
-  if (plugins_[tag] == Plugin::kUnknown && (number || !plugin.empty()))
-    plugins_[tag] = number || plugin == "scalars" ? Plugin::kScalars : Plugin::kOther;
-  if (!number && plugins_[tag] != Plugin::kScalars) return {};
-  if (!number) number = NumberIn(tensor);
+Status ScalarCollector::AddValue(const LoggedValue& value) {
+  if (value.plugin != Plugin::kScalars) return {};
+  const std::optional<double> number = value.number ? *value.number : NumberIn(value.tensor);
   if (!number)
-    return Fail(Code::kMalformed, "the scalar ", Quoted(tags_[tag]), " is not one number");
-
-  point.value = *number;
-  point.tag = tag;
-  TW_ASSIGN(const bool is_kept, Keeps(point));
-  if (is_kept) points_.Push(point);
+    return Fail(Code::kMalformed, "the scalar ", Quoted(tags_[value.tag]), " is not one number");
+  TW_ASSIGN(const bool is_kept, Keeps(value, static_cast<float>(*number)));
+  if (is_kept) points_.Push(ScalarPoint{value.step, value.wall_time, *number, value.tag});
   return {};
 }
 
@@ -100,29 +45,22 @@ std::optional<double> ScalarCollector::NumberIn(Bytes tensor) {
                      : std::bit_cast<float>(static_cast<uint32_t>(bits));
 }
 
-Result<bool> ScalarCollector::Keeps(const ScalarPoint& point) {
+Result<bool> ScalarCollector::Keeps(const LoggedValue& value, float number) {
   if (!filter_) return true;
   ByteBuffer entries;
   ByteBuffer packed;
-  const auto add = [&](std::string_view name, Kind kind) {
-    AppendFeatureEntry(name, kind, packed.bytes(), entries);
-    packed.Clear();
-  };
-  Copy(AsBytes(run_), AddField(1, run_.size(), packed));
-  add("run", Kind::kBytes);
-  Copy(AsBytes(tags_[point.tag]), AddField(1, tags_[point.tag].size(), packed));
-  add("tag", Kind::kBytes);
-  AppendVarint(point.step, packed);
-  add("step", Kind::kInt64);
-  packed.Push(static_cast<float>(point.value));
-  add("value", Kind::kFloat);
+  AppendPlace(value, entries);
+  AppendFeatureEntry("value", Kind::kFloat, {reinterpret_cast<uint8_t*>(&number), sizeof number},
+                     entries);
   Copy(entries.bytes(), AddField(1, entries.size(), packed));
   TW_TRY(row_parser_.Parse(packed.bytes()));
   return filter_->Test(row_parser_.view(), row_parser_.names());
 }
 
 ScalarPoints ScalarCollector::Finish() {
-  return {points_.Finish(), new_tags_.Finish(DType::kString)};
+  ValuesBuilder new_tags;
+  while (tags_taken_ < tags_.size()) new_tags.AddString(AsBytes(tags_[tags_taken_++]));
+  return {points_.Finish(), new_tags.Finish(DType::kString)};
 }
 
 }  // namespace tensorwire

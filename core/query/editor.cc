@@ -2,78 +2,11 @@
 
 #include <algorithm>
 
-#include "tensorwire/base/wire.h"
 #include "tensorwire/query/cast.h"
+#include "tensorwire/query/record_fields.h"
 
 namespace tensorwire {
 namespace {
-
-Status HasGroups() {
-  return Fail(Code::kMismatch,
-              "the record holds a protobuf group, so it cannot be edited in place");
-}
-
-bool IsDelimited(const WireField& field, uint32_t number) {
-  return field.number == number && field.type == WireType::kDelimited;
-}
-
-// ReadField, which also gives all of the field's bytes.
-[[gnu::always_inline]] inline bool TakeField(Bytes& rest, WireField& field, Bytes& whole) {
-  const Bytes before = rest;
-  FieldCursor cursor(rest);
-  FieldCursor body;
-  if (cursor.Field(1, body)) {
-    field = {1, WireType::kDelimited, 0, body.rest()};
-    rest = cursor.rest();
-  } else if (!ReadField(rest, field)) {
-    return false;
-  }
-  whole = before.first(before.size() - rest.size());
-  return true;
-}
-
-// Nothing if the entry cannot be walked. As in protobuf, the last key wins.
-std::optional<std::string_view> KeyOf(Bytes entry) {
-  FieldCursor cursor(entry);
-  FieldCursor key;
-  FieldCursor value;
-  if (cursor.Field(1, key) && cursor.Field(2, value) && cursor.done()) return AsText(key.rest());
-  std::string_view last;
-  for (WireField field; !entry.empty();) {
-    if (!ReadField(entry, field)) return std::nullopt;
-    if (IsDelimited(field, 1)) last = AsText(field.body);
-  }
-  return last;
-}
-
-// A delimited field whose size is known only once its body is written. Room is left for the header
-// that a body of the expected size needs, so the body seldom has to move.
-class OpenField {
- public:
-  OpenField(int number, size_t expected_size, ByteBuffer& out)
-      : number_(number),
-        begin_(out.size()),
-        header_size_(1 + VarintSize(expected_size)),
-        out_(out) {
-    out.Extend(header_size_);
-  }
-
-  void Close() {
-    const size_t size = out_.size() - begin_ - header_size_;
-    out_.Reserve(kMaxVarintSize);
-    uint8_t* const header = out_.data() + begin_;
-    if (const size_t needed = 1 + VarintSize(size); needed != header_size_)
-      std::memmove(header + needed, header + header_size_, size);
-    WriteDelimitedHeader(number_, size, header);
-    out_.Resize(begin_ + DelimitedSize(size));
-  }
-
- private:
-  int number_;
-  size_t begin_;
-  size_t header_size_;
-  ByteBuffer& out_;
-};
 
 template <typename View>
 const View& Named(std::span<const View> items, NameId name) {
@@ -84,7 +17,10 @@ const View& Named(std::span<const View> items, NameId name) {
 }  // namespace
 
 [[gnu::cold]] Editor::Editor(const Edits& edits)
-    : keep_unmentioned_(!edits.keep), renames_(!edits.rename.empty()) {
+    : set_parser_(
+          {.message = Message::kSequenceExample, .limits = {.max_feature_names = UINT32_MAX}}),
+      keep_unmentioned_(!edits.keep),
+      renames_(!edits.rename.empty()) {
   if (edits.keep) {
     for (const std::string& name : *edits.keep) RuleFor(name).is_kept = true;
   }
@@ -94,6 +30,14 @@ const View& Named(std::span<const View> items, NameId name) {
     RuleFor(from).new_name = *mentioned_.Find(to);
   }
   for (const auto& [name, kind] : edits.cast) RuleFor(name).cast = kind;
+  for (size_t i = 0; i < edits.set.size(); ++i) {
+    const std::string& name = edits.set[i].assignment.name;
+    const bool is_set_again =
+        std::any_of(&edits.set[i] + 1, &edits.set.back() + 1,
+                    [&](const Setting& later) { return later.assignment.name == name; });
+    const std::optional<NameId> rule = mentioned_.Find(name);
+    setters_.emplace_back(edits.set[i], rule && !is_set_again ? rules_[*rule].cast : Kind::kNone);
+  }
 }
 
 [[gnu::cold]] Editor::Rule& Editor::RuleFor(std::string_view name) {
@@ -127,6 +71,24 @@ bool Editor::Keeps(const Rules& rules) const {
 
 Status Editor::Apply(Bytes record, const ExampleView& view, const NameTable& names,
                      ByteBuffer& out) {
+  const ExampleView* now = &view;
+  const NameTable* names_now = &names;
+  for (size_t i = 0; i < setters_.size(); ++i) {
+    if (i + 1 == setters_.size() && rules_.empty() && keep_unmentioned_)
+      return setters_[i].Apply(record, *now, *names_now, out);
+    ByteBuffer& next = set_records_[i % 2];
+    next.Clear();
+    TW_TRY(setters_[i].Apply(record, *now, *names_now, next));
+    TW_TRY(set_parser_.Parse(next.bytes()));
+    record = next.bytes();
+    now = &set_parser_.view();
+    names_now = &set_parser_.names();
+  }
+  return ApplyRules(record, *now, *names_now, out);
+}
+
+Status Editor::ApplyRules(Bytes record, const ExampleView& view, const NameTable& names,
+                          ByteBuffer& out) {
   view_ = &view;
   names_ = &names;
   while (rules_of_name_.size() < names.size())
@@ -160,7 +122,7 @@ Status Editor::Apply(Bytes record, const ExampleView& view, const NameTable& nam
 }
 
 template <typename View>
-Status Editor::CheckNewNames(std::span<const View> items) {
+[[gnu::cold]] Status Editor::CheckNewNames(std::span<const View> items) {
   ++maps_;
   for (const View& item : items) {
     const NameId rule = rules_of_name_[item.name].own;
@@ -182,7 +144,7 @@ Status Editor::EditMap(Bytes map, bool of_lists, ByteBuffer& out) {
     WireField entry;
     if (!TakeField(map, entry, whole)) return HasGroups();
     if (!IsDelimited(entry, 1)) continue;
-    const std::optional<std::string_view> key = KeyOf(entry.body);
+    const std::optional<std::string_view> key = EntryKey(entry.body);
     if (!key) return HasGroups();
     // In an ordinary record the view has the entries in the same order, which saves a lookup.
     const bool is_next =
@@ -228,7 +190,7 @@ Status Editor::EditEntry(Bytes entry, NameId name, bool is_list, ByteBuffer& out
 }
 
 // The whole entry, until the next call. A feature with no kind stays so.
-Result<Bytes> Editor::CastEntry(NameId name, bool is_list, Rule& rule) {
+[[gnu::cold]] Result<Bytes> Editor::CastEntry(NameId name, bool is_list, Rule& rule) {
   const std::string& key = mentioned_[rule.new_name];
   for (const FeatureView& feature : is_list ? view_->StepsOf(Named(view_->lists, name))
                                             : std::span(&Named(view_->features, name), 1)) {

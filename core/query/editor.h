@@ -1,10 +1,10 @@
-// Drops, renames and casts features on the wire form. Every other byte stays as it is: the order of
-// the names, the kinds of empty lists, and unknown fields.
+// Sets, drops, renames and casts features on the wire form. Every other byte stays as it is: the
+// order of the names, the kinds of empty lists, and unknown fields.
 
 #pragma once
 
 #include "tensorwire/example/example_encoder.h"
-#include "tensorwire/example/name_table.h"
+#include "tensorwire/query/setter.h"
 
 namespace tensorwire {
 
@@ -15,6 +15,8 @@ struct Edits {
   std::vector<std::string> drop;
   std::vector<std::pair<std::string, std::string>> rename;
   std::vector<std::pair<std::string, Kind>> cast;
+  // These are made first, in turn. To each, and to the other edits, those before are the input.
+  std::vector<Setting> set;
 };
 
 class Editor {
@@ -22,8 +24,9 @@ class Editor {
   explicit Editor(const Edits& edits);
 
   // Appends the edited record. `view` has all its features, and `names` is always the same table.
-  // Fails if a value cannot be cast, or two features would have one name.
+  // Fails if a value cannot be set or cast, or two features would have one name.
   Status Apply(Bytes record, const ExampleView& view, const NameTable& names, ByteBuffer& out);
+  std::span<const Setter> setters() const { return setters_; }
 
  private:
   struct Rule {
@@ -41,6 +44,7 @@ class Editor {
   };
   static constexpr NameId kUnmentioned = UINT32_MAX;
 
+  Status ApplyRules(Bytes record, const ExampleView& view, const NameTable& names, ByteBuffer& out);
   Rule& RuleFor(std::string_view name);
   Rules RulesOf(std::string_view name) const;
   bool Keeps(const Rules& rules) const;
@@ -50,6 +54,9 @@ class Editor {
   Status EditEntry(Bytes entry, NameId name, bool is_list, ByteBuffer& out);
   Result<Bytes> CastEntry(NameId name, bool is_list, Rule& rule);
 
+  std::vector<Setter> setters_;
+  ByteBuffer set_records_[2];  // Each setter reads one and writes the other.
+  ExampleParser set_parser_;
   bool keep_unmentioned_;
   bool renames_;
   NameTable mentioned_;

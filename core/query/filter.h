@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include "tensorwire/query/expression.h"
-#include "tensorwire/query/name_finder.h"
+#include "tensorwire/query/calculator.h"
 
 namespace tensorwire {
 
@@ -16,18 +15,20 @@ class Filter {
  public:
   explicit Filter(Expression expression);
 
-  // The records must come from one parser. Fails if two lists of unequal lengths are compared.
+  // The records must come from one parser. Fails as the Calculator does.
   Result<bool> Test(const ExampleView& view, const NameTable& names);
   const KindsSeen& kinds_seen() const { return kinds_seen_; }
 
  private:
-  bool Holds(const Condition& condition);
-  bool ValuesPass(const Condition& test);
+  bool Holds(const ExpressionNode& condition);
+  bool ValuesPass(const ExpressionNode& test);
+  bool ComputedValuesPass(const ExpressionNode& test);
 
-  Condition root_;
+  ExpressionNode root_;
   NameFinder finder_;
   std::span<const Found> found_;
   KindsSeen kinds_seen_;
+  Calculator calculator_;
   Status failure_;
 };
 

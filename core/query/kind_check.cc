@@ -5,7 +5,7 @@
 namespace tensorwire {
 namespace {
 
-using Type = Condition::Type;
+using Type = ExpressionNode::Type;
 
 // What the values of an operand may be: a set of these. It is empty if there were none.
 constexpr int kText = 1;
@@ -15,10 +15,14 @@ class KindChecker {
  public:
   KindChecker(const NameTable& names, const KindsSeen& kinds) : names_(names), kinds_(kinds) {}
 
-  Status Check(const Condition& condition) const {
-    for (const Condition& child : condition.children) TW_TRY(Check(child));
-    for (const Operand& operand : condition.operands) {
-      if (operand.type == Operand::Type::kSizes && StoredAs(operand) == kNumbers)
+  Status Check(const ExpressionNode& condition) const {
+    if (condition.type <= Type::kNot) {
+      for (const ExpressionNode& child : condition.children) TW_TRY(Check(child));
+    }
+    // The Calculator checks the kinds in each record.
+    if (condition.computes()) return {};
+    for (const ExpressionNode& operand : condition.children) {
+      if (operand.type == Type::kSizes && StoredAs(operand) == kNumbers)
         return Mistake(operand,
                        "numbers in every record, and size() is for bytes; len() counts values");
       TW_TRY(CheckAgainst(operand, WantedOf(operand, condition)));
@@ -27,35 +31,35 @@ class KindChecker {
   }
 
  private:
-  int StoredAs(const Operand& operand) const {
+  int StoredAs(const ExpressionNode& operand) const {
     constexpr int kBytesBit = 1 << static_cast<int>(Kind::kBytes);
     const int kinds = kinds_[operand.name];
     return ((kinds & kBytesBit) != 0 ? kText : 0) | ((kinds & ~kBytesBit) != 0 ? kNumbers : 0);
   }
 
-  int ValuesOf(const Operand& operand) const {
-    if (operand.type == Operand::Type::kLiteral) return operand.literal.number ? kNumbers : kText;
-    return operand.type == Operand::Type::kValues ? StoredAs(operand) : kNumbers;
+  int ValuesOf(const ExpressionNode& operand) const {
+    if (operand.type == Type::kLiteral) return operand.literals[0].number ? kNumbers : kText;
+    return operand.type == Type::kValues ? StoredAs(operand) : kNumbers;
   }
 
   // What one operand of a test must be, for the test to have a chance.
-  int WantedOf(const Operand& operand, const Condition& test) const {
+  int WantedOf(const ExpressionNode& operand, const ExpressionNode& test) const {
     if (test.type == Type::kIsNan) return kNumbers;
     if (test.type >= Type::kContains) return kText;
     int wanted = 0;
-    for (const Literal& choice : test.choices) wanted |= choice.number ? kNumbers : kText;
-    for (const Operand& other : test.operands) wanted |= &other == &operand ? 0 : ValuesOf(other);
+    for (const Literal& choice : test.literals) wanted |= choice.number ? kNumbers : kText;
+    for (const ExpressionNode& other : test.children)
+      wanted |= &other == &operand ? 0 : ValuesOf(other);
     return wanted;
   }
 
-  Status CheckAgainst(const Operand& operand, int wanted) const {
+  Status CheckAgainst(const ExpressionNode& operand, int wanted) const {
     const int own = ValuesOf(operand);
-    if (operand.type == Operand::Type::kLiteral || own == 0 || wanted == 0 || (own & wanted) != 0)
-      return {};
+    if (operand.type == Type::kLiteral || own == 0 || wanted == 0 || (own & wanted) != 0) return {};
     if (own == kText)
       return Mistake(operand,
                      "text in every record, and is tested as a number; put number() around it");
-    if (operand.type == Operand::Type::kValues)
+    if (operand.type == Type::kValues)
       return Mistake(operand,
                      "numbers in every record, and is tested as text; leave out the quotes, or put "
                      "number() around the text");
@@ -63,7 +67,7 @@ class KindChecker {
         "len(), size() and number() give numbers, which are tested here as text");
   }
 
-  Status Mistake(const Operand& operand, std::string_view cause) const {
+  Status Mistake(const ExpressionNode& operand, std::string_view cause) const {
     const std::string& name = names_[operand.name];
     return Fail(Code::kMismatch, Quoted(name), " is ", cause).WithFeature(name);
   }

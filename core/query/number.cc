@@ -53,9 +53,9 @@ Number Number::Of(int64_t value) {
   return {.floor = value, .wide = static_cast<double>(value), .narrow = static_cast<float>(value)};
 }
 
-Number Number::Of(float value) {
-  Number number = {.wide = value, .narrow = value};
-  if (value >= -0x1p63F && value < 0x1p63F) {
+Number Number::Of(double value) {
+  Number number = {.wide = value, .narrow = static_cast<float>(value)};
+  if (value >= -0x1p63 && value < 0x1p63) {
     number.floor = static_cast<int64_t>(std::floor(value));
     number.has_fraction = value != std::floor(value);
   } else {
@@ -73,7 +73,7 @@ std::optional<Number> ParseNumber(std::string_view text) {
   Number number;
   if (text.empty() || text[0] == '-' || text.back() == ')' || !Read(text, number.wide))
     return std::nullopt;
-  if (text[0] > '9') return Number::Of(static_cast<float>(negative ? -number.wide : number.wide));
+  if (text[0] > '9') return Number::Of(negative ? -number.wide : number.wide);
 
   const auto [whole, has_fraction] = MagnitudeOf(text);
   Read(text, number.narrow);

@@ -11,7 +11,7 @@ namespace tensorwire {
 
 struct Number {
   static Number Of(int64_t value);
-  static Number Of(float value);
+  static Number Of(double value);
 
   bool is_integer() const { return beyond == 0 && !has_fraction && wide == wide; }
 

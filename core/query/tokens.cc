@@ -6,8 +6,10 @@
 namespace tensorwire {
 namespace {
 
-constexpr std::string_view kSigns[] = {"==", "!=", "<>", "<=", ">=", "&&", "||", "=", "<", ">", "&",
-                                       "|",  "!",  "~",  "(",  ")",  "[",  "]",  ",", "-", "+"};
+constexpr std::string_view kSpaces = " \t\n\r";
+constexpr std::string_view kSigns[] = {"==", "!=", "<>", "<=", ">=", "&&", "||", "=", "<",
+                                       ">",  "&",  "|",  "!",  "~",  "(",  ")",  "[", "]",
+                                       ",",  "-",  "+",  "*",  "%",  "//", "/"};
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsLetter(char c) {
@@ -33,7 +35,7 @@ class Tokenizer {
   explicit Tokenizer(std::string_view text) : text_(text) {}
 
   Result<Token> Next() {
-    at_ = std::min(text_.find_first_not_of(" \t\n\r", at_), text_.size());
+    at_ = std::min(text_.find_first_not_of(kSpaces, at_), text_.size());
     const std::string_view rest = text_.substr(at_);
     if (rest.empty()) return Token{Token::Type::kEnd, "", at_};
     if (rest[0] == '"' || rest[0] == '\'' || rest[0] == '`') return InQuotes();
@@ -47,7 +49,11 @@ class Tokenizer {
       return Take(Token::Type::kNumber, end);
     }
     for (const std::string_view sign : kSigns) {
-      if (rest.starts_with(sign)) return Take(Token::Type::kSign, at_ + sign.size());
+      if (!rest.starts_with(sign)) continue;
+      // Elsewhere a slash is part of a name.
+      if (sign[0] == '/' && !(IsSpaceAt(at_ - 1) && IsSpaceAt(at_ + sign.size())))
+        return MistakeAt(text_, at_, kSpacesDivide);
+      return Take(Token::Type::kSign, at_ + sign.size());
     }
     return MistakeAt(
         text_, at_,
@@ -56,6 +62,10 @@ class Tokenizer {
   }
 
  private:
+  bool IsSpaceAt(size_t at) const {
+    return at < text_.size() && kSpaces.find(text_[at]) != kSpaces.npos;
+  }
+
   size_t RunOfName(size_t from) const {
     return std::find_if_not(text_.begin() + from, text_.end(), IsInName) - text_.begin();
   }

@@ -17,6 +17,8 @@ struct Token {
   size_t begin = 0;  // In bytes.
 };
 
+inline constexpr const char* kSpacesDivide = "to divide, put spaces around the /";
+
 // The last token is kEnd.
 Result<std::vector<Token>> Tokenize(std::string_view expression);
 

@@ -26,14 +26,17 @@ class Decompressor {
   void SeekRestart(bool on) { seeks_restart_ = on; }
   // What another of its kind needs to go on from here, if the format allows that here.
   virtual std::optional<Buffer> SaveState() const = 0;
-  // Call it first, with what SaveState gave.
-  virtual void RestoreState(Bytes state) = 0;
+  // Call it first, with what SaveState gave and where in the file that was.
+  virtual void RestoreState(uint64_t stored_offset, Bytes state) = 0;
 
   uint64_t produced() const { return produced_; }
   // How much of all its output has passed every check that the format has.
   uint64_t checked() const { return checked_; }
+  // How many records the last fault cost, if the format says.
+  uint64_t lost_records() const { return lost_records_; }
 
  protected:
+  uint64_t lost_records_ = 0;
   uint64_t produced_ = 0;
   uint64_t checked_ = 0;
   bool seeks_restart_ = false;

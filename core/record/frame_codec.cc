@@ -44,7 +44,7 @@ class FrameDecompressor : public Decompressor {
   }
 
   std::optional<Buffer> SaveState() const override { return std::nullopt; }
-  void RestoreState(Bytes /*state*/) override {}
+  void RestoreState(uint64_t /*stored_offset*/, Bytes /*state*/) override {}
 
  private:
   // Sets both sizes to how much was used and made. Returns the library's word for a fault.

@@ -25,6 +25,7 @@ class FrameReader {
   bool closed() const { return closed_; }
   // After kEnd: the bytes that come next do not join on to the earlier ones.
   void Reopen() { closed_ = false; }
+  void SkipNumbers(uint64_t count) { number_ += count; }
   // Says where in a file the input begins. Call it first.
   void StartAt(uint64_t offset, uint64_t record_number);
 

@@ -41,7 +41,7 @@ std::optional<Buffer> Inflater::SaveState() const {
   return state.Finish();
 }
 
-void Inflater::RestoreState(Bytes state) {
+void Inflater::RestoreState(uint64_t /*stored_offset*/, Bytes state) {
   decoder_.Begin(state.subspan(1), state[0]);
   state_ = State::kInBlocks;
   saw_start_ = false;

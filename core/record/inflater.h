@@ -16,7 +16,7 @@ class Inflater : public Decompressor {
   // After a fault it goes on from the next gzip member.
   Status Decompress(Bytes& input, bool last, size_t wanted, ByteBuffer& out) override;
   std::optional<Buffer> SaveState() const override;
-  void RestoreState(Bytes state) override;
+  void RestoreState(uint64_t stored_offset, Bytes state) override;
 
  private:
   enum class State : uint8_t { kBetweenStreams, kInHeader, kInBlocks, kInTrailer, kLost };

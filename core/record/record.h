@@ -8,8 +8,9 @@
 
 namespace tensorwire {
 
-// Snappy and zstd are only read. A writer that is given either does not compress.
-enum class Compression : uint8_t { kNone, kGzip, kZlib, kSnappy, kZstd };
+// How records are stored: TFRecord under one of these compressions, or ArrayRecord, which has its
+// own. A RecordWriter compresses only with gzip and zlib.
+enum class Compression : uint8_t { kNone, kGzip, kZlib, kSnappy, kZstd, kArrayRecord };
 
 // Each takes one record number, so numbers stay exact while each lost stretch was one record.
 struct Damage {

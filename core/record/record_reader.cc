@@ -1,5 +1,6 @@
 #include "tensorwire/record/record_reader.h"
 
+#include "tensorwire/record/array_record.h"
 #include "tensorwire/record/frame_codec.h"
 #include "tensorwire/record/inflater.h"
 #include "tensorwire/record/snappy_reader.h"
@@ -24,7 +25,7 @@ RecordReader::RecordReader(const ReadOptions& options, Place start)
 }
 
 void RecordReader::RestartAt(const RestartPoint& point) {
-  if (point.stored_offset > 0) codec_->RestoreState(point.state.bytes());
+  if (point.stored_offset > 0) codec_->RestoreState(point.stored_offset, point.state.bytes());
   to_pass_over_ = frames_.offset() - point.plain_offset;
 }
 
@@ -46,12 +47,16 @@ ByteBuffer& RecordReader::Input() {
   return raw_;
 }
 
-void RecordReader::Begin(Compression compression) {
+[[gnu::cold]] void RecordReader::Begin(Compression compression) {
   compression_ = compression;
   if (compression == Compression::kSnappy) {
     codec_ = std::make_unique<SnappyReader>(max_record_bytes_);
   } else if (compression == Compression::kZstd) {
     codec_ = MakeFrameDecompressor(FrameCodec::kZstd);
+  } else if (compression == Compression::kArrayRecord) {
+    codec_ = MakeArrayRecordReader(max_record_bytes_);
+    // Its restart points cost next to nothing.
+    next_restart_ = restart_spacing_ = std::min<uint64_t>(restart_spacing_, kPlainChunkSize);
   } else if (compression != Compression::kNone) {
     codec_ = std::make_unique<Inflater>(compression);
   } else {
@@ -142,6 +147,7 @@ ReadEvent RecordReader::ReportStreamFault(uint64_t begin, uint64_t record) {
   const Status fault = std::exchange(stream_fault_, Status());
   damage_ = {fault.error().code, fault.error().message, record, begin, frames_.offset()};
   frames_.Reopen();
+  frames_.SkipNumbers(codec_->lost_records());
   stopped_ = !skip_damage_;
   return ReadEvent::kDamage;
 }

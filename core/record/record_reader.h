@@ -1,4 +1,5 @@
-// Reads one TFRecord file, plain or compressed, from bytes that are pushed in.
+// Reads one TFRecord file, plain or compressed, or an ArrayRecord file, from bytes that are pushed
+// in.
 //
 //   for (;;) switch (reader.Next()) {
 //     case ReadEvent::kNeedInput: more ? reader.Push(chunk) : reader.Close(); break;

@@ -5,6 +5,15 @@
 
 namespace tensorwire {
 
+Status CheckWrittenCompression(Compression compression, bool is_array_record) {
+  if (compression == Compression::kNone ||
+      (is_array_record ? compression == Compression::kZstd : compression <= Compression::kZlib))
+    return {};
+  return InvalidArgument("the compression of ",
+                         is_array_record ? "ArrayRecord is zstd" : "TFRecord is gzip, zlib",
+                         " or none");
+}
+
 RecordWriter::RecordWriter(Compression compression) {
   if (compression == Compression::kGzip || compression == Compression::kZlib)
     deflater_ = std::make_unique<Deflater>(compression);

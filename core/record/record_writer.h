@@ -11,6 +11,9 @@
 
 namespace tensorwire {
 
+// Fails for one that is only read, or is not for this format.
+Status CheckWrittenCompression(Compression compression, bool is_array_record);
+
 class RecordWriter {
  public:
   explicit RecordWriter(Compression compression = Compression::kNone);

@@ -30,7 +30,7 @@ class SnappyReader : public Decompressor {
   std::optional<Buffer> SaveState() const override {
     return lost_ ? std::nullopt : std::optional(Buffer());
   }
-  void RestoreState(Bytes /*state*/) override {}
+  void RestoreState(uint64_t /*stored_offset*/, Bytes /*state*/) override {}
 
  private:
   enum class Step : uint8_t { kDone, kNeedInput };

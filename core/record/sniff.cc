@@ -4,6 +4,7 @@
 
 #include "tensorwire/base/text.h"
 #include "tensorwire/record/frame.h"
+#include "tensorwire/record/riegeli.h"
 #include "tensorwire/record/snappy_reader.h"
 
 namespace tensorwire {
@@ -49,7 +50,7 @@ constexpr Signature kSignatures[] = {
     {"\x93NUMPY", "a NumPy array"},
     {"\x89HDF", "an HDF5 file"},
     {"SQLite format 3", "an SQLite database"},
-    {"\x83\xAF\x70\xD1\x0D\x88\x4A\x3F", "a Riegeli or ArrayRecord file"},
+    {riegeli::kMagic, "an ArrayRecord file"},
     {"version https://git-lfs", "a Git LFS pointer (run `git lfs pull` to get the file)"},
 };
 
@@ -82,6 +83,10 @@ Compression DetectCompression(Bytes start) {
   const bool whole_header = start.size() >= kHeaderSize;
   // A length may begin with either magic number, so its CRC is asked first.
   if (start.size() < 2 || (whole_header && IsValidHeader(start.data()))) return Compression::kNone;
+  // The signature chunk's hash tells it too, should the first bytes be damaged.
+  if (AsText(start).starts_with(riegeli::kMagic) ||
+      (start.size() >= 32 && Load<uint64_t>(&start[24]) == 0xA9E187923CC2BA91))
+    return Compression::kArrayRecord;
   if (start[0] == 0x1F && start[1] == 0x8B && (start.size() == 2 || start[2] == 8)) {
     return Compression::kGzip;
   }

@@ -7,7 +7,7 @@
 namespace tensorwire {
 namespace {
 
-constexpr const char* kCompressions[] = {"none", "gzip", "zlib", "snappy", "zstd"};
+constexpr const char* kCompressions[] = {"none", "gzip", "zlib", "snappy", "zstd", "array_record"};
 constexpr const char* kPayloads[] = {"Example", "SequenceExample", "protobuf", "text", "bytes"};
 constexpr const char* kMessages[] = {"", "Event", "PredictionLog", "ExampleListWithContext"};
 constexpr const char* kForms[] = {"tensor", "sparseTriple", "sparseInTensor", "sparseSiblings",

@@ -21,6 +21,8 @@ enum class Sign : uint8_t {
   kText,
   kBinary,
   kObject,
+  kList,     // Noted only in JSON.
+  kBoolean,  // Noted only in text, beside kInteger.
   kListOfLists,
   kUnsupported,  // No feature can hold it. The sighting's text says what it is.
 

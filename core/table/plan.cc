@@ -111,7 +111,8 @@ Result<bool> TablePlanner::Add(const TableEvidence& block, uint32_t file, uint64
 Result<Decision> TablePlanner::Decide() const {
   const ColumnSelection::IsFeature is_feature = [&](std::string_view name) {
     const std::optional<NameId> id = names_.Find(name);
-    return id && !columns_[*id].Has(Sign::kObject) && columns_[*id].signs != SignsOf(Sign::kName);
+    return id && !columns_[*id].Has(Sign::kObject) &&
+           (columns_[*id].signs & ~SignsOf(Sign::kList)) != SignsOf(Sign::kName);
   };
   std::vector<ColumnRules> own = RulesOf(names_, rules_);
   const std::vector<uint8_t> chosen = Chosen(columns_, names_, rules_.selection, is_feature);
@@ -146,6 +147,10 @@ Result<Decision> TablePlanner::Decide() const {
     if (plan.kind == Kind::kBytes && !column.Has(Sign::kBinary))
       decision.texts.push_back(plan.name);
     if (plan.kind == Kind::kFloat && plan.is_checked) decision.doubles.push_back(plan.name);
+    if (const int form = (column.Has(Sign::kList) ? kCameAsList : 0) |
+                         (column.Has(Sign::kObject) ? kCameAsObject : 0) |
+                         (column.Has(Sign::kBoolean) ? kCameAsBoolean : 0))
+      decision.forms.emplace_back(plan.name, form);
     if (plan.name.starts_with("__index_level_")) {
       decision.remarks.push_back(
           {Remark::kNote, plan.name, std::nullopt,

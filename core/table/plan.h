@@ -8,6 +8,7 @@
 #include "tensorwire/row/row_schema.h"
 #include "tensorwire/table/evidence.h"
 #include "tensorwire/table/selection.h"
+#include "tensorwire/text/json_rows.h"
 
 namespace tensorwire {
 
@@ -87,6 +88,7 @@ struct Decision {
   // the features that came as text, and the floats that came with more than 32 bits.
   std::vector<std::string> texts;
   std::vector<std::string> doubles;
+  RowFacts forms;  // What came as a list, an object or a boolean.
 };
 
 class TablePlanner {

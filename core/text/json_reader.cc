@@ -63,6 +63,7 @@ Status JsonReader::ObserveMember(uint32_t column, Json value, Part part, int lis
   } else if (lists == 2) {
     evidence_.Note(column, Sign::kUnsupported, kTooDeep);
   } else {
+    evidence_.Note(column, Sign::kList);
     if (lists == 1 && part == Part::kFlat) evidence_.Note(column, Sign::kListOfLists);
     for (Json item = First(value), end = Next(value); item != end; item = Next(item)) {
       if (yyjson_is_ctn(item)) {

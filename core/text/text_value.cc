@@ -102,8 +102,10 @@ TextValue ReadNumber(std::string_view text) {
 void ObserveValue(uint32_t column, const TextValue& value, Observer& observer) {
   const std::string_view text = value.text;
   const Signs seen = observer.seen(column);
-  if (value.type == TextValue::kInteger || value.type == TextValue::kBoolean)
+  if (value.type == TextValue::kInteger)
     return observer.NoteAll(column, SignsOf(Sign::kInteger) | RoundingOf(value.integer), text);
+  if (value.type == TextValue::kBoolean)
+    return observer.NoteAll(column, SignsOf(Sign::kInteger, Sign::kBoolean), text);
   if (value.type == TextValue::kReal) {
     if ((seen & SignsOf(Sign::kReal)) != 0 && IsOrdinary(value.real, seen)) return;
     const bool is_code = (seen & SignsOf(Sign::kReal)) == 0 && IsDigit(text[0]) &&

@@ -20,7 +20,7 @@ Settings: TypeAlias = dict[str, Any]
 """Options as the core takes them."""
 
 # These two are in the order of the core's enums.
-COMPRESSIONS = ["none", "gzip", "zlib", "snappy", "zstd"]
+COMPRESSIONS = ["none", "gzip", "zlib", "snappy", "zstd", "array_record"]
 FORMATS = ["tfrecord", "jsonl", "csv", "arrow", "parquet", "npz", "npy", "mtx", "libsvm"]
 ALLOWANCES = ["missing-shards", "doubled-files", "unknown-features", "outside-links"]
 RAW_DTYPES = (

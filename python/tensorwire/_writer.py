@@ -33,7 +33,8 @@ class Writer:
     Args:
         path: A path, or a URL that fsspec can write to.
         shards: Deals the records out in turn to so many files: PATH-00000-of-00004 and so on.
-        compression: "none", "gzip" or "zlib". By default as the path's extension says.
+        compression: "none", "gzip" or "zlib". By default as the path's extension says. A path
+            that ends in .array_record gives ArrayRecord, with "zstd" or "none".
         kinds: The kinds of some features, as in `{"price": "float"}`. Otherwise the first record
             with a name decides. To declare a float also says that it may be rounded.
         fill_null: Writes 0, NaN or "" for a null inside a list of a table.

@@ -38,6 +38,23 @@ void CheckFilter(std::string_view text, std::span<const Buffer> records) {
   static_cast<void>(CheckKindsSeen(*expression, filters[0].kinds_seen()));
 }
 
+// An assignment leaves a sound record, in which no other feature has changed.
+void CheckSetting(std::string_view text, const Buffer& record) {
+  const Result<Assignment> assignment = ParseAssignment(StrCat("a = ", text));
+  ExampleParser parser({.message = Message::kSequenceExample});
+  if (!assignment.ok() || !parser.Parse(record.bytes()).ok()) return;
+  ByteBuffer out;
+  Editor editor({.set = {{*assignment}, {*assignment}}});
+  if (!editor.Apply(record.bytes(), parser.view(), parser.names(), out).ok()) return;
+  const auto others = [](Meaning meaning) {
+    std::erase_if(meaning, [](const auto& entry) { return entry.first.substr(1) == "a"; });
+    return meaning;
+  };
+  const Meaning before = others(MeaningOf(parser.view(), parser.names()));
+  REQUIRE(parser.Parse(out.bytes()).ok());
+  REQUIRE(others(MeaningOf(parser.view(), parser.names())) == before);
+}
+
 // Drops the record's first name, and renames its last.
 void CheckEdit(const Buffer& record) {
   ExampleParser parser({.message = Message::kSequenceExample});
@@ -93,6 +110,7 @@ void Fuzz(std::string_view input) {
   const auto records = std::span(pieces).subspan(1);
   CheckFilter(AsText(pieces[0].bytes()), records);
   for (const Buffer& record : records) {
+    CheckSetting(AsText(pieces[0].bytes()), record);
     CheckEdit(record);
     CheckSteps(record);
   }

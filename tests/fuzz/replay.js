@@ -51,7 +51,12 @@ async function records(input) {
   const data = frames(pieces);
   await attempt(() => collect(tw.readBatches(data, SKIPPING)));
   await attempt(() => tw.inferSchema(data, SKIPPING));
-  for (const options of [{ tensors: true }, { format: "proto-json" }, { payload: "protobuf" }])
+  for (const options of [
+    { tensors: true },
+    { format: "proto-json" },
+    { format: "rows" },
+    { payload: "protobuf" },
+  ])
     await requireJson(data, options);
   for (const piece of pieces) {
     tw.protobufFields(piece);
@@ -71,6 +76,12 @@ const REPLAYS = {
   frames: file,
   inflate: file,
   snappy: file,
+  async array_record(input) {
+    await file(input);
+    const writer = tw.createWriter(null, { to: "array_record" });
+    for (const piece of piecesOf(input)) await writer.write(piece);
+    await file((await writer.close()).data);
+  },
   example: records,
   async message(input) {
     const data = frames(piecesOf(input));

@@ -43,8 +43,17 @@ const examples = [weather, walks, ...inputsOf("example_decode", "bytes")].map((r
 const tensors = inputsOf("parse_tensor", "bytes").flat();
 const triples = inputsOf("deserialize_many_sparse", "serialized");
 
+/** One byte, as a part of a Riegeli chunk. */
+const zstdOf = (byte) => bytes([1, 0x28, 0xb5, 0x2f, 0xfd, 0x20, 1, 9, 0, 0, byte]);
+
 const SEEDS = {
   frames: files,
+  array_record: [
+    joined("s\0\0", bytes("r", [2, 3, 0, 2, 1, 2], "abc"), "p\0\0\0\0"),
+    bytes("r", [1, 1], "s", [4, 1, 1, 0, 1, 1, 1, 0], "a"),
+    bytes("r", [1, 1], "z", [11], zstdOf(1), zstdOf(97)),
+    bytes("r", [2, 14, 0, 2, 8, 6], field(1, [8, 1, 16, 1, 24, 1]), [8, 64, 16, 1, 24, 1]),
+  ],
   inflate: files.flatMap((file) => [
     gzipSync(file),
     deflateSync(file),
@@ -104,6 +113,8 @@ const SEEDS = {
     "day > 3 and not (sky = 'fog' or `rain_mm` is null)",
     "all(temperature between -1.5e1 and 20) | len(move) in (2, 3, 'a')",
     'contains(sky, "\\x63l") && size(station) <> number(day) && position[-1][0] <= temperature[1]',
+    "case sky when 'fog' then -day // 2 else (day + 1) % 7 * 0.5 end > len(sky) / 3",
+    "case when position > 0 and any(move = 'west') then position - 1 end",
     "any(isnan(temperature)) or 0 < day <= 9007199254740993 and move is not null",
   ].flatMap((where) => examples.slice(0, 20).map((records) => joined(where, records))),
   csv: [

@@ -4,18 +4,20 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { tableFromIPC } from "apache-arrow";
 import { readScalars } from "tensorwire";
-import { event, FIRST_EVENT, simple } from "./events.js";
+import { event, FIRST_EVENT, integer, simple } from "./events.js";
+import { png } from "./images.js";
 import {
   bytes,
   cli,
   collect,
   example,
+  field,
   file,
   flip,
+  ROOT,
   folder,
   frames,
   ints,
-  ROOT,
   untilError,
 } from "./support.js";
 
@@ -142,4 +144,62 @@ test("what scalars cannot do is refused, and leaves nothing", () => {
   );
   assert.deepEqual(readdirSync(cwd), ["log", "x.tfevents"]);
   assert.equal(cli(["convert", "x.tfevents", "-", "--to=csv"], { cwd }).stdout, "a\n1\n");
+});
+
+test("the logged images and sounds become files, with their run, tag and step", () => {
+  const [a, b] = [png(2, 2), png(3, 1)];
+  const wav = bytes("RIFF", [36, 0, 0, 0], "WAVEfmt ", new Uint8Array(28));
+  const asTensor = (tag, plugin, shape, ...values) =>
+    field(
+      1,
+      field(1, tag),
+      plugin ? field(9, field(1, field(1, plugin))) : "",
+      field(
+        8,
+        integer(1, 7),
+        field(2, ...shape.map((size) => field(2, integer(1, size)))),
+        ...values.map((value) => field(8, value)),
+      ),
+    );
+  const cwd = folder({
+    "logs/old/events.out.tfevents.1": frames([
+      FIRST_EVENT,
+      event(1, 5, simple("loss", 1), field(1, field(1, "in"), field(4, field(4, a)))),
+    ]),
+    "logs/new/events.out.tfevents.1": frames([
+      FIRST_EVENT,
+      event(1, 0, asTensor("out", "images", [3], "2", "2", a), asTensor("note", "text", [1], "x")),
+      event(
+        2,
+        9,
+        asTensor("out", "", [4], "2", "2", b, a),
+        asTensor("say", "audio", [1, 2], wav, ""),
+      ),
+    ]),
+  });
+  assert.equal(
+    cli(["convert", "logs", "out", "--to", "files", "-w", "step > 0"], { cwd }).status,
+    0,
+  );
+  const rows = String(readFileSync(join(cwd, "out/metadata.jsonl")))
+    .trim()
+    .split("\n")
+    .map(JSON.parse);
+  assert.deepEqual(
+    rows.map(({ file_name, ...place }) => [
+      place,
+      bytes(readFileSync(join(cwd, "out", file_name))),
+    ]),
+    [
+      [{ run: "new", step: 9, tag: "out" }, bytes(b)],
+      [{ run: "new", step: 9, tag: "out" }, bytes(a)],
+      [{ run: "new", step: 9, tag: "say" }, wav],
+      [{ run: "old", step: 5, tag: "in" }, bytes(a)],
+    ],
+  );
+  const none = cli(
+    ["convert", file(frames([FIRST_EVENT]), "a.tfevents"), "none", "--to", "files"],
+    { cwd },
+  );
+  assert.match(none.stderr, /no images or sounds/);
 });

@@ -246,3 +246,24 @@ def test_a_read_by_number_warns_of_a_misspelt_feature():
 def test_a_shuffle_needs_a_buffer():
     with raises("buffer must be a whole number from 1"):
         tw.open(WEATHER).batches(shuffle=1, buffer=0)
+
+
+def test_array_record_is_written_and_read_at_random_by_its_own_index(tmp_path):
+    with tw.Writer(tmp_path / "data.array_record", shards=2) as writer:
+        for number in range(3000):
+            writer.write({"id": number, "text": b"words " * (number % 50)})
+    data = tw.open(tmp_path)
+    in_order = [record["id"][0] for record in data]
+    assert in_order == [*range(0, 3000, 2), *range(1, 3000, 2)]
+    assert len(data) == 3000
+    for position in [2999, 0, 1500, 1499, 7, 8]:
+        assert data[position]["id"][0] == in_order[position]
+
+    first = tmp_path / "data.array_record-00000-of-00002"
+    damaged = bytearray(first.read_bytes())
+    damaged[120] ^= 1
+    first.write_bytes(damaged)
+    data = tw.open(tmp_path)
+    assert data[1499]["id"][0] == 2998
+    with pytest.raises(tw.TensorwireError, match="hash does not match"):
+        data[0]

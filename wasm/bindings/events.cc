@@ -1,6 +1,7 @@
 // Event logs.
 
 #include "sink.h"
+#include "tensorwire/pipeline/media_collector.h"
 #include "tensorwire/pipeline/scalar_collector.h"
 
 namespace tensorwire::js {
@@ -16,8 +17,17 @@ std::unique_ptr<SinkHandle> ScalarSink(const val& options, const val& points) {
                                    LimitsFrom(options["limits"]));
 }
 
+std::unique_ptr<SinkHandle> MediaSink(const val& options) {
+  return MakeSink<MediaCollector>(
+      options, [](MediaCollector& sink) { return ToJs(sink.Finish()); }, TextAt(options, "run"),
+      LimitsFrom(options["limits"]));
+}
+
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(events) { emscripten::function("scalarSink", &ScalarSink); }
+EMSCRIPTEN_BINDINGS(events) {
+  emscripten::function("scalarSink", &ScalarSink);
+  emscripten::function("mediaSink", &MediaSink);
+}
 
 }  // namespace tensorwire::js

@@ -14,8 +14,13 @@ Edits EditsFrom(const val& edits) {
   const auto cast = [](const val& one) {
     return std::pair(TextAt(one, "name"), *EnumAt<Kind>(one, "kind"));
   };
+  const auto set = [](const val& one) {
+    // It has been parsed before, under the caller's limits.
+    return Setting{std::move(*ParseAssignment(TextAt(one, "text"), {.max_depth = UINT64_MAX})),
+                   *EnumAt<Kind>(one, "kind")};
+  };
   return {NamesAt(edits, "keep"), NamesFrom(edits["drop"]), VectorFrom(edits["rename"], rename),
-          VectorFrom(edits["cast"], cast)};
+          VectorFrom(edits["cast"], cast), VectorFrom(edits["set"], set)};
 }
 
 namespace {
@@ -28,7 +33,8 @@ std::unique_ptr<SinkHandle> FrameSink(const val& options) {
   if (!options["edits"].isUndefined()) frames.edits = EditsFrom(options["edits"]);
   const auto take = [](FrameCollector& collector) {
     const Frames out = collector.Finish();
-    return Arrays({out.frames, Array::Primitive(DType::kUint32, out.keys)});
+    return Arrays({out.frames, Array::Primitive(DType::kUint32, out.keys),
+                   Array::Primitive(DType::kUint8, out.kinds)});
   };
   return MakeSink<FrameCollector>(options, take, frames, BatchSizeFrom(options));
 }

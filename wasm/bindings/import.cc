@@ -81,7 +81,8 @@ class Planner {
            {"names", names},
            {"remarks", List(decision.remarks, RemarkToJs)},
            {"texts", List(decision.texts, Text)},
-           {"doubles", List(decision.doubles, Text)}});
+           {"doubles", List(decision.doubles, Text)},
+           {"forms", FactsToJs(decision.forms)}});
     });
   }
 

@@ -28,14 +28,21 @@ std::unique_ptr<Sink> WithEdits(const val& options, Sink* sink) {
                                      std::move(last));
 }
 
-val NamesInExpression(const val& options) {
-  return ToJs(ExpressionFrom(options), [](const Expression& expression) {
-    val names = val::array();
-    for (NameId name = 0; name < expression.names.size(); ++name)
-      names.set(name, Object({{"name", Text(expression.names[name])},
-                              {"mayBeAbsent", val(AllowsAbsence(expression.root, name))}}));
-    return names;
-  });
+val NamesIn(const Expression& expression) {
+  val names = val::array();
+  for (NameId name = 0; name < expression.names.size(); ++name)
+    names.set(name, Object({{"name", Text(expression.names[name])},
+                            {"mayBeAbsent", val(AllowsAbsence(expression.root, name))}}));
+  return names;
+}
+
+val NamesInExpression(const val& options) { return ToJs(ExpressionFrom(options), NamesIn); }
+
+val NamesInAssignment(const val& options) {
+  return ToJs(ParseAssignment(TextAt(options, "text"), LimitsFrom(options["limits"])),
+              [](const Assignment& one) {
+                return Object({{"name", Text(one.name)}, {"reads", NamesIn(one.value)}});
+              });
 }
 
 val CheckKinds(const val& options, const val& kinds) {
@@ -94,6 +101,7 @@ EMSCRIPTEN_BINDINGS(pipeline) {
       .function("namesSeen", &NamesSeen)
       .function("kindsSeen", &KindsSeenBy);
   emscripten::function("namesInExpression", &NamesInExpression);
+  emscripten::function("namesInAssignment", &NamesInAssignment);
   emscripten::function("checkKindsSeen", &CheckKinds);
 }
 

@@ -11,6 +11,7 @@
 #include "tensorwire/query/editor.h"
 #include "tensorwire/row/row_schema.h"
 #include "tensorwire/structured/key.h"
+#include "tensorwire/text/json_rows.h"
 
 namespace tensorwire::js {
 
@@ -35,6 +36,7 @@ std::unique_ptr<SinkHandle> MakeSink(const val& options, TakeFrom /*take*/,
 
 val TakeBatch(ColumnBuilder& builder);
 std::vector<KeyPart> KeyFrom(const val& key);
+val FactsToJs(const RowFacts& facts);
 Edits EditsFrom(const val& edits);
 std::vector<DeclaredTensor> DeclaredAt(const val& options);
 // No fields for empty DDL. Any other is one that parseRowSchema has accepted.

@@ -17,6 +17,12 @@ std::vector<DeclaredTensor> DeclaredAt(const val& options) {
   });
 }
 
+val FactsToJs(const RowFacts& facts) {
+  return List(facts, [](const auto& one) {
+    return Object({{"name", Text(one.first)}, {"bits", Number(one.second)}});
+  });
+}
+
 namespace {
 
 MessageField MessageFieldFrom(const val& one) {
@@ -44,6 +50,19 @@ std::unique_ptr<SinkHandle> JsonSink(const val& options) {
                   .declared = DeclaredAt(options),
                   .message = VectorFrom(options["types"], MessageTypeFrom),
                   .texts = NamesFrom(options["texts"])});
+}
+
+std::unique_ptr<SinkHandle> RowSurveySink(const val& options) {
+  return MakeSink<RowSurvey>(options, [](RowSurvey& survey) { return FactsToJs(survey.Finish()); });
+}
+
+std::unique_ptr<SinkHandle> JsonRowsSink(const val& options) {
+  const RowFacts facts = VectorFrom(options["facts"], [](const val& one) {
+    return std::pair(TextAt(one, "name"), *EnumAt<uint16_t>(one, "bits"));
+  });
+  return MakeSink<RowPrinter>(
+      options, [](RowPrinter& printer) { return ToJs(printer.Finish()); }, facts,
+      NamesFrom(options["texts"]));
 }
 
 // It takes a schema that parseRowSchema has accepted.
@@ -76,6 +95,8 @@ val FloatText(double value) {
 
 EMSCRIPTEN_BINDINGS(text) {
   emscripten::function("jsonSink", &JsonSink);
+  emscripten::function("rowSurveySink", &RowSurveySink);
+  emscripten::function("jsonRowsSink", &JsonRowsSink);
   emscripten::function("csvSink", &CsvSink);
   emscripten::function("csvLine", &CsvLine);
   emscripten::function("floatText", &FloatText);

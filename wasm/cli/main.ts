@@ -59,8 +59,6 @@ for (const add of [
   add(program);
 
 async function main(): Promise<void> {
-  let where: string | undefined;
-  program.hook("preAction", (_, command) => void ({ where } = command.opts<{ where?: string }>()));
   try {
     await program.parseAsync().catch((error: unknown) => {
       if (!(error instanceof CommanderError)) throw error;
@@ -71,7 +69,7 @@ async function main(): Promise<void> {
     if (!(error instanceof TensorwireError)) throw error;
     if (isClosedPipe(error)) process.exit();
     note(`error: ${asFlags(error)}`);
-    if (error.column !== undefined) showMistake(where!, error.column);
+    if (error.column !== undefined) showMistake(error.expression!, error.column);
     const isWrongCall = error.code === "INVALID_ARGUMENT" || error.column !== undefined;
     process.exitCode = isWrongCall ? EXIT_WRONG_CALL : EXIT_BAD_DATA;
   }

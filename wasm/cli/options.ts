@@ -82,6 +82,7 @@ const OPTIONS = {
       "zlib",
       "snappy",
       "zstd",
+      "array_record",
     ]),
   message: () =>
     new Option(

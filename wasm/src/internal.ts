@@ -50,7 +50,12 @@ export {
 export { asSource, deferredSource, isUrl, listInputs } from "./io/source.js";
 export { messagesDefinedIn, messageTypes } from "./values/messages/types.js";
 export { blocksOf } from "./read/pipeline/blocks.js";
-export { type NeededName, type ReadContext, withContext } from "./read/pipeline/context.js";
+export {
+  type NeededName,
+  type ReadContext,
+  contextOf,
+  withContext,
+} from "./read/pipeline/context.js";
 export { searchNames } from "./read/pipeline/name-check.js";
 export {
   checkForUse,
@@ -70,6 +75,7 @@ export {
   maxRetriesOf,
   namesBuiltIn,
   namesInExpression,
+  parseSetting,
   pumpOptions,
 } from "./read/pipeline/options.js";
 export { csvLine, readCsvLines } from "./read/csv-lines.js";
@@ -102,6 +108,7 @@ export type { TfdsFeature, TfdsFeatures } from "./base/types/tfds.js";
 export { runInThreads } from "./read/threads/jobs.js";
 export type {
   CoreEdits,
+  CoreSetting,
   FileVersion,
   Input,
   Listing,
@@ -113,4 +120,9 @@ export type {
 } from "./base/types/io.js";
 export { shardPlan } from "./write/shards.js";
 export { FrameSharder } from "./write/frame-sharder.js";
-export { checkTfRecordName, compressionOf } from "./write/writer.js";
+export { asArrayRecord } from "./write/array-record.js";
+export { type Storage, storageOf } from "./write/storage.js";
+export { surveyRows } from "./read/json-rows.js";
+export { JSON_FORMATS } from "./read/json-lines.js";
+export { mediaBatches } from "./read/event-logs.js";
+export type { SingleSource } from "./base/types/source.js";

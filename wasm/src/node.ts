@@ -72,6 +72,10 @@ if (!IS_FOR_BUNDLERS && existsSync(tables)) {
     return module.openTables(...call);
   };
 }
+platform.loadZstd = async () => {
+  const zstd = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
+  return (plain) => zstd.compress(plain, 3);
+};
 // Zeroing the memory would take longer than the copy that fills it.
 platform.allocate = (size) => Buffer.allocUnsafeSlow(size).buffer;
 platform.pause = () => new Promise((resolve) => setImmediate(resolve));

@@ -26,7 +26,7 @@ type Origin =
 const MOST_EMBEDDED_BYTES = 2 ** 20;
 const EXPORTED = "selection.tfrecord";
 
-/** TensorFlow reads no loose, damaged or Snappy file, and no two compressions at once. */
+/** TensorFlow reads no loose or damaged file, only gzip and zlib, and no two compressions at once. */
 async function originOf(
   index: RowIndex,
   { loose }: Opening,
@@ -46,7 +46,7 @@ async function originOf(
   if (
     !isDamaged &&
     isOneKind &&
-    first.compression !== "snappy" &&
+    ["none", "gzip", "zlib"].includes(first.compression) &&
     !inputs.some((input) => loose.has(input))
   )
     return {

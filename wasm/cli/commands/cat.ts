@@ -1,3 +1,4 @@
+import { JSON_FORMATS } from "#internal";
 import type { Command } from "commander";
 import { type JsonLinesOptions, readJsonLines } from "tensorwire";
 import { sourceWithFeatures } from "../inputs.js";
@@ -29,10 +30,11 @@ export function addCat(program: Command): void {
     .argument("<inputs...>");
   addOptions(command, "where", "limit", "skip", "features")
     .addOption(
-      choice("--format <form>", "json is for people and jq; proto-json loses nothing", [
-        "json",
-        "proto-json",
-      ]),
+      choice(
+        "--format <form>",
+        "json is for people and jq; proto-json loses nothing; rows has bare values and nested objects",
+        JSON_FORMATS,
+      ),
     )
     .option("--select <key>", "a slice of the records, then a key for each, as in Python")
     .option(

@@ -1,4 +1,4 @@
-import { namesStandardOutput, plural, TABLE_FORMATS } from "#internal";
+import { JSON_FORMATS, namesStandardOutput, plural, TABLE_FORMATS } from "#internal";
 import type { Command } from "commander";
 import type { Warning } from "tensorwire";
 import type { ConvertOptions, ConvertReport } from "tensorwire/convert";
@@ -78,7 +78,12 @@ function addSteps(command: Command): void {
     )
     .option("--stratify <names>", "or divide those, such as each class, in the same shares", names)
     .option("--seed <number>", "of --shuffle, --sample and --split (default: 0)", count)
-    .optionsGroup("Editing features:");
+    .optionsGroup("Editing features:")
+    .option(
+      "--set <assignment>",
+      "add or replace a feature, as in 'n = len(ids)'; may be repeated",
+      (text, earlier: string[] = []) => [...earlier, text],
+    );
   addOptions(command, "features")
     .option("--drop <names>", "leave out these features", names)
     .option("--rename <pairs>", "as in old=new", pairs)
@@ -88,16 +93,26 @@ function addSteps(command: Command): void {
 function addOutput(command: Command): void {
   command
     .optionsGroup("Output:")
-    .addOption(choice("--to <format>", "of the output, in place of its name", [...FORMATS, "tfds"]))
     .addOption(
-      choice("--format <form>", "of the JSON; proto-json loses nothing", ["json", "proto-json"]),
+      choice("--to <format>", "of the output, in place of its name", [
+        ...FORMATS,
+        "array_record",
+        "tfds",
+      ]),
     )
     .addOption(
-      choice("--compress <type>", "of TFRecord output, in place of its name", [
-        "none",
-        "gzip",
-        "zlib",
-      ]),
+      choice(
+        "--format <form>",
+        "of the JSON; proto-json loses nothing; rows has bare values and nested objects",
+        JSON_FORMATS,
+      ),
+    )
+    .addOption(
+      choice(
+        "--compress <type>",
+        "of TFRecord, in place of its name; or of ArrayRecord (default: zstd)",
+        ["none", "gzip", "zlib", "zstd"],
+      ),
     )
     .option("--shards <count>", "write so many files, in order", count)
     .option("--shard-records <count>", "or files of at most so many records", count)
@@ -167,7 +182,7 @@ export function addConvert(program: Command): void {
   const command = program
     .command("convert")
     .description(
-      "convert between TFRecord, JSON Lines, CSV, Arrow, Parquet, sparse matrices, NumPy arrays and folders of images or sounds, and event logs to tables; filter, deduplicate, shuffle, split, edit and shard",
+      "convert between TFRecord, ArrayRecord, JSON Lines, CSV, Arrow, Parquet, sparse matrices, NumPy arrays and folders of images or sounds, and event logs to tables or files; filter, deduplicate, shuffle, split, edit and shard",
     )
     .argument("<paths...>", "the inputs, then the output; each name's extension gives its format")
     .usage("[options] <inputs...> <output>");

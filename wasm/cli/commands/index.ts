@@ -1,5 +1,14 @@
-import { invalid, ioError, openSource, plural, refuseOverwrite, Staging } from "#internal";
+import {
+  asSource,
+  invalid,
+  ioError,
+  openSource,
+  plural,
+  refuseOverwrite,
+  Staging,
+} from "#internal";
 import type { Command } from "commander";
+import { inferSchema } from "tensorwire";
 import { indexLines, indexNameOf } from "../index-files.js";
 import { sourceNamed } from "../inputs.js";
 import { addOptions, examples, type ReadFlags, withReporting } from "../options.js";
@@ -8,9 +17,17 @@ import { note } from "../terminal.js";
 async function run(names: string[], flags: ReadFlags): Promise<void> {
   const options = withReporting(flags);
   const inputs = await openSource(sourceNamed(names), options, "never");
-  for (const { name, path, whole, once } of inputs) {
+  for (const input of inputs) {
+    const { name, path, whole, once } = input;
     if (path === undefined || once || whole)
       throw invalid("only whole files on the disk can be indexed", { file: name });
+    const { files } = await inferSchema(asSource([input]), {
+      ...flags,
+      payload: "bytes",
+      limit: 1,
+    });
+    if (files[0]!.compression === "array_record")
+      throw invalid("an ArrayRecord file has an index of its own", { file: name });
     refuseOverwrite(inputs, indexNameOf(name!), {});
   }
   const staging = new Staging();

@@ -26,7 +26,8 @@ export interface ErrorPlace {
   /** Of the record's frame, in uncompressed bytes. */
   offset?: number | undefined;
   feature?: string | undefined;
-  /** Of a mistake in an expression, in characters from 1. */
+  /** An expression with a mistake, and the place of that, in characters from 1. */
+  expression?: string | undefined;
   column?: number | undefined;
 }
 
@@ -47,6 +48,7 @@ export class TensorwireError extends Error implements ErrorPlace {
   readonly record: number | undefined;
   readonly offset: number | undefined;
   readonly feature: string | undefined;
+  declare readonly expression?: string;
   declare readonly column?: number;
 
   constructor(code: ErrorCode, reason: string, details: ErrorPlace & { cause?: unknown } = {}) {
@@ -57,6 +59,7 @@ export class TensorwireError extends Error implements ErrorPlace {
     this.record = details.record;
     this.offset = details.offset;
     this.feature = details.feature;
+    if (details.expression !== undefined) this.expression = details.expression;
     if (details.column !== undefined) this.column = details.column;
   }
 }

@@ -43,6 +43,8 @@ export interface Platform {
     options: object,
     isExact: boolean,
   ) => Promise<readonly Input[]>;
+  /** Gets a function that makes a zstd frame. */
+  loadZstd?: () => Promise<(plain: Uint8Array) => Uint8Array>;
   startWorker?: <Order, Report>(setup: object) => WorkerHandle<Order, Report>;
   /** Memory that the caller will overwrite whole. */
   allocate: (size: number) => ArrayBuffer;

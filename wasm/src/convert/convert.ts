@@ -18,6 +18,7 @@ import { exportAll, takesOnePass } from "./export/export.js";
 import { exportScalars } from "./export/scalars.js";
 import { type File, WrongGuess } from "./import/common.js";
 import { filesOf, importFrom, inputsOf } from "./import/import.js";
+import { loggedMedia } from "./import/logged-media.js";
 import { rulesOf } from "./import/rules.js";
 import { openInputs, type Sifted } from "./inputs.js";
 import { Job } from "./job.js";
@@ -77,7 +78,12 @@ async function imported(
   const readsAll = (options.limit ?? Infinity) === Infinity && plan.sample === undefined;
   const needed = [...namesInEdits(edits), ...(options.schema ? rowFields(options.schema) : [])];
   const mayGuess =
-    canRestart && readsAll && !plan.explode && identity === undefined && rules.tested.length === 0
+    canRestart &&
+    readsAll &&
+    options.format !== "rows" &&
+    !plan.explode &&
+    identity === undefined &&
+    rules.tested.length === 0
       ? (names: readonly string[]) => needed.every(({ name }) => names.includes(name))
       : undefined;
   return inputsOf(files, from, await importFrom(files, from, { job, options, rules, mayGuess }));
@@ -91,7 +97,8 @@ async function run(
   job: Job,
   onRepeats: (count: number) => void,
 ): Promise<number[]> {
-  if (plan.from === "events") return [await exportScalars(inputs, targets[0]!, plan, job)];
+  if (plan.from === "events" && plan.to !== "files")
+    return [await exportScalars(inputs, targets[0]!, plan, job)];
   const isExport = plan.to !== "tfrecord";
   if (
     isExport &&
@@ -158,7 +165,11 @@ async function convertChecked(
     faults++;
     options.onDamage?.(damage);
   };
-  const to = options.to ?? formatOf(nameOfDestination(output));
+  // Until its bytes are written, ArrayRecord is TFRecord.
+  const to =
+    options.to === "array_record"
+      ? "tfrecord"
+      : (options.to ?? formatOf(nameOfDestination(output)));
   const { inputs: opened, from } = await openInputs(inputs, to, options, job);
   await checkForUse(opened, options);
   const usesShapes = to !== "tfrecord" || options.explode !== undefined;
@@ -177,6 +188,7 @@ async function convertChecked(
   const attempt = async (isFirst: boolean): Promise<number[]> => {
     targets = await openTargets(output, plan, job, staging);
     let records = opened;
+    if (from === "events" && to === "files") records = [loggedMedia(opened, plan, job)];
     if (from !== "tfrecord" && from !== "events") {
       tables ??= await filesOf(opened, from, plan.options, job);
       const canRestart = isFirst && targets.every(({ isStaged }) => isStaged);

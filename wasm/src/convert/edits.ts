@@ -1,16 +1,19 @@
-// The options `features`, `drop`, `rename` and `cast`, as the core's editor takes them.
+// The options `set`, `features`, `drop`, `rename` and `cast`, as the core's editor takes them.
 
 import {
   type CoreDeclared,
   type CoreEdits,
+  type CoreSetting,
   invalid,
+  isObject,
+  parseSetting,
   KINDS,
   mustBe,
   type NeededName,
   namesIn,
   pairsIn,
 } from "#internal";
-import type { ConvertOptions } from "./types.js";
+import type { Settings } from "./types.js";
 
 const OTHER_SPELLINGS = new Map([
   ["int", "int64"],
@@ -30,7 +33,27 @@ function kindOf(name: string, given: unknown): number {
 export const isUnder = (name: string, groups: readonly string[]): boolean =>
   groups.some((group) => name === group || name.startsWith(`${group}/`));
 
-export function editsOf(options: ConvertOptions): CoreEdits {
+function settingsOf(options: Settings): CoreSetting[] {
+  const { set = [] } = options;
+  const texts: unknown[] = isObject(set)
+    ? Object.entries(set).map(([name, value]) =>
+        typeof value === "string" ? `\`${name.replaceAll("`", "``")}\` = ${value}` : value,
+      )
+    : [set].flat();
+  return texts.map((text) => {
+    if (typeof text === "string") return parseSetting(text, options);
+    throw mustBe("set", 'text such as "n = len(ids)", or { n: "len(ids)" }', text);
+  });
+}
+
+export const isSet = (name: string, { set }: Pick<CoreEdits, "set">): boolean =>
+  set.some((one) => one.name === name);
+
+/** The features of the input that `set` computes with. */
+export const namesReadBy = ({ set }: CoreEdits): CoreSetting["reads"] =>
+  set.flatMap(({ reads }, i) => reads.filter(({ name }) => !isSet(name, { set: set.slice(0, i) })));
+
+export function editsOf(options: Settings): CoreEdits {
   const keep = namesIn(options.features, "features");
   const drop = namesIn(options.drop, "drop") ?? [];
   const rename = pairsIn(options.rename, "rename", "old=new").map(([from, to]) => {
@@ -51,7 +74,13 @@ export function editsOf(options: ConvertOptions): CoreEdits {
         `${JSON.stringify(name)} is left out by --features or --drop, which go by the input's names, so it cannot be renamed or cast`,
       );
   }
-  return { keep, drop, rename, cast };
+  const set = settingsOf(options);
+  for (const [i, { name }] of set.entries()) {
+    const isRead = set.slice(i + 1).some(({ reads }) => reads.some((one) => one.name === name));
+    if (keep && !isUnder(name, keep) && !isRead)
+      throw invalid(`${JSON.stringify(name)} is set, but --features leaves it out; add it there`);
+  }
+  return { set, keep, drop, rename, cast };
 }
 
 /** An import gives an array `x` the feature `x/shape`, which goes where `x` goes. `names` are the import's. */
@@ -72,24 +101,31 @@ export function withShapes(edits: CoreEdits, names: readonly string[]): CoreEdit
   };
 }
 
-/** To `keep` and `drop`, a name such as `meta` also stands for `meta/a` and `meta/b`. */
-export const namesInEdits = ({ keep = [], drop, rename, cast }: CoreEdits): NeededName[] => [
-  ...[...keep, ...drop].map((name) => ({ name, isGroup: true })),
-  ...[...rename.map(({ from }) => from), ...cast.map(({ name }) => name)].map((name) => ({ name })),
-];
+/** What the input must have. To `keep` and `drop`, a name such as `meta` also stands for `meta/a` and `meta/b`. */
+export function namesInEdits(edits: CoreEdits): NeededName[] {
+  const { set, keep = [], drop, rename, cast } = edits;
+  const exact = [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)];
+  return [
+    ...namesReadBy(edits).filter(({ mayBeAbsent }) => !mayBeAbsent),
+    ...[...keep, ...drop]
+      .filter((name) => !set.some((one) => isUnder(one.name, [name])))
+      .map((name) => ({ name, isGroup: true })),
+    ...exact.filter((name) => !isSet(name, edits)).map((name) => ({ name })),
+  ];
+}
 
 /** Whether it does more than `features`, which every reader can do by itself. */
-export const changesFeatures = ({ drop, rename, cast }: CoreEdits): boolean =>
-  drop.length + rename.length + cast.length > 0;
+export const changesFeatures = ({ set, drop, rename, cast }: CoreEdits): boolean =>
+  set.length + drop.length + rename.length + cast.length > 0;
 
-/** What is declared of the features after the edits. Of one that is cast, it no longer holds. */
+/** What is declared of the features after the edits. Of one that is set or cast, it no longer holds. */
 export function renamedDeclarations(
   declared: readonly CoreDeclared[],
   renamed: (name: string) => string,
-  { cast }: CoreEdits,
+  { set, cast }: CoreEdits,
 ): CoreDeclared[] {
   return declared
-    .filter((one) => cast.every(({ name }) => name !== one.name))
+    .filter((one) => [...set, ...cast].every(({ name }) => name !== one.name))
     .map((one) => ({ ...one, name: renamed(one.name), parts: one.parts.map(renamed) }))
     .sort((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
 }

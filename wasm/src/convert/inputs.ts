@@ -97,8 +97,8 @@ export async function openInputs(
     inputs: await openEventLogs(source, settings),
     from: "events" as const,
   });
-  const isTable = to === "csv" || to === "arrow" || to === "parquet";
-  if (options.from === "events" || (isTable && !options.from && namesBuiltIn(options, "Event")))
+  const takesLogs = to === "csv" || to === "arrow" || to === "parquet" || to === "files";
+  if (options.from === "events" || (takesLogs && !options.from && namesBuiltIn(options, "Event")))
     return asLogs();
 
   const found = await listInputs(
@@ -107,7 +107,8 @@ export async function openInputs(
     options.from === "files" ? "all" : "data",
   );
   const mayBeLogs =
-    isTable && (options.from ?? options.payload ?? options.schema ?? options.message) === undefined;
+    takesLogs &&
+    (options.from ?? options.payload ?? options.schema ?? options.message) === undefined;
   const candidates = found.filter(
     ({ name }) => isEventLogName(name) || formatOf(name ?? "") === "tfrecord",
   );

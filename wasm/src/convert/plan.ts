@@ -9,6 +9,7 @@ import {
   type CoreEdits,
   declaredBy,
   isMatrixFormat,
+  JSON_FORMATS,
   identityOf,
   type Input,
   invalid,
@@ -70,7 +71,7 @@ const OPTIONS = [
   ...SOURCE_OPTIONS,
   ...TABLE_OPTIONS,
   ...`from to payload message proto skipDamage explode where unique uniqueBy shuffle skip limit sample split
-    splitBy stratify features rename seed overwrite compress shards shardRecords shardBytes format schema
+    splitBy stratify set features rename seed overwrite compress shards shardRecords shardBytes format schema
     name classes images tensors raw sparse`.split(/\s+/),
 ];
 const MOST_PARTS = 1000;
@@ -84,6 +85,7 @@ const NOT_FOR_SCALARS = [
   "shuffle",
   "sample",
   "split",
+  "set",
   "features",
   "drop",
   "rename",
@@ -103,12 +105,14 @@ export function checkConvertOptions(options: ConvertOptions): void {
   checkChoice(options.from ?? "tfrecord", "from", FORMATS);
   checkChoice(options.to ?? "tfrecord", "to", [
     ...FORMATS.filter((format) => format !== "coco" && format !== "events"),
+    "array_record",
     "tfds",
   ]);
   for (const name of ["name", "images", "message"] as const)
     if (typeof (options[name] ?? "") !== "string") throw mustBe(name, "a string", options[name]);
   checkCount(options.threads ?? 1, "threads", 1, 1024);
-  checkChoice(options.compress ?? "none", "compress", ["none", "gzip", "zlib"]);
+  checkChoice(options.compress ?? "none", "compress", ["none", "gzip", "zlib", "zstd"]);
+  checkChoice(options.format ?? "json", "format", JSON_FORMATS);
 }
 
 function sampleOf({ sample }: ConvertOptions): number | undefined {
@@ -159,7 +163,8 @@ function shardSizeOf({
 function checkMessages(from: Format, to: Format, options: ConvertOptions): void {
   const { message, proto } = options;
   if (from === "events") {
-    if (to === "tfrecord" || to === "files" || isMatrixFormat(to))
+    if (to === "files") return;
+    if (to === "tfrecord" || isMatrixFormat(to))
       throw invalid("scalars are written as CSV, JSON Lines, Arrow or Parquet");
     const step = NOT_FOR_SCALARS.find((name) => (options[name] ?? false) !== false);
     if (step) throw invalid(`scalars take --where, --skip and --limit, but not ${step}`);
@@ -179,7 +184,9 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
   if (options.columns !== undefined && from !== "csv") throw invalid("--columns is for CSV input");
   if (from === "coco" && schema !== undefined) throw invalid("COCO takes no --schema");
   if (to !== "tfrecord" && compress !== undefined)
-    throw invalid("--compress is for TFRecord output; for JSON Lines or CSV, end the name in .gz");
+    throw invalid(
+      "--compress is for TFRecord and ArrayRecord output; for JSON Lines or CSV, end the name in .gz",
+    );
   if (to === "files" && (shards ?? shardRecords ?? shardBytes) !== undefined)
     throw invalid("a folder has a file for each record already, so it takes no shards");
   if (from === "tfrecord" && to === from && schema !== undefined)
@@ -190,6 +197,8 @@ function checkFormats(from: Format, to: Format, options: ConvertOptions): void {
     throw invalid(
       "with --payload, Arrow takes no --features; a --schema chooses the fields of rows",
     );
+  if (options.format === "rows" && to !== "jsonl" && from !== "jsonl")
+    throw invalid("--format rows is for JSON Lines");
   if (from === "tfrecord" && to === "jsonl" && schema)
     throw invalid("JSON output takes --features, but no --schema");
 }

@@ -1,7 +1,7 @@
 // The end of a conversion: each part's records into its target. Each returns how many each part got.
 
 import { type Chunk, FrameSharder, type Input, namesBuiltIn, type RecordSource } from "#internal";
-import { changesFeatures } from "./edits.js";
+import { changesFeatures, isSet } from "./edits.js";
 import { exportAll, takesOnePass } from "./export/export.js";
 import { type Shard, spillShards } from "./export/shards.js";
 import type { Job } from "./job.js";
@@ -48,19 +48,25 @@ export const needsSteps = (plan: Plan): boolean =>
 /** What an import knows of its features, under the names that they have after the edits. */
 function afterEdits(
   source: RecordSource | undefined,
-  { edits: { rename, cast } }: Plan,
-): Pick<RecordSource, "payload" | "kept" | "texts" | "doubles"> {
+  { edits }: Plan,
+): Pick<RecordSource, "payload" | "kept" | "texts" | "doubles" | "forms"> {
+  const { rename, cast } = edits;
   const renamed = new Map(rename.map(({ from, to }) => [from, to]));
   const edited = (names: readonly string[] = []): string[] =>
-    names.map((name) => renamed.get(name) ?? name);
+    names.filter((name) => !isSet(name, edits)).map((name) => renamed.get(name) ?? name);
   const isCast = (name: string): boolean => cast.some((one) => one.name === name);
   return {
     payload: source?.payload,
-    kept: source?.kept?.map((column) => ({
-      ...column,
-      name: renamed.get(column.name) ?? column.name,
-      kind: cast.find(({ name }) => name === column.name)?.kind ?? column.kind,
-    })),
+    kept: source?.kept
+      ?.filter(({ name }) => !isSet(name, edits))
+      .map((column) => ({
+        ...column,
+        name: renamed.get(column.name) ?? column.name,
+        kind: cast.find(({ name }) => name === column.name)?.kind ?? column.kind,
+      })),
+    forms: source?.forms?.flatMap(({ name, bits }) =>
+      edited(isCast(name) ? [] : [name]).map((now) => ({ name: now, bits })),
+    ),
     texts: edited(source?.texts),
     doubles: edited(source?.doubles?.filter((name) => !isCast(name))),
   };

@@ -14,7 +14,7 @@ import {
   toChunk,
   withContext,
 } from "#internal";
-import { changesFeatures, namesInEdits } from "./edits.js";
+import { changesFeatures, isUnder, namesInEdits } from "./edits.js";
 import { WrongFormatCheck } from "./wrong-format.js";
 import type { Job } from "./job.js";
 import type { Plan } from "./plan.js";
@@ -49,7 +49,7 @@ function needsEditing(
   inputs: readonly Input[],
   { edits, identity, group, options }: Plan,
 ): boolean {
-  if (edits.rename.length + edits.cast.length > 0) return true;
+  if (edits.set.length + edits.rename.length + edits.cast.length > 0) return true;
   // The import of a table leaves out what is not wanted, unless a step looks at it first.
   const source = inputs[0]?.records?.source;
   const isTested = options.where !== undefined || identity !== undefined || group.length > 0;
@@ -145,10 +145,8 @@ export function sourceFlow(
     isUnchecked && !isStaged && edits.drop.length > 0 && !allows(options, "unknown-features");
   let namesSeen = (): string[] => [];
   const hasSeenDropped = (): boolean => {
-    const seen = [...namesSeen(), ...(source?.names ?? [])];
-    return edits.drop.every((name) =>
-      seen.some((one) => one === name || one.startsWith(`${name}/`)),
-    );
+    const seen = [...namesSeen(), ...(source?.names ?? []), ...edits.set.map(({ name }) => name)];
+    return edits.drop.every((name) => seen.some((one) => isUnder(one, [name])));
   };
   const onSink = (ask: () => string[]): void => void (namesSeen = ask);
   return {

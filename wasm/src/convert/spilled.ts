@@ -3,7 +3,7 @@ import { type Chunk, type Input, recordsInput, type RecordSource } from "#intern
 /** Records that a step has made, as the input of an export. `known` is what an import knew of them. */
 export const spilledInput = (
   name: string | undefined,
-  chunks: () => AsyncIterable<Chunk>,
+  chunks: () => AsyncIterable<Pick<Chunk, "frames" | "offsets">>,
   once: boolean,
   known?: Partial<RecordSource>,
 ): Input =>

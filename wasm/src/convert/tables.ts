@@ -8,7 +8,7 @@ import {
   unknownFeature,
 } from "#internal";
 import type { CheckOptions, StatsOptions } from "tensorwire";
-import { editsOf } from "./edits.js";
+import { editsOf, isUnder } from "./edits.js";
 import { filesOf, importFrom, inputsOf } from "./import/import.js";
 import { checkTableOptions, rulesOf, schemaOf } from "./import/rules.js";
 import { siftTables } from "./inputs.js";
@@ -38,12 +38,12 @@ export async function openTables(
     const source = await importFrom(files, from, { job, options, rules });
     const { drop, cast } = editsOf(options);
     for (const name of source.names.length > 0 ? [...drop, ...cast.map((one) => one.name)] : [])
-      if (!source.names.some((other) => other === name || other.startsWith(`${name}/`)))
+      if (!source.names.some((other) => isUnder(other, [name])))
         job.warn(unknownFeature(name, source.names));
     // The import has left out what is dropped, unless that is tested first.
     const isEdited =
       cast.length > 0 || (drop.length > 0 && (rules.tested.length > 0 || source.hasOtherNames));
-    const edits = isEdited ? { keep: undefined, drop, rename: [], cast } : undefined;
+    const edits = isEdited ? { set: [], keep: undefined, drop, rename: [], cast } : undefined;
     // Its temporary files and its memory in the core go when the inputs do.
     return inputsOf(files, from, job.resources.belongTo({ ...source, edits }));
   } catch (error) {

@@ -3,8 +3,9 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import {
-  checkTfRecordName,
-  compressionOf,
+  asArrayRecord,
+  type Storage,
+  storageOf,
   identityOf,
   invalid,
   mustBe,
@@ -61,6 +62,21 @@ function folderTarget(name: string, staging: Staging): Target {
   return { name, output, compression: "none", isStaged: true, folder: path };
 }
 
+function storageFor(name: string, { to, options }: Plan): Storage {
+  if (to !== "tfrecord")
+    return { isArrayRecord: false, compression: isGzipName(name) ? "gzip" : "none" };
+  const format = options.to && (options.to === "array_record" ? options.to : "tfrecord");
+  return storageOf(name, format, options.compress, "--to tfrecord");
+}
+
+const storedIn = (
+  output: Output,
+  { isArrayRecord, compression }: Storage,
+): Pick<Target, "output" | "compression"> =>
+  isArrayRecord
+    ? { output: asArrayRecord(output, compression === "zstd"), compression: "none" }
+    : { output, compression };
+
 /** Nothing is written, and no folder is made, unless all the targets are sound. */
 export async function openTargets(
   destination: Destination,
@@ -85,8 +101,9 @@ export async function openTargets(
     if (sharded) throw invalid("shards can only be written to a path");
     if (to === "files") throw invalid("files can only be written to a folder");
     if (isStandardOutput) refuseStandardOutputAmong(protectedFiles);
+    const storage = storageFor("", plan);
     const output = isStandardOutput ? standardOutput() : toOutput(destination, {});
-    return [{ name: "-", output, compression: options.compress ?? "none", isStaged: false }];
+    return [{ name: "-", ...storedIn(output, storage), isStaged: false }];
   }
 
   const names =
@@ -96,8 +113,7 @@ export async function openTargets(
   for (const name of names) {
     checkOutputName(name, to);
     refuseOverwrite(protectedFiles, name, rules);
-    if (to === "tfrecord" && !options.to)
-      checkTfRecordName(name, "to write TFRecord under that name, give --to tfrecord");
+    storageFor(name, plan);
   }
   if (plan.parts.length > 0) await refuseOldParts(given, plan, job);
   else if (overwrite === false) await refuseForgottenInput(given, plan);
@@ -107,14 +123,10 @@ export async function openTargets(
   for (const identity of existing) job.outputs.add(identity);
   return names.map((name) => {
     if (to === "files") return folderTarget(name, staging);
-    const ofTable = isGzipName(name) ? "gzip" : "none";
-    const compression = to === "tfrecord" ? (options.compress ?? compressionOf(name)) : ofTable;
     staging.makeFoldersFor(name);
-    const output = staging.output(name, rules);
     return {
       name,
-      output,
-      compression,
+      ...storedIn(staging.output(name, rules), storageFor(name, plan)),
       isStaged: sharded || (statSync(name, { throwIfNoEntry: false })?.isFile() ?? true),
     };
   });

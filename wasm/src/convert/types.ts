@@ -26,13 +26,14 @@ export type Format =
   | "libsvm"
   | "files"
   | "tfds"
+  | "array_record"
   | "coco"
   | "events";
 
 /** The steps run in the order in which they are listed here, from `explode` to `rename`; `drop` goes with `features`, and `cast` comes last. */
 export interface ConvertOptions
   extends SourceOptions, ThreadOptions, TensorOptions, Omit<TableOptions, "from"> {
-  /** By default, as the names' endings say. "files" is a folder of images or sounds. "tfds", a folder of TensorFlow Datasets, is for the output; as an input that needs no format. "coco" and "events", the scalars of event logs, are only read. */
+  /** By default, as the names' endings say. "files" is a folder of images or sounds. "tfds", a folder of TensorFlow Datasets, and "array_record" are for the output; as inputs they need no format. "coco" and "events", the scalars of event logs, are only read. */
   from?: Format | undefined;
   to?: Format | undefined;
   payload?: PayloadOptions["payload"];
@@ -60,6 +61,8 @@ export interface ConvertOptions
   splitBy?: string | readonly string[] | undefined;
   /** Or those with the same values, such as a class, are divided in the split's shares. */
   stratify?: string | readonly string[] | undefined;
+  /** Adds or replaces features, in turn: `"n = len(ids)"`, several of those, or `{ n: "len(ids)" }`. */
+  set?: string | readonly string[] | Readonly<Record<string, string>> | undefined;
   features?: string | readonly string[] | undefined;
   /** From old names to new ones. */
   rename?: Readonly<Record<string, string>> | string | undefined;
@@ -71,7 +74,7 @@ export interface ConvertOptions
    * a file in the inputs' format is not replaced either.
    */
   overwrite?: boolean | undefined;
-  /** Of TFRecord output. By default, as its name's ending says. */
+  /** Of TFRecord output, by default as its name says; or of ArrayRecord, by default zstd. */
   compress?: Compression | undefined;
   shards?: number | undefined;
   shardRecords?: number | undefined;
@@ -80,7 +83,7 @@ export interface ConvertOptions
   /** Exports tensors as typed values, and to a folder raw pixels as PNG. `raw` and `sparse` imply it. */
   tensors?: boolean | undefined;
   /** Of JSON, in or out. */
-  format?: "json" | "proto-json" | undefined;
+  format?: "json" | "proto-json" | "rows" | undefined;
   /** Types in place of inference, or the path of a file that has them. */
   schema?: RowSchema | undefined;
   /** With `to: "files"`, a pattern for their paths, as in "{label}/{id}". {#} is the record's number. */

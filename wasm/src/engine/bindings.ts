@@ -2,7 +2,13 @@
 
 import type { CoreLimits } from "../base/limits.js";
 import type { Kind } from "../base/types/batch.js";
-import type { CoreEdits, RecordBlock, RestartPoint } from "../base/types/io.js";
+import type {
+  CoreEdits,
+  MentionedName,
+  RecordBlock,
+  RestartPoint,
+  RowFact,
+} from "../base/types/io.js";
 import type { CoreArray } from "./array.js";
 import type { DatasetBindings } from "./dataset-bindings.js";
 import type { Host } from "./host.js";
@@ -22,8 +28,7 @@ export const CODES = [
   "MISMATCH",
   "LIMIT",
 ] as const;
-export const WRITTEN_COMPRESSIONS = ["none", "gzip", "zlib"] as const;
-export const COMPRESSIONS = [...WRITTEN_COMPRESSIONS, "snappy", "zstd"] as const;
+export const COMPRESSIONS = ["none", "gzip", "zlib", "snappy", "zstd", "array_record"] as const;
 export const KNOWN_MESSAGES = [
   undefined,
   "Event",
@@ -129,8 +134,8 @@ export interface FrameOptions {
   seed: number;
 }
 
-/** Each record has six words of keys: four of its identity, and two of its group. */
-export type Frames = [frames: CoreArray, keys: CoreArray];
+/** Each record has six words of keys: four of its identity, and two of its group. `kinds` are those of what the edits set. */
+export type Frames = [frames: CoreArray, keys: CoreArray, kinds?: CoreArray];
 
 /** For each field, `forms` has a bit for each of CELL_FORMS that an import would find. */
 export type CsvLines = [text: CoreArray, forms: CoreArray];
@@ -194,6 +199,16 @@ export interface WriteBindings {
     add(content: Uint8Array, last: boolean): Uint8Array;
   };
   deflateParts(parts: Uint8Array): Uint8Array;
+  checkWrittenCompression(compression: number, isArrayRecord: boolean): Result<undefined>;
+  isArrayRecordName(name: string): boolean;
+  ArrayRecordWriter: new (
+    compress: ((plain: Uint8Array) => Uint8Array) | undefined,
+  ) => ArrayRecordWriter;
+}
+
+export interface ArrayRecordWriter {
+  add(frames: Uint8Array, last: boolean): Uint8Array;
+  delete(): void;
 }
 
 export interface CoreKeyPart {
@@ -222,6 +237,11 @@ export interface Core
   recordsSink(options: PipelineOptions & BatchSize): Sink<CoreArray>;
   /** Five numbers a block: file, offset, size, number of the first record, records. */
   indexSink(options: PipelineOptions): Sink<Float64Array>;
+  /** How many of the file's last bytes it needs, or five numbers a block: stored offset, offset, size, first record, records. */
+  arrayRecordIndex(
+    tail: Uint8Array,
+    file: { size: number; maxRecordBytes: number },
+  ): number | Float64Array | undefined;
   frameSink(options: PipelineOptions & BatchSize & FrameOptions): Sink<Frames>;
   /** In place of keys it gives one word: how many records had no steps. */
   stepSink(
@@ -242,10 +262,15 @@ export interface Core
     options: PipelineOptions,
     points: { run: string; where: string | undefined; limits: CoreLimits },
   ): Sink<[points: CoreArray, newTags: CoreArray]>;
+  /** Frames. */
+  mediaSink(options: PipelineOptions & { run: string }): Sink<CoreArray>;
   mediaOf(bytes: Uint8Array): Media | undefined;
   floatText(value: number): string;
   isLikelyFloat(bits: bigint, has64Bits: boolean): boolean;
-  namesInExpression(options: PipelineOptions): Result<{ name: string; mayBeAbsent: boolean }[]>;
+  namesInExpression(options: PipelineOptions): Result<MentionedName[]>;
+  namesInAssignment(
+    options: Pick<PipelineOptions, "limits"> & { text: string },
+  ): Result<{ name: string; reads: MentionedName[] }>;
   checkKindsSeen(options: PipelineOptions, kinds: Uint8Array): Result<undefined>;
   tapeSink(options: PipelineOptions & BatchSize & { keepLists: boolean }): Sink<Tape>;
   columnSink(options: PipelineOptions & BatchSize & { knownKinds: KnownKind[] }): Sink<Packed>;
@@ -262,6 +287,10 @@ export interface Core
       /** Features that are text, even if they have control characters. */
       texts: readonly string[];
     },
+  ): Sink<Uint8Array>;
+  rowSurveySink(options: PipelineOptions): Sink<RowFact[]>;
+  jsonRowsSink(
+    options: PipelineOptions & { facts: readonly RowFact[]; texts: readonly string[] },
   ): Sink<Uint8Array>;
   getItem(structure: object, key: CoreKeyPart[]): Result<CoreArray>;
   parseKey(text: string): Result<CoreKeyPart[]>;

@@ -1,7 +1,7 @@
 // The types of wasm/bindings/import.cc, arrow.cc and codecs.cc. Enums cross as numbers, in the order of these lists.
 
 import type { CoreLimits } from "../base/limits.js";
-import type { TableColumn } from "../base/types/io.js";
+import type { RowFact, TableColumn } from "../base/types/io.js";
 import type { CoreArray } from "./array.js";
 import type { Failure, Handle, Result } from "./results.js";
 
@@ -71,6 +71,7 @@ export interface Decision {
   /** The features that came as text, and the floats that came with more than 32 bits. */
   texts: string[];
   doubles: string[];
+  forms: RowFact[];
 }
 
 /** Each `add` returns whether any of that is new. */

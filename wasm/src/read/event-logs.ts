@@ -154,6 +154,20 @@ export async function* scalarBatches(
   }
 }
 
+/** A record for each image or sound, as frames (core/pipeline/media_collector.h). */
+export async function* mediaBatches(
+  inputs: readonly Input[],
+  options: SourceOptions,
+): AsyncGenerator<CoreArray> {
+  const whole = { where: undefined, skip: 0, limit: Infinity, onProgress: undefined };
+  for (const [run, some] of runsOf(inputs))
+    yield* pumpBatches(
+      some,
+      { ...options, ...whole, onDamage: allowingUnfinished(options) },
+      { sink: (core, settings) => core.mediaSink({ ...settings, run }) },
+    );
+}
+
 /** The scalars of TensorFlow 1, TensorFlow 2 and PyTorch, run by run, in the order in which they were written. */
 export function readScalars(source: Source, options: ReadOptions = {}): AsyncIterable<ScalarPoint> {
   return repeatable(() =>

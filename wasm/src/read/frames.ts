@@ -65,5 +65,15 @@ export async function* readSteps(source: Source, options: StepOptions): AsyncGen
 
 export async function* readFrames(source: Source, options: Options): AsyncGenerator<Frames> {
   const reader = parses(options) ? { ...FRAMES, cost: 10 } : FRAMES;
-  for await (const { value } of spread(reader, source, options)) yield value;
+  // A worker does not know the kinds that were set in earlier parts. This thread does, and so names the record that differs.
+  const set = options.collect.edits?.set ?? [];
+  for await (const { value, redo } of spread(reader, source, options)) {
+    const kinds = value[2]!.values as Uint8Array;
+    if (set.some(({ kind }, i) => kind && kinds[i] && kinds[i] !== kind)) {
+      redo!();
+      continue;
+    }
+    for (const [i, one] of set.entries()) one.kind ||= kinds[i]!;
+    yield value;
+  }
 }

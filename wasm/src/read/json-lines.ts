@@ -7,6 +7,7 @@ import { alsoNeeding, contextOf, withContext } from "./pipeline/context.js";
 import { repeatable } from "./pipeline/iterate.js";
 import {
   accessOf,
+  type ExampleOptions,
   type KnownMessage,
   namesBuiltIn,
   type PayloadOptions,
@@ -17,15 +18,20 @@ import { openSource } from "./pipeline/open.js";
 import { isSlice, keyIn, type KeyPart, parseKey, slice } from "../values/structured/key.js";
 import type { Reader } from "./threads/protocol.js";
 import { spread, type ThreadOptions } from "./threads/spread.js";
+import type { RowFact } from "../base/types/io.js";
 import type { Source } from "../base/types/source.js";
 import { declaredBy, type TensorOptions } from "../values/tensor/declared.js";
 import { declarationsOf } from "./declared.js";
 import { allowingUnfinished } from "./event-logs.js";
+import { surveyRows } from "./json-rows.js";
+import { seekableInputs } from "./random-access.js";
 import { countRecords } from "./records.js";
 
+export const JSON_FORMATS = ["json", "proto-json", "rows"] as const;
+
 export interface JsonLinesOptions extends PayloadOptions, ThreadOptions, TensorOptions {
-  /** "json", the default, is for people and jq. "proto-json" is protobuf's own, and loses nothing. */
-  format?: "json" | "proto-json" | undefined;
+  /** "json", the default, is for people and jq. "proto-json" is protobuf's own, and loses nothing. "rows" has bare values and nested objects, as other tools do, and takes two passes. */
+  format?: "json" | "proto-json" | "rows" | undefined;
   /** Cuts long lists and strings of the "json" format, for display. */
   abbreviate?: boolean | undefined;
   /** Shows stored tensors, sparse tensors, raw arrays and what TFDS's metadata describes decoded, in the "json" format. `raw` and `sparse` imply it. */
@@ -76,6 +82,7 @@ export const JSON_LINES: Reader<
   Uint8Array,
   JsonLinesOptions & {
     step?: number;
+    facts?: RowFact[] | undefined;
     key?: CoreKeyPart[];
     types?: CoreMessageType[];
     onMessage?: (message: KnownMessage) => void;
@@ -95,18 +102,20 @@ export const JSON_LINES: Reader<
         eager: true,
         step: options.step ?? 1,
         onMessage: (message) => options.onMessage?.(message),
-        sink: (core, settings) =>
-          core.jsonSink({
+        sink(core, settings) {
+          const texts = inputs[0]?.records?.source.texts ?? [];
+          if (options.facts) return core.jsonRowsSink({ ...settings, facts: options.facts, texts });
+          return core.jsonSink({
             ...settings,
-            protoJson:
-              checkChoice(options.format ?? "json", "format", ["json", "proto-json"]) === 1,
+            protoJson: options.format === "proto-json",
             abbreviate: Boolean(options.abbreviate),
             tensors: Boolean(options.tensors),
             select: options.key ?? [],
             declared: context.declared ?? [],
             types: options.types ?? [],
-            texts: inputs[0]?.records?.source.texts ?? [],
-          }),
+            texts,
+          });
+        },
       },
       context,
     ),
@@ -173,16 +182,30 @@ export function readJsonLines(
   return repeatable(async function* () {
     const { select = [], ...rest } = checkObject(options, "options");
     refuseIgnored(options, "readJsonLines", ["shuffle", "shard"]);
+    const isRows = checkChoice(options.format ?? "json", "format", JSON_FORMATS) === 2;
     const key = typeof select === "string" ? parseKey(select) : select;
     const [, ...inner] = keyIn(key);
     const isDeclared = declaredBy(options).size > 0;
     if (isDeclared && options.format === "proto-json")
       throw invalid("--raw and --sparse cannot be combined with proto-json");
+    const isMessage =
+      (options.message ?? options.proto) !== undefined &&
+      !namesBuiltIn(options, "ExampleListWithContext");
+    if (isRows && (isDeclared || options.tensors || key.length > 0 || isMessage))
+      throw invalid(
+        "--format rows cannot be combined with --tensors, --raw, --select or --message",
+      );
     const context = contextOf(source);
     const ofMessage = context.messageTypes
       ? { types: context.messageTypes, payload: "bytes" as const }
       : await messageSettings(options);
-    const inputs = await openSource(source, options);
+    let inputs = await openSource(source, options);
+    let facts = context.rowFacts;
+    if (isRows && !facts) {
+      if (inputs.some(({ once }) => once)) inputs = await seekableInputs(inputs, options);
+      const again = withContext(asSource(inputs), context);
+      facts = await surveyRows(again, inputs, options as ExampleOptions);
+    }
     const tensors = Boolean(options.tensors) || isDeclared;
     const { declared = [], needs = [] } = tensors
       ? await declarationsOf(source, inputs, options)
@@ -199,6 +222,7 @@ export function readJsonLines(
       step: 1,
       ...window,
       key: inner,
+      facts,
       tensors,
       onMessage: hinting(options),
     };

@@ -17,6 +17,7 @@ import { pumpBatches } from "./pipeline/pump.js";
 import { openSource } from "./pipeline/open.js";
 import type { Input, RestartPoint } from "../base/types/io.js";
 import type { Source } from "../base/types/source.js";
+import { blocksInFooters } from "./footers.js";
 import { RECORDS } from "./records.js";
 
 export interface OpenOptions extends SourceOptions {
@@ -80,15 +81,26 @@ export class IndexedFiles implements RecordFile {
     // So that no callback comes before the caller has this object.
     if (this.options.background) await platform.pause();
     const { files, blocks } = this;
-    const found = blocksOf(
-      this.inputs,
-      { ...this.options, where: undefined, skip: 0, limit: Infinity },
-      {
-        onCompression: (file, compression) =>
-          (files[file] = { restarts: [START], ...files[file], compression }),
-        onRestartPoint: (file, point) => files[file]!.restarts.push(point),
-      },
-    );
+    const { onDamage, compression } = this.options;
+    const listed =
+      (onDamage ?? compression) === undefined && (await blocksInFooters(this.inputs, this.options));
+    if (listed) {
+      for (const { file, stored, begin } of listed) {
+        files[file] ??= { compression: "array_record", restarts: [] };
+        files[file].restarts.push({ stored, plain: begin, state: START.state });
+      }
+    }
+    const found = listed
+      ? [listed]
+      : blocksOf(
+          this.inputs,
+          { ...this.options, where: undefined, skip: 0, limit: Infinity },
+          {
+            onCompression: (file, compression) =>
+              (files[file] = { restarts: [START], ...files[file], compression }),
+            onRestartPoint: (file, point) => files[file]!.restarts.push(point),
+          },
+        );
     for await (const next of found) {
       if (this.closed) return;
       for (const block of next) {
@@ -213,7 +225,7 @@ export async function seekableInputs(
 
 /**
  * Reads the source once to index it, and then gives any record by number. In a compressed file, a
- * jump costs decompressing about 8 MiB at most.
+ * jump costs decompressing about 8 MiB at most. Of ArrayRecord it reads only the file's own index, unless there is an `onDamage`.
  */
 export async function openRecords(source: Source, options: OpenOptions = {}): Promise<RecordFile> {
   pumpOptions(options);

@@ -1,17 +1,19 @@
 import { checkBytes, checkChoice, checkSignal, isBytes, isObject } from "../base/check.js";
-import { invalid, ioError, placed, type TensorwireError } from "../base/errors.js";
+import { invalid, ioError, placed } from "../base/errors.js";
 import { warningListener, type WarningOptions } from "../base/warnings.js";
 import { checkBatch } from "../values/batch/check.js";
-import { WRITTEN_COMPRESSIONS } from "../engine/bindings.js";
+import { COMPRESSIONS } from "../engine/bindings.js";
 import { Resources } from "../engine/resources.js";
-import { call, callOn, currentCore } from "../engine/runtime.js";
+import { callOn, currentCore } from "../engine/runtime.js";
 import { toOutput } from "../io/output.js";
 import type { Compression } from "../read/pipeline/options.js";
 import { encodeRow, type RowInput, type RowOptions } from "../values/row/encode.js";
 import type { RowSchema } from "../base/types/row.js";
 import type { Batch } from "../base/types/batch.js";
 import type { Destination } from "../base/types/source.js";
+import { asArrayRecord } from "./array-record.js";
 import { shardPlan, type Shards } from "./shards.js";
+import { RECORD_FORMATS, storageOf } from "./storage.js";
 import {
   type EncodeOptions,
   type ExampleInput,
@@ -20,7 +22,7 @@ import {
 } from "./tape.js";
 
 export interface WriterOptions extends EncodeOptions, RowOptions, WarningOptions {
-  /** By default gzip for a path that ends in .gz, zlib for .zz, .zlib or .deflate, and otherwise none. */
+  /** By default gzip for a path that ends in .gz, zlib for .zz, .zlib or .deflate, and otherwise none. ArrayRecord takes zstd, its default, or none. */
   compression?: Compression | undefined;
   /** Each is named as the path, followed by "-00000-of-00004" and so on. */
   shards?: Shards | undefined;
@@ -29,8 +31,8 @@ export interface WriterOptions extends EncodeOptions, RowOptions, WarningOptions
   signal?: AbortSignal | undefined;
   /** Replaces a shard set of another count that has the same name, which is otherwise an error. */
   overwrite?: boolean | undefined;
-  /** Writes TFRecord even under the name of another format, which is otherwise an error. */
-  to?: "tfrecord" | undefined;
+  /** By default ArrayRecord for a path that ends in .array_record, and otherwise TFRecord. Without this, the name of another format is an error. */
+  to?: "tfrecord" | "array_record" | undefined;
 }
 
 export interface WriteReport {
@@ -72,18 +74,6 @@ const DONE = Promise.resolve();
 const pathOf = (destination: Destination | undefined): string =>
   typeof destination === "string" || destination instanceof URL ? String(destination) : "";
 
-export const compressionOf = (destination: Destination | undefined): Compression =>
-  WRITTEN_COMPRESSIONS[call((core) => core.compressionOfName(pathOf(destination)))]!;
-
-/** Refuses a name that promises something other than a TFRecord file. `advice` says how to write it even so. */
-export function checkTfRecordName(name: string, advice: string): void {
-  try {
-    call((core) => core.checkTfRecordName(name));
-  } catch (error) {
-    throw invalid(`${(error as TensorwireError).reason}; ${advice}`, { file: name });
-  }
-}
-
 /** For records of many shapes, this is much quicker than reading a property that is absent. */
 const has = (record: unknown, key: string): boolean =>
   typeof record === "object" && record !== null && key in record;
@@ -102,29 +92,30 @@ const isBatch = (record: unknown): boolean =>
   typeof (record as Batch).length === "number" &&
   isSequenceExample(record);
 
-/** Writes a TFRecord file. The same records and options always give the same bytes. */
+/** Writes a TFRecord or ArrayRecord file. The same records and options always give the same bytes. */
 export function createWriter(destination?: Destination, options: WriterOptions = {}): Writer {
   const tape = new TapeWriter(options);
   for (const name of Object.keys(options))
     checkChoice(name, "each option", [...OPTIONS, ...Object.keys(tape.limits)]);
-  const { schema, signal, compression = compressionOf(destination) } = options;
+  const { schema, signal, overwrite = false, to, allow, onWarning } = options;
   checkSignal(signal);
-  const settings = {
-    ...shardPlan(options.shards),
-    compression: checkChoice(compression, "compression", WRITTEN_COMPRESSIONS),
-    limits: tape.limits,
-  };
-  const { overwrite = false, to, allow, onWarning } = options;
   warningListener(options);
   checkChoice(overwrite, "overwrite", [true, false]);
-  if (to !== undefined) checkChoice(to, "to", ["tfrecord"]);
-  else
-    checkTfRecordName(
-      pathOf(destination),
-      'to write TFRecord under that name, give to: "tfrecord"',
-    );
+  checkChoice(to ?? "tfrecord", "to", RECORD_FORMATS);
+  const { isArrayRecord, compression } = storageOf(
+    pathOf(destination),
+    to,
+    options.compression,
+    'to: "tfrecord"',
+  );
+  const settings = {
+    ...shardPlan(options.shards),
+    compression: isArrayRecord ? 0 : COMPRESSIONS.indexOf(compression),
+    limits: tape.limits,
+  };
   const shards = options.shards === undefined ? undefined : settings.count || "some";
-  const output = toOutput(destination, { shards, overwrite, allow, onWarning });
+  const plain = toOutput(destination, { shards, overwrite, allow, onWarning });
+  const output = isArrayRecord ? asArrayRecord(plain, compression === "zstd") : plain;
   const core = currentCore();
   const resources = new Resources();
   const encoder = resources.hold(callOn(core, () => new core.Writer(settings)));

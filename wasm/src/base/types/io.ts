@@ -80,8 +80,24 @@ export interface Input {
   open(range?: ByteRange, maxRetries?: number): ByteStream;
 }
 
-/** They go by the names that the input has (core/query/editor.h). */
+export interface MentionedName {
+  name: string;
+  /** The expression asks whether it is null. */
+  mayBeAbsent: boolean;
+}
+
+/** An assignment, such as "n = len(ids)". */
+export interface CoreSetting {
+  text: string;
+  name: string;
+  reads: MentionedName[];
+  /** By KINDS, what it has been in the records so far. */
+  kind: number;
+}
+
+/** `set` comes first. The others go by the names that records then have (core/query/editor.h). */
 export interface CoreEdits {
+  set: readonly CoreSetting[];
   keep: readonly string[] | undefined;
   drop: readonly string[];
   rename: { from: string; to: string }[];
@@ -106,6 +122,12 @@ export interface TableColumn {
   isFeatureList: boolean;
 }
 
+/** core/text/json_rows.h */
+export interface RowFact {
+  name: string;
+  bits: number;
+}
+
 /** Makes the records of some files whose columns were decided together. */
 export interface RecordSource {
   /** Of its columns, even those that are left out of the records. */
@@ -119,6 +141,8 @@ export interface RecordSource {
   /** The features that came as text, and the floats that came with more than 32 bits. */
   readonly texts?: readonly string[] | undefined;
   readonly doubles?: readonly string[] | undefined;
+  /** What came as a list, an object or a boolean. */
+  readonly forms?: readonly RowFact[] | undefined;
   /** Still to be made, after any filter. */
   readonly edits?: CoreEdits | undefined;
   /** Of these files, in this order. */

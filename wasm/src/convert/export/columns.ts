@@ -36,11 +36,11 @@ export function asImported(
 ): StructType {
   const { texts, doubles } = inputs[0]?.records?.source ?? {};
   const [isText, isDouble] = [new Set(texts), new Set(doubles)];
-  const { rename, cast } = plan.edits;
+  const { set, rename, cast } = plan.edits;
   const renamed = new Map(rename.map(({ from, to }) => [from, to]));
   const given = new Map(
     (plan.from === "tfrecord" || !plan.options.schema ? [] : rowFields(plan.options.schema))
-      .filter(({ name }) => cast.every((one) => one.name !== name))
+      .filter(({ name }) => [...set, ...cast].every((one) => one.name !== name))
       .map((field) => [renamed.get(field.name) ?? field.name, field]),
   );
   const typeOf = (name: string, inferred: SparkType): SparkType => {

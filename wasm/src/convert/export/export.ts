@@ -5,6 +5,9 @@ import {
   type Input,
   isMatrixFormat,
   type NeededName,
+  contextOf,
+  type SingleSource,
+  surveyRows,
   surveyTensors,
   withContext,
 } from "#internal";
@@ -32,8 +35,8 @@ const EXPORTERS: Record<"jsonl" | "csv" | "arrow" | "parquet", () => Promise<Exp
 };
 
 /** Otherwise a first pass finds the columns. */
-export const takesOnePass = ({ from, to, options: { schema, payload } }: Plan): boolean =>
-  to === "jsonl" ||
+export const takesOnePass = ({ from, to, options: { schema, payload, format } }: Plan): boolean =>
+  (to === "jsonl" && format !== "rows") ||
   (from === "tfrecord" && to !== "files" && schema !== undefined) ||
   (from === "tfrecord" && to === "arrow" && payload === "bytes");
 
@@ -54,7 +57,7 @@ async function schemaFor(
   storesNulls: boolean,
 ): Promise<RowSchema> {
   if (plan.from === "tfrecord" && options.schema !== undefined) return options.schema;
-  if (takesOnePass(plan)) return "";
+  if (takesOnePass(plan) || plan.to === "jsonl") return "";
   const found = await inferColumns(all, options, storesNulls, inputs[0]?.records?.source.kept);
   return found.fields.length > 0 ? asImported(found, inputs, plan) : "";
 }
@@ -72,6 +75,13 @@ async function writerFor(
     const stack = await planStack(all, to, plan.stacked, options);
     return (source, own, target) =>
       writeFile(exportMatrix(source, to, stack, own, job), target, plan, job);
+  }
+  if (to === "jsonl" && options.format === "rows") {
+    const rowFacts = await surveyRows(all, inputs, options as ExampleOptions);
+    return (source, own, target) => {
+      const known = withContext(source as SingleSource, { ...contextOf(source), rowFacts });
+      return writeFile(readJsonLines(known, own), target, plan, job);
+    };
   }
   const storesNulls = to === "arrow" || to === "parquet";
   const tensorColumns =

@@ -50,6 +50,7 @@ export function sourceOf(latest: () => Decision, blocks: RecordSource["blocks"])
       return latest().texts;
     },
     doubles: latest().doubles,
+    forms: latest().forms,
     kept: latest().kept,
     blocks,
   };

@@ -14,7 +14,7 @@ export async function importJson(
   member?: string,
 ): Promise<RecordSource> {
   const { format, encoding } = context.options;
-  const json = { form: format && FORMS.indexOf(format), member };
+  const json = { form: format && format !== "rows" ? FORMS.indexOf(format) : undefined, member };
   const source = await importText(
     files.map((file) => ({ file: new TextFile(file, encoding), begin: 0, json })),
     context,

@@ -8,6 +8,7 @@ import {
   invalid,
   ioError,
   isMatrixFormat,
+  KINDS,
   mustBe,
   namesIn,
   namesInExpression,
@@ -15,7 +16,7 @@ import {
   plainRules,
 } from "#internal";
 import type { RowSchema } from "tensorwire";
-import { editsOf } from "../edits.js";
+import { editsOf, isSet, namesReadBy } from "../edits.js";
 import type { Format, Settings } from "../types.js";
 
 export function checkTableOptions(options: Settings): void {
@@ -64,8 +65,13 @@ export function rulesOf(
   options: Settings,
   { keys, splitKeys = [], tested = [], isExact }: Use,
 ): ImportRules {
-  const { keep, drop, cast } = editsOf(options);
-  const filtered = namesInExpression(options);
+  const edits = editsOf(options);
+  const { keep, drop } = edits;
+  // The cast of a feature that is set is for its new values. One to float also lets the old be rounded.
+  const cast = edits.cast.filter(
+    ({ name, kind }) => !isSet(name, edits) || KINDS[kind] === "float",
+  );
+  const filtered = [...namesInExpression(options), ...namesReadBy(edits).map(({ name }) => name)];
   const named = keys === "all" ? [] : keys;
   return {
     ...plainRules(options),

@@ -1,7 +1,7 @@
 // What still holds of a TFDS input's features.json after a conversion.
 
 import { type CoreEdits, KINDS } from "#internal";
-import { isUnder, namesInEdits } from "../edits.js";
+import { isSet, isUnder, namesInEdits } from "../edits.js";
 import { DTYPES, dictNode, type FeatureNode, sequenceNode, tensorNode } from "./nodes.js";
 
 /** The features that TFDS stores for one nested sequence, or one tensor of unknown sizes. */
@@ -55,7 +55,7 @@ export class KeptFeatures {
       return feature && { ...node, sequence: { ...sequence, feature } };
     }
     // A tensor that is exploded loses its own first size.
-    const leaf = isCut ? undefined : this.afterCast(name, node);
+    const leaf = isCut || isSet(name, this.changes.edits) ? undefined : this.afterCast(name, node);
     if (!leaf) return undefined;
     this.leaves.set(name, lengths.reduceRight(sequenceNode, leaf));
     const isInPlace = this.changes.newNames.get(name) === keys.join("/");

@@ -1,6 +1,7 @@
 // What a read has besides its caller's options. The library, the command and the page attach it to a source.
 
 import type { CoreMessageType } from "../../engine/bindings.js";
+import type { RowFact } from "../../base/types/io.js";
 import type { SingleSource, Source } from "../../base/types/source.js";
 import type { CoreDeclared } from "../../engine/stats-bindings.js";
 import type { Feeding } from "./feeding.js";
@@ -42,6 +43,8 @@ export interface ReadContext {
   declared?: readonly CoreDeclared[] | undefined;
   /** For `readJsonLines`: the records' message, where its definitions have been read already. */
   messageTypes?: CoreMessageType[] | undefined;
+  /** And what the first pass of the format "rows" has found, where that has been made already. */
+  rowFacts?: RowFact[] | undefined;
 }
 
 const contexts = new WeakMap<object, ReadContext>();

@@ -156,6 +156,9 @@ export class NameCheck {
     const [, ...compared] = this.options.where?.split(/=|<>/) ?? [];
     if (compared.some((rest) => rest.trimStart().startsWith(name)))
       warning.message += " (if it is text, it needs quotes)";
+    const [dividend] = name.split("/");
+    if (dividend !== name && this.seen.has(dividend!))
+      warning.message += " (to divide, put spaces around the /)";
     return warning;
   }
 }

@@ -11,12 +11,12 @@ import {
 } from "../../engine/bindings.js";
 import { call } from "../../engine/runtime.js";
 import { DEFAULT_RETRIES, headersOf } from "../../io/request.js";
-import type { Access } from "../../base/types/io.js";
+import type { Access, CoreSetting, MentionedName } from "../../base/types/io.js";
 import type { NeededName } from "./context.js";
 import type { TableOptions } from "./table-options.js";
 
 /** Snappy and zstd are only read. */
-export type Compression = "none" | "gzip" | "zlib" | "snappy" | "zstd";
+export type Compression = "none" | "gzip" | "zlib" | "snappy" | "zstd" | "array_record";
 
 /** The messages that are recognised, and can be read by name without a `.proto`. */
 export type KnownMessage = "Event" | "PredictionLog" | "ExampleListWithContext";
@@ -145,15 +145,26 @@ export const namesInExpression = (options: ReadOptions): string[] =>
 export const namesNeededBy = (options: ReadOptions): NeededName[] =>
   parseNames(options).filter(({ mayBeAbsent }) => !mayBeAbsent);
 
-function parseNames(options: ReadOptions): { name: string; mayBeAbsent: boolean }[] {
+function parseNames(options: ReadOptions): MentionedName[] {
   const { where } = options;
   if (where === undefined) return [];
   if (typeof where !== "string") throw mustBe("where", "an expression, as a string", where);
   const settings = { where: checkText(where, "where"), limits: coreLimits(options) };
+  return parsing(where, () => call((core) => core.namesInExpression(settings)));
+}
+
+export function parseSetting(text: string, options: ReadOptions): CoreSetting {
+  const settings = { text: checkText(text, "set"), limits: coreLimits(options) };
+  const names = parsing(text, () => call((core) => core.namesInAssignment(settings)));
+  return { text, kind: 0, ...names };
+}
+
+function parsing<T>(expression: string, parse: () => T): T {
   try {
-    return call((core) => core.namesInExpression(settings));
+    return parse();
   } catch (error) {
-    throw placed(error, { offset: undefined, column: (error as TensorwireError).offset });
+    const column = (error as TensorwireError).offset;
+    throw placed(error, { offset: undefined, expression, column });
   }
 }
 
