@@ -3,9 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildPage } from "./build-page.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -46,6 +46,14 @@ const parquetLoader = {
       };`,
     }));
   },
+};
+
+// These take 10 MB as packages, and a small part of that in a bundle.
+const SMALL_ENTRIES = {
+  "@zip.js/zip.js": "./node_modules/@zip.js/zip.js/lib/zip-core-native.js",
+  "fast-png": "./node_modules/fast-png/lib/index.js",
+  fflate: "./node_modules/fflate/esm/browser.js",
+  iobuffer: "./node_modules/iobuffer/lib/iobuffer.js",
 };
 
 const INTERNAL = 'Symbol.for("tensorwire.internal")';
@@ -118,13 +126,7 @@ await Promise.all([
     format: "esm",
     splitting: true,
     plugins: [parquetLoader],
-    // These take 10 MB as packages, and a small part of that in the bundle.
-    alias: {
-      "@zip.js/zip.js": "./node_modules/@zip.js/zip.js/lib/zip-core-native.js",
-      "fast-png": "./node_modules/fast-png/lib/index.js",
-      fflate: "./node_modules/fflate/esm/browser.js",
-      iobuffer: "./node_modules/iobuffer/lib/iobuffer.js",
-    },
+    alias: SMALL_ENTRIES,
     outdir: "dist/convert",
   }),
 ]);
@@ -150,30 +152,9 @@ writeFileSync(
     .join(""),
 );
 cpSync("wasm/prebuilt/tensorwire.wasm", "dist/tensorwire.wasm");
-cpSync(`${PARQUET}_bg.wasm`, "dist/parquet.wasm");
+cpSync(`${PARQUET}_bg.wasm`, "dist/web/parquet.wasm");
 
-await build({
-  entryPoints: { page: "web/page.tsx", worker: "web/worker/main.ts", style: "web/style.css" },
-  alias: {
-    tensorwire: "./wasm/src/index.ts",
-    "#internal": "./wasm/src/internal.ts",
-  },
-  bundle: true,
-  minify: true,
-  format: "esm",
-  target: "es2022",
-  jsx: "automatic",
-  jsxImportSource: "preact",
-  tsconfigRaw: {},
-  logLevel: "warning",
-  outdir: "dist/web",
-});
-for (const file of ["web/index.html", "web/icon.svg", "dist/tensorwire.wasm", "LICENSE", "NOTICE"])
-  cpSync(file, `dist/web/${basename(file)}`);
-cpSync("examples", "dist/web/samples", {
-  recursive: true,
-  filter: (path) => !/\.(py|js)$/.test(path),
-});
+await buildPage(parquetLoader, SMALL_ENTRIES);
 chmodSync("dist/cli/main.cjs", 0o755);
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

@@ -6,7 +6,7 @@ namespace tensorwire {
 
 FrameWalker::FrameWalker(const FilePart& part, std::function<void()> poll)
     : poll_(std::move(poll)), place_(part.start) {
-  if (const std::optional<uint64_t> size = part.Find().size) {
+  if (const std::optional<uint64_t> size = part.Find().size; size && !part.is_compressed()) {
     end_ = std::min(*size, part.end);
     file_ = part.Open();
   }

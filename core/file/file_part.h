@@ -14,6 +14,9 @@ struct FilePart {
     return storage->Open(location(), access);
   }
   Storage::Entry Find() const { return storage->Find(location()).value_or(Storage::Entry()); }
+  bool is_compressed() const {
+    return compression.value_or(Compression::kNone) != Compression::kNone;
+  }
   const std::string& location() const { return copy.empty() ? path : copy; }
 
   std::string path;

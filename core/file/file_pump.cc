@@ -119,7 +119,7 @@ void FilePump::Run() {
 void FilePump::BeginFile() {
   const FileTurn& turn = turns_[files_.size()];
   const FilePart& part = parts_[files_.size()];
-  const bool is_compressed = part.compression.value_or(Compression::kNone) != Compression::kNone;
+  const bool is_compressed = part.is_compressed();
   offset_ = is_compressed ? part.restart.stored_offset : part.start.offset;
   file_ = part.Open(part.compression ? Storage::Access::kRandom : Storage::Access::kInOrder);
   delivered_before_ = pump_.delivered();
@@ -127,14 +127,19 @@ void FilePump::BeginFile() {
   files_.push_back({part.path});
   restart_points_.emplace_back();
   pump_.BeginFile(part.start);
-  if (is_compressed) pump_.reader().RestartAt(part.restart);
+  if (is_compressed) {
+    pump_.reader().RestartAt(part.restart);
+    pump_.reader().StopAt(part.end);
+  }
   pump_.TakeShare(turn.remainder, turn.divisor);
   if (files_.size() == parts_.size()) pump_.MarkLastFile();
 }
 
 void FilePump::Feed() {
   if (options_.poll) options_.poll();
-  const size_t wanted = std::min<uint64_t>(256 << 10, parts_[files_.size() - 1].end - offset_);
+  const FilePart& part = parts_[files_.size() - 1];
+  const size_t wanted =
+      std::min<uint64_t>(256 << 10, part.is_compressed() ? UINT64_MAX : part.end - offset_);
   const size_t size = file_->Read(offset_, pump_.reader().Reserve(wanted), wanted);
   offset_ += size;
   size > 0 ? pump_.reader().Commit(size) : pump_.reader().Close();

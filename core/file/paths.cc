@@ -63,9 +63,37 @@ std::vector<FolderValues> FolderValuesOf(const FoundSources& found,
   return values;
 }
 
+// An ArrayRecord shard is read as far as the slice's end. Nothing for any other.
+std::optional<FilePart> SlicedArrayRecord(FilePart whole, const DatasetPart& part) {
+  const std::unique_ptr<InputFile> file = whole.Open();
+  RecordReader reader;
+  constexpr size_t kChunk = 256 << 10;
+  for (uint64_t offset = 0; reader.next_number() < part.to.value_or(part.from);) {
+    const ReadEvent event = reader.Next();
+    if (reader.compression().value_or(Compression::kArrayRecord) != Compression::kArrayRecord)
+      return std::nullopt;
+    if (event == ReadEvent::kNeedInput) {
+      const size_t size = file->Read(offset, reader.Reserve(kChunk), kChunk);
+      offset += size;
+      size > 0 ? reader.Commit(size) : reader.Close();
+    } else if (event != ReadEvent::kRecord) {
+      throw FileError(whole.path, Fail(Code::kCorrupt, "the slice cannot be found: ",
+                                       event == ReadEvent::kEnd ? "the shard is too short"
+                                                                : reader.damage().reason)
+                                      .error());
+    } else if (reader.next_number() == part.from) {
+      whole.start = {part.from, reader.offset()};
+    }
+  }
+  whole.compression = Compression::kArrayRecord;
+  if (part.to) whole.end = reader.offset();
+  return whole;
+}
+
 // Nothing marks where a record begins, so a shard is walked as far as the slice's end.
 FilePart Sliced(FilePart whole, const DatasetPart& part, uint64_t length,
                 std::vector<Warning>& warnings) {
+  if (std::optional<FilePart> sliced = SlicedArrayRecord(whole, part)) return std::move(*sliced);
   FrameWalker walker(whole);
   const auto walk_to = [&](uint64_t record) {
     while (walker.place().record < record && walker.Step()) {

@@ -1,6 +1,7 @@
 #include "tensorwire/file/reading.h"
 
 #include <algorithm>
+#include "tensorwire/dataset/class_names.h"
 
 namespace tensorwire {
 namespace {
@@ -41,6 +42,10 @@ class HeldRecords : public Sink {
 Reading::Reading(const Paths& paths, FileOptions options, ReadJob job)
     : parts_(paths.parts()), options_(std::move(options)), job_(std::move(job)) {
   if (!job_.on_warning) job_.on_warning = WarningListener(options_);
+  if (options_.where.find_first_of("'\"") != std::string::npos) {
+    options_.where = Checked(
+        WithClassNumbers(options_.where, DeclaredFor(paths, Quiet(options_)), options_.limits));
+  }
   if (!options_.where.empty())
     job_.required.push_back(ExpressionOf(options_.where, options_.limits));
   const bool is_fed = options_.shuffle || options_.shard.count != 1 || options_.shard.index != 0;

@@ -73,10 +73,16 @@ RecordKeys FrameCollector::KeysOf(const Record& record, Payload payload) {
 
 [[gnu::cold]] Frames FrameCollector::Finish() {
   bytes_ = 0;
-  ByteBuffer kinds;
-  for (const Setter& setter : editor_ ? editor_->setters() : std::span<const Setter>())
-    kinds.Push(setter.kind());
-  return {Array::Binary(sizes_.FinishOffsets(), frames_.Finish()), keys_.Finish(), kinds.Finish()};
+  const std::span<const Setter> setters = editor_ ? editor_->setters() : std::span<const Setter>();
+  absent_before_.resize(setters.size());
+  ByteBuffer settings;
+  for (size_t i = 0; i < setters.size(); ++i) {
+    settings.Push(static_cast<uint32_t>(setters[i].kind()));
+    settings.Push<uint32_t>(setters[i].absent() -
+                            std::exchange(absent_before_[i], setters[i].absent()));
+  }
+  return {Array::Binary(sizes_.FinishOffsets(), frames_.Finish()), keys_.Finish(),
+          settings.Finish()};
 }
 
 }  // namespace tensorwire

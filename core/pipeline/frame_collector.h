@@ -27,7 +27,9 @@ struct RecordKeys {
 struct Frames {
   Array frames;  // Binary, with a whole frame for each record; together they are a TFRecord file.
   Buffer keys;   // RecordKeys.
-  Buffer kinds;  // For each of the edits' settings, the Kind that it has had so far.
+  // Two uint32 for each of the edits' settings: its Kind so far, and how many of these records it
+  // had no value for.
+  Buffer settings;
 };
 
 class FrameCollector : public Sink {
@@ -55,6 +57,7 @@ class FrameCollector : public Sink {
   ByteBuffer frames_;
   ListBuilder sizes_;
   ByteBuffer keys_;
+  std::vector<uint64_t> absent_before_;
   size_t bytes_ = 0;
 };
 

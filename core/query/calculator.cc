@@ -23,8 +23,12 @@ Computed TruthOf(bool holds) { return IntegerOf(holds ? 1 : 0); }
 
 Computed ComputedOf(const OperandValue& value) {
   if (value.kind == Kind::kInt64) return IntegerOf(value.integer);
-  if (value.kind == Kind::kFloat)
-    return {.kind = Kind::kFloat, .origins = Computed::kStoredFloat, .real = value.real};
+  // It is what it prints as, so that a stored 19.99 less 19.99 is 0.
+  if (value.kind == Kind::kFloat) {
+    return {.kind = Kind::kFloat,
+            .origins = Computed::kStoredFloat,
+            .real = std::isfinite(value.real) ? ShortestAsDouble(value.real) : value.real};
+  }
   if (value.kind == Kind::kBytes) return {.kind = Kind::kBytes, .text = value.text};
   if (value.written == nullptr) return {};
   // As in SQL, 1.0 is a float.

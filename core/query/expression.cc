@@ -317,6 +317,7 @@ class Parser : TokenCursor {
                                   : kSpacesDivide));
       }
     }
+    literal.token = position();
     literal.text = TakeText();
     return {};
   }

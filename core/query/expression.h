@@ -15,6 +15,7 @@ namespace tensorwire {
 struct Literal {
   std::optional<Number> number;
   std::string text;  // Of a number, its digits.
+  size_t token = 0;  // Its position among the expression's tokens.
 };
 
 // A condition, or something that stands for any number of values.

@@ -40,7 +40,10 @@ Status Setter::MakeEntry(const ComputedList& list) {
   std::span<const Computed> values = list.values;
   const auto absent = static_cast<size_t>(std::count_if(
       values.begin(), values.end(), [](const Computed& one) { return one.kind == Kind::kNone; }));
-  if (absent == values.size() && absent > 0) return {};
+  if (absent == values.size() && absent > 0) {
+    ++absent_;
+    return {};
+  }
   if (absent > 0)
     return Fail(Code::kMismatch, "only some of its values have a result; give the case an else");
   // A whole number is cast before it is rounded to 32 bits.

@@ -23,6 +23,8 @@ class Setter {
   // Fails if the value cannot be computed or stored, or has another kind than it had before.
   Status Apply(Bytes record, const ExampleView& view, const NameTable& names, ByteBuffer& out);
   Kind kind() const { return kind_; }
+  // In how many records so far the result was absent.
+  uint64_t absent() const { return absent_; }
 
  private:
   Status MakeEntry(const ComputedList& list);
@@ -34,6 +36,7 @@ class Setter {
   NameFinder finder_;
   Kind kind_;
   Kind cast_;
+  uint64_t absent_ = 0;
   Calculator calculator_;
   ByteBuffer packed_;
   ByteBuffer steps_;

@@ -17,6 +17,7 @@ class TokenCursor {
   const Token& token(size_t ahead = 0) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
   }
+  size_t position() const { return next_; }
   const std::string& TakeText() { return tokens_[next_++].text; }
 
   // A sign, or a word in any letter case.

@@ -94,6 +94,13 @@ ReadEvent RecordReader::Next() {
   raw_read_ = raw_.size() - input.size();
   const bool drained = out.size() == before;
   if (wants_restart && stream_fault_.ok()) KeepRestartPoint();
+  if (out.size() >= to_pass_over_ && out.size() - to_pass_over_ >= end_ - frames_.offset()) {
+    out.DropFront(std::exchange(to_pass_over_, 0));
+    out.Resize(end_ - frames_.offset());
+    stream_fault_ = {};
+    frames_.Close();
+    return true;
+  }
   if (to_pass_over_ > 0 && !(drained && stream_fault_.ok())) {
     // Faults before the start are not this reader's to report.
     if (to_pass_over_ >= out.size()) stream_fault_ = {};

@@ -46,6 +46,8 @@ class RecordReader {
   // file. The input then begins at the point's stored offset. Records are checked as always, but
   // not the checksum of the stream that the point is in.
   void RestartAt(const RestartPoint& point);
+  // In a compressed file, the records end at this uncompressed offset, which is one of theirs.
+  void StopAt(uint64_t offset) { end_ = offset; }
   // Those since the last call.
   std::vector<RestartPoint> TakeRestartPoints() { return std::exchange(restart_points_, {}); }
 
@@ -88,7 +90,8 @@ class RecordReader {
   uint64_t next_restart_;
   std::vector<RestartPoint> restart_points_;
   uint64_t to_pass_over_ = 0;  // Plain bytes between a restart point and the start.
-  Status stream_fault_;        // Waits until the records before it are out.
+  uint64_t end_ = UINT64_MAX;
+  Status stream_fault_;  // Waits until the records before it are out.
   bool closed_ = false;
   bool stopped_ = false;
   bool checking_search_ = false;

@@ -7,8 +7,8 @@
 #include "tensorwire/example/example_scanner.h"
 #include "tensorwire/row/row_schema.h"
 #include "tensorwire/table/evidence.h"
+#include "tensorwire/table/row_facts.h"
 #include "tensorwire/table/selection.h"
-#include "tensorwire/text/json_rows.h"
 
 namespace tensorwire {
 

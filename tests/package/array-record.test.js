@@ -144,3 +144,27 @@ test("no cut and no flipped bit gives a wrong record, or passes in silence", asy
     }
   }
 });
+
+test("a TFDS folder of ArrayRecord is sliced, and an empty file is a short one", async () => {
+  const records = Array.from({ length: 3000 }, (_, i) => bytes(`record ${i}`.padEnd(200)));
+  const splits = [{ name: "train", shardLengths: ["1500", "1500"] }];
+  const cwd = folder({
+    "dataset_info.json": JSON.stringify({ name: "d", fileFormat: "array_record", splits }),
+    "d-train.array_record-00000-of-00002": await written(records.slice(0, 1500)),
+    "d-train.array_record-00001-of-00002": await written(records.slice(1500)),
+  });
+  for (const [from, to] of [
+    [0, 10],
+    [1490, 1510],
+    [1400, 3000],
+  ]) {
+    const source = `${cwd}:train[${from}:${to}]`;
+    assert.deepEqual(await collect(tw.readRecords(source)), records.slice(from, to));
+    assert.equal(await tw.countRecords(source, { threads: 2, splitBytes: 999 }), to - from);
+    assert.equal(await tw.countRecords(await tw.planSplits(source)), to - from);
+    const indexed = await tw.openRecords(source);
+    assert.deepEqual([indexed.length, await indexed.get(9)], [to - from, records[from + 9]]);
+    await indexed.close();
+  }
+  assert.equal(cli(["verify", file("", "cut.array_record")]).status, 1);
+});

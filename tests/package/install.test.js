@@ -47,7 +47,14 @@ test("a git URL installs and runs", () => installAndUse(`git+file://${repository
 test("publint and attw find nothing wrong", () => {
   assert.match(run(ROOT, "npx", ["publint", "run", tarball, "--strict"]), /All good/);
   assert.match(
-    run(ROOT, "npx", ["attw", tarball, "--exclude-entrypoints", "tensorwire.wasm", "parquet.wasm"]),
+    run(ROOT, "npx", [
+      "attw",
+      tarball,
+      "--exclude-entrypoints",
+      "tensorwire.wasm",
+      "parquet.wasm",
+      "inspector.html",
+    ]),
     /No problems found/,
   );
 });

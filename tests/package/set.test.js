@@ -170,3 +170,22 @@ test("a mistake is shown in its own assignment, and a misspelled name is refused
   assert.match(run("a = idz + 1").stderr, /no record has "idz"; did you mean "ids"/);
   assert.match(run("a = ids/2").stderr, /no record has "ids\/2".*put spaces around/);
 });
+
+test("a float is what it prints as, digits can be read as text, and absent results are counted", () => {
+  const table = file("price,at,kind\n19.99,1700000001.5,a\n20.99,1700000002.5,b\n", "in.csv");
+  const sets = [
+    "d = price - 19.99",
+    "s = number(at) - 1700000000",
+    "k = case kind when 'a' then 0 end",
+  ];
+  const flags = ["--to", "jsonl", "-f", "d,s,k", "--cast", "at=bytes"];
+  const { stdout, stderr } = cli([
+    "convert",
+    table,
+    "-",
+    ...flags,
+    ...sets.flatMap((s) => ["--set", s]),
+  ]);
+  assert.equal(stdout, '{"d":[0.0],"k":[0],"s":[1.5]}\n{"d":[1.0],"s":[2.5]}\n');
+  assert.match(stderr, /^warning: "k" is left out of 1 record/);
+});

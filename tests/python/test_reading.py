@@ -1,3 +1,4 @@
+import json
 import copy
 import gzip
 import io
@@ -267,3 +268,22 @@ def test_array_record_is_written_and_read_at_random_by_its_own_index(tmp_path):
     assert data[1499]["id"][0] == 2998
     with pytest.raises(tw.TensorwireError, match="hash does not match"):
         data[0]
+
+
+def test_a_tfds_folder_of_array_record_is_sliced_and_filtered_by_class_name(tmp_path):
+    with tw.Writer(tmp_path / "d-train.array_record", shards=1) as writer:
+        for number in range(100):
+            writer.write({"id": number, "label": number % 2})
+    splits = [{"name": "train", "shardLengths": ["100"]}]
+    info = {"name": "d", "fileFormat": "array_record", "splits": splits}
+    (tmp_path / "dataset_info.json").write_text(json.dumps(info))
+    label = {"classLabel": {"numClasses": "2"}}
+    tree = {"featuresDict": {"features": {"label": label}}}
+    (tmp_path / "features.json").write_text(json.dumps(tree))
+    (tmp_path / "label.labels.txt").write_text("cat\ndog\n")
+
+    data = tw.open(f"{tmp_path}:train[40:46]")
+    assert [record["id"][0] for record in data] == list(range(40, 46))
+    assert (len(data), data[5]["id"][0]) == (6, 45)
+    dogs = tw.open(f"{tmp_path}:train[94:]", where='label = "dog"')
+    assert [record["id"][0] for record in dogs] == [95, 97, 99]

@@ -1,11 +1,22 @@
-// The inspector's Code tab: its Python and its JavaScript must rebuild what TensorFlow wrote.
+// The inspector's code must rebuild what TensorFlow wrote, and what it makes must be TensorFlow's bytes.
 
 import assert from "node:assert/strict";
 import { readFileSync, symlinkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folder, ROOT, runModule } from "../package/support.js";
-import { button, feature, newPage, openFiles, paste, shows, submit } from "../web/inspector.js";
+import {
+  button,
+  download,
+  feature,
+  newPage,
+  openBuilder,
+  openFiles,
+  paste,
+  rows,
+  shows,
+  submit,
+} from "../web/inspector.js";
 import { python } from "./peer.js";
 
 const DESCRIBE = `
@@ -130,4 +141,62 @@ for code in input["codes"]:
       `${name} in JavaScript`,
     );
   });
+});
+
+test("what the page builds, mends, slices and converts has TensorFlow's bytes", async (t) => {
+  const cwd = folder();
+  const page = await openBuilder(t);
+  const made = {};
+  const take = async (name, from, label) =>
+    (made[name] = Buffer.from((await download(from, label)).data).toString("base64"));
+  const type = async (dtype, entries, shown) => {
+    await page.getByLabel("dtype").selectOption(dtype);
+    await page.getByLabel("Entries, one to a line").fill(entries);
+    await shows(rows(page, "Entries").first(), shown);
+    await take(dtype, page, "Download TFRecord");
+  };
+  await type("string", '0, 1 = é\n2, 2 = "a\\nb"', /é/);
+  await type("int64", "1, 1 = -9223372036854775807", /-9223372036854775807/);
+  await type("float32", "2, 3 = 0.1\n0, 1 = 1.5\n1, 2 = -2", /0\.1/);
+  await button(page, "Reorder").click();
+  await shows(rows(page, "Entries").first(), /1\.5/);
+  await submit(page, "Range to take", "1:3, 2:");
+  await shows(page.locator(".tensor .facts"), /2 × 2/);
+  await take("sliced", page, "Save as TFRecord");
+  await button(page, "Example").click();
+  await page.getByLabel("Features, as JSON").fill('{"id": 7, "name": "föx", "x": [0.1, 2]}');
+  await shows(page.locator(".outcome:not([disabled])"), /föx/);
+  await take("example", page, "Download TFRecord");
+
+  const write = `import os, scipy.sparse as sp, numpy as np
+sp.save_npz(os.path.join(input, "m.npz"), sp.csr_matrix(np.array([[0, 1.5, 0], [2, 0, 3]], "float32")))
+output = None`;
+  python(write, cwd);
+  await take("matrix", await openFiles(t, join(cwd, "m.npz")), "TFRecord");
+  await take("table", await openFiles(t, { "t.csv": "id;name\n7;föx\n" }), "TFRecord");
+
+  const expected = python(
+    `import base64, os, tensorflow as tf
+F, S = tf.train.Feature, tf.SparseTensor
+def file(*records):
+    path = os.path.join(input, "expected")
+    with tf.io.TFRecordWriter(path) as out:
+        for one in records:
+            out.write(tf.train.Example(features={"feature": one}).SerializeToString(deterministic=True))
+    return base64.b64encode(open(path, "rb").read()).decode()
+x = lambda t: {"x": F(bytes_list={"value": list(tf.io.serialize_sparse(t).numpy())})}
+unordered = S([[2, 3], [0, 1], [1, 2]], [0.1, 1.5, -2], [3, 4])
+row = {"id": F(int64_list={"value": [7]}), "name": F(bytes_list={"value": ["föx".encode()]})}
+output = {
+    "string": file(x(S([[0, 1], [2, 2]], ["é", "a\\nb"], [3, 4]))),
+    "int64": file(x(S([[1, 1]], tf.constant([1 - 2**63], tf.int64), [3, 4]))),
+    "float32": file(x(unordered)),
+    "sliced": file(x(tf.sparse.slice(tf.sparse.reorder(unordered), [1, 2], [2, 2]))),
+    "example": file({**row, "x": F(float_list={"value": [0.1, 2]})}),
+    "matrix": file(x(S([[1]], [1.5], [3])), x(S([[0], [2]], [2.0, 3.0], [3]))),
+    "table": file(row),
+}`,
+    cwd,
+  );
+  assert.deepEqual(made, expected);
 });

@@ -1,15 +1,17 @@
 // The page's main paths, and the library, in Firefox.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { example, file, frames, ints, ROOT, sample } from "../package/support.js";
+import { example, file, frames, ints, ROOT, sample, strings } from "../package/support.js";
 import { serve } from "../../scripts/browser.js";
 import { launchFirefox } from "./firefox.js";
 import { PAGE, script } from "./library-page.js";
+import { longPrint, pasteLarge, triple } from "./tensors.js";
 
 const main = script(
   "/dist/browser.js",
@@ -24,6 +26,21 @@ async function until(read, expected) {
   for (const end = Date.now() + 30_000; Date.now() < end; await setTimeout(50))
     if (expected.test((text = await read()))) return;
   assert.fail(`expected ${expected}, and got: ${text}`);
+}
+
+const TFDS = join(ROOT, "tests/fixtures/shipped/tfds");
+
+/** Runs in the page. */
+function dropFolder(target, contents) {
+  const entries = contents.map(([name, data]) => ({
+    isFile: true,
+    fullPath: `/toy/${name}`,
+    file: (give) => give(new File([Uint8Array.from(data)], name)),
+  }));
+  const createReader = () => ({ readEntries: (give) => give(entries.splice(0, 2)) });
+  const items = [{ kind: "file", webkitGetAsEntry: () => ({ isDirectory: true, createReader }) }];
+  const event = new Event("drop", { bubbles: true, cancelable: true });
+  target.dispatchEvent(Object.assign(event, { dataTransfer: { items, types: ["Files"] } }));
 }
 
 test("in Firefox", async (t) => {
@@ -61,6 +78,36 @@ test("in Firefox", async (t) => {
     await shows("[aria-label=rest] .bars button", /^0 1,000 \| 1 1,000 \| 2 1,000$/);
     await page.evaluate("history.go(-2)");
     await shows(".matches", /^2 records where/);
+  });
+
+  await t.test("a dropped folder opens with its metadata", async () => {
+    await page.goto(`${server.url}/dist/web/?folder`);
+    await page.waitForSelector(".welcome");
+    // Firefox lets no program drag a real folder, so this one is made of entries that answer as its own do.
+    const contents = readdirSync(TFDS).map((name) => [name, [...readFileSync(join(TFDS, name))]]);
+    await page.$eval(".welcome", dropFolder, contents);
+    await shows("[aria-label=Files] summary", /^2 files open, 4 skipped$/);
+  });
+
+  await t.test("a large paste opens, and a slice of it is saved", async () => {
+    await page.goto(`${server.url}/dist/web/?paste`);
+    await pasteLarge(page, longPrint(100_000));
+    await shows(".tensor .facts", /entries 100,000 /);
+    await page.type(".range input", "7:9\n");
+    await shows(".tensor .facts", /entries 2 /);
+    await press("Save as TFRecord");
+    const saved = join(downloads, "pasted.tfrecord");
+    const expected = frames([example({ x: strings(...triple([[0], [1]], [7, 8], [2])) })]);
+    await until(
+      () => (existsSync(saved) ? readFileSync(saved, "hex") : ""),
+      new RegExp(`^${Buffer.from(expected).toString("hex")}$`),
+    );
+  });
+
+  await t.test("the single file converts a table", async () => {
+    await page.goto(pathToFileURL(join(ROOT, "dist/inspector.html")).href);
+    await (await page.waitForSelector("input[type=file]")).uploadFile(file("id\n4\n5\n", "t.csv"));
+    await shows(".row:not(.head)", /^0 4 \| 1 5$/);
   });
 
   await t.test("a sparse tensor, a gallery with boxes, and logs are drawn", async () => {

@@ -46,9 +46,30 @@ export async function openFiles(t, files, options) {
   return page;
 }
 
+/** As the system's file manager drops them. */
+export async function drop(t, paths, page) {
+  page ??= await newPage(t);
+  await page.locator(".app").waitFor();
+  const session = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", {
+      type,
+      x: 300,
+      y: 300,
+      data: { items: [], files: paths, dragOperationsMask: 1 },
+    });
+  return page;
+}
+
 export async function openAddress(t, address) {
   const page = await newPage(t, { also: new URL(address).origin });
   await submit(page, "Or fetch a URL", address);
+  return page;
+}
+
+export async function openBuilder(t, options) {
+  const page = await newPage(t, options);
+  await page.getByRole("button", { name: /build a sparse tensor/ }).click();
   return page;
 }
 

@@ -3,7 +3,7 @@
 import { test } from "node:test";
 import { example, strings } from "../package/support.js";
 import { button, detail, newPage, openFiles, paste, rows, shows } from "./inspector.js";
-import { FACTS, inString, MATRIX, python, triple } from "./tensors.js";
+import { FACTS, inString, MATRIX, pasteLarge, longPrint, python, triple } from "./tensors.js";
 
 const each = (encoding) => MATRIX.map((part) => Buffer.from(part).toString(encoding));
 const asBytes = (texts, separator) => `[${texts.map((text) => `b'${text}'`).join(separator)}]`;
@@ -37,7 +37,7 @@ test("a triple is read in each way that it is printed", async (t) => {
     await button(page, "Close").click();
   }
   await paste(page, "not bytes!");
-  await shows(page.getByRole("alert"), "This is not base64, hex or a Python bytes literal.");
+  await shows(page.getByRole("alert"), /^This is not base64, hex, a Python bytes literal or/);
 });
 
 test("a tensor, or a print of one, opens as a file", async (t) => {
@@ -54,11 +54,7 @@ test("a print that has lost something says so", async (t) => {
   await shows(page.getByRole("alert"), /^This print is shortened.*tolist\(\)/);
 
   await paste(page, Buffer.from(printed, "latin1").toString("utf8"));
-  await shows(
-    page.getByRole("status"),
-    /^The terminal replaced 5 of the bytes .* values may be wrong/,
-  );
-  await button(page, "Close").click();
+  await shows(page.getByRole("alert"), /^The terminal has replaced 5 of the bytes .*tolist\(\)/);
 
   const whole = `[${BATCH.map(rowText).join("\n ")}]`;
   for (const text of [
@@ -74,9 +70,40 @@ test("a print that has lost something says so", async (t) => {
       page.getByRole("alert"),
       "Not a valid sparse tensor: in row 2, it has only 2 of its 3 parts.",
     );
-    await shows(rows(page, "Entries"), "0 [1] 1");
-    await button(page, "row 2").click();
     await shows(detail(page).locator(".part h4"), "indices | values");
+    await button(page, "Previous tensor").click();
+    await shows(rows(page, "Entries"), "0 [2] 2");
     await button(page, "Close").click();
   }
+});
+
+test("a print is found in a dict, after words, and where a terminal wrapped it", async (t) => {
+  const page = await newPage(t);
+  const list = `[${MATRIX.map(python).join(", ")}]`;
+  for (const text of [
+    `{'m': <tf.Tensor: shape=(3,), dtype=string, numpy=array(${list}, dtype=object)>}`,
+    `Here's the tensor: ${list}`,
+    list.replace(/.{80}/g, "$&\n"),
+  ]) {
+    await paste(page, text);
+    await shows(page.locator(".tensor .facts"), FACTS);
+    await button(page, "Close").click();
+  }
+});
+
+test("an Example opens as Python prints it", async (t) => {
+  const page = await newPage(t);
+  const list = (key, kind, value) =>
+    `  feature {\n    key: "${key}"\n    value {\n      ${kind}_list {\n        value: ${value}\n      }\n    }\n  }\n`;
+  await paste(
+    page,
+    `features {\n${list("id", "int64", 7)}${list("name", "bytes", '"f\\303\\266x"')}}\n`,
+  );
+  await shows(detail(page), /id int64 7 name bytes föx/);
+});
+
+test("a print of 600,000 entries opens", async (t) => {
+  const page = await newPage(t);
+  await pasteLarge(page, longPrint(600_000));
+  await shows(page.locator(".tensor .facts"), /shape 600,000 entries 600,000 /);
 });

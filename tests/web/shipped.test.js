@@ -23,11 +23,11 @@ import {
   button,
   detail,
   download,
+  drop,
   feature,
   filter,
   grid,
   matches,
-  newPage,
   openFiles,
   pick,
   pixel,
@@ -38,21 +38,6 @@ import {
 
 const SHIPPED = join(ROOT, "tests/fixtures/shipped");
 const files = (page) => page.getByRole("group", { name: "Files" });
-
-/** As the system's file manager drops them. */
-async function drop(t, paths, page) {
-  page ??= await newPage(t);
-  await page.locator(".app").waitFor();
-  const session = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await session.send("Input.dispatchDragEvent", {
-      type,
-      x: 300,
-      y: 300,
-      data: { items: [], files: paths, dragOperationsMask: 1 },
-    });
-  return page;
-}
 
 test("a dropped TFDS folder has its splits, class names, shapes and steps", async (t) => {
   const page = await drop(t, [join(SHIPPED, "tfds")]);

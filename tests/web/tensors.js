@@ -32,3 +32,23 @@ export const FACTS = "dtype float32 shape 3 × 4 entries 3 density 25%";
 /** As Python's repr writes it. */
 export const python = (part) =>
   `b'${[...part].map((byte) => (byte === 34 ? '"' : byte === 9 ? "\\t" : `\\x${byte.toString(16).padStart(2, "0")}`)).join("")}'`;
+
+/** Python's print of a vector that has all its entries. */
+export function longPrint(length) {
+  const numbers = Array.from({ length }, (_, i) => i);
+  const parts = [int64Proto([length, 1], numbers), floatProto(numbers), int64Proto([1], [length])];
+  return `[${parts.map(python).join(", ")}]`;
+}
+
+/** As the clipboard gives it, in either browser. */
+export async function pasteLarge(page, text) {
+  await page.waitForSelector("textarea");
+  await page.$eval(
+    "textarea",
+    (box, pasted) => {
+      const event = new Event("paste", { bubbles: true, cancelable: true });
+      box.dispatchEvent(Object.assign(event, { clipboardData: { getData: () => pasted } }));
+    },
+    text,
+  );
+}

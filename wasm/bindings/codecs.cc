@@ -3,15 +3,19 @@
 
 #include "boundary.h"
 #include "tensorwire/record/frame_codec.h"
+#include "tensorwire/record/inflater.h"
 #include "tensorwire/record/stream_wrapper.h"
 
 namespace tensorwire::js {
 namespace {
 
+constexpr int kGzip = 2;  // After the numbers of FrameCodec.
+
 class FrameDecoder {
  public:
   explicit FrameDecoder(int codec)
-      : decompressor_(MakeFrameDecompressor(static_cast<FrameCodec>(codec))) {}
+      : decompressor_(codec == kGzip ? std::make_unique<Inflater>(Compression::kGzip)
+                                     : MakeFrameDecompressor(static_cast<FrameCodec>(codec))) {}
 
   // Once Next has used up what came before.
   void Add(const val& bytes, bool is_last) {

@@ -34,7 +34,7 @@ std::unique_ptr<SinkHandle> FrameSink(const val& options) {
   const auto take = [](FrameCollector& collector) {
     const Frames out = collector.Finish();
     return Arrays({out.frames, Array::Primitive(DType::kUint32, out.keys),
-                   Array::Primitive(DType::kUint8, out.kinds)});
+                   Array::Primitive(DType::kUint32, out.settings)});
   };
   return MakeSink<FrameCollector>(options, take, frames, BatchSizeFrom(options));
 }

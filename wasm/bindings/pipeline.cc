@@ -1,6 +1,7 @@
 // What every pipeline has, whatever its sink; and expressions.
 
 #include "sink.h"
+#include "tensorwire/dataset/class_names.h"
 #include "tensorwire/pipeline/edit_stage.h"
 
 namespace tensorwire::js {
@@ -43,6 +44,12 @@ val NamesInAssignment(const val& options) {
               [](const Assignment& one) {
                 return Object({{"name", Text(one.name)}, {"reads", NamesIn(one.value)}});
               });
+}
+
+val ClassNumbers(const val& options) {
+  return ToJs(WithClassNumbers(TextAt(options, "where"), DeclaredAt(options),
+                               LimitsFrom(options["limits"])),
+              Text);
 }
 
 val CheckKinds(const val& options, const val& kinds) {
@@ -102,6 +109,7 @@ EMSCRIPTEN_BINDINGS(pipeline) {
       .function("kindsSeen", &KindsSeenBy);
   emscripten::function("namesInExpression", &NamesInExpression);
   emscripten::function("namesInAssignment", &NamesInAssignment);
+  emscripten::function("withClassNumbers", &ClassNumbers);
   emscripten::function("checkKindsSeen", &CheckKinds);
 }
 

@@ -34,6 +34,7 @@ class Pump {
   void RestartAt(const val& point) {
     pump_.reader().RestartAt(
         {CountAt(point, "stored"), CountAt(point, "plain"), BufferFrom(point["state"])});
+    if (!point["end"].isUndefined()) pump_.reader().StopAt(CountAt(point, "end"));
   }
   val TakeRestartPoints() {
     return List(pump_.reader().TakeRestartPoints(), [](const RestartPoint& point) {

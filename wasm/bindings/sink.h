@@ -11,7 +11,7 @@
 #include "tensorwire/query/editor.h"
 #include "tensorwire/row/row_schema.h"
 #include "tensorwire/structured/key.h"
-#include "tensorwire/text/json_rows.h"
+#include "tensorwire/table/row_facts.h"
 
 namespace tensorwire::js {
 

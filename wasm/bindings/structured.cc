@@ -1,7 +1,9 @@
 // Slicing structured values. Only their structure comes in; the values stay in JavaScript.
 
 #include "sink.h"
+#include "tensor.h"
 #include "tensorwire/structured/get_item.h"
+#include "tensorwire/structured/slice_tensor.h"
 
 namespace tensorwire::js {
 namespace {
@@ -16,6 +18,13 @@ Array DescribeRuns(const Array& leaf, std::span<const Run> runs) {
 val Get(const val& structure, const val& key) {
   return ToJs(GetItem(ArrayFrom(structure), KeyFrom(key), DescribeRuns),
               [](const Array& array) { return ToJs(array); });
+}
+
+val SliceByKey(const val& tensor, bool is_sparse, const std::string& text) {
+  Result<std::vector<KeyPart>> key = ParseKey(text);
+  if (!key.ok()) return ToJs(std::move(key).status());
+  return is_sparse ? ToJs(SliceTensor(SparseFrom(tensor), *key), SparseToJs)
+                   : ToJs(SliceTensor(TensorFrom(tensor), *key), TensorToJs);
 }
 
 val Parse(const std::string& text) {
@@ -48,6 +57,7 @@ std::vector<KeyPart> KeyFrom(const val& key) {
 
 EMSCRIPTEN_BINDINGS(structured) {
   emscripten::function("getItem", &Get);
+  emscripten::function("sliceByKey", &SliceByKey);
   emscripten::function("parseKey", &Parse);
 }
 

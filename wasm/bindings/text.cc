@@ -5,6 +5,7 @@
 #include "tensorwire/table/tensor_table.h"
 #include "tensorwire/text/csv_printer.h"
 #include "tensorwire/text/json_lines.h"
+#include "tensorwire/text/json_rows.h"
 
 namespace tensorwire::js {
 

@@ -33,7 +33,7 @@ export {
 } from "./engine/bindings.js";
 export { floatText, isLikelyFloat } from "./engine/numbers.js";
 export { Resources } from "./engine/resources.js";
-export { bytesInput, chunkStream, streamInput } from "./io/chunks.js";
+export { blobInput, bytesInput, chunkStream, streamInput } from "./io/chunks.js";
 export { chunksOf, readWhole, type RetryOptions } from "./io/input.js";
 export * from "./io/formats.js";
 export { headersOf } from "./io/request.js";
@@ -99,6 +99,7 @@ export { errorAmong, giveRemarks, plainRules, Planner } from "./values/table/pla
 export { declarationsOf } from "./read/declared.js";
 export { readStacked, surveyTensors } from "./read/survey.js";
 export { declaredBy, toCoreDeclared } from "./values/tensor/declared.js";
+export { sliceByKey } from "./values/tensor/sparse-ops.js";
 export { tensorsIn } from "./values/tensor/find.js";
 export type * from "./engine/matrix-bindings.js";
 export type { Handle, Result } from "./engine/results.js";

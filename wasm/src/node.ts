@@ -1,6 +1,7 @@
 // The entry for Node. It is built as CommonJS, which `import` also gets, so there is one copy of it; and
 // as an ES module for users' bundlers.
 
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -22,7 +23,9 @@ declare const IS_FOR_BUNDLERS: boolean;
 const folder = typeof __dirname === "string" ? __dirname : dirname(fileURLToPath(import.meta.url));
 
 platform.readWasm = (name = "tensorwire.wasm") => {
-  const file = join(folder, name);
+  // The package has Parquet's module once, in the inspector's folder. A bundle has it beside itself.
+  const file =
+    [join(folder, name), join(folder, "web", name)].find(existsSync) ?? join(folder, name);
   try {
     return readFileSync(file);
   } catch (cause) {
@@ -76,6 +79,7 @@ platform.loadZstd = async () => {
   const zstd = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
   return (plain) => zstd.compress(plain, 3);
 };
+platform.isUtf8 = isUtf8;
 // Zeroing the memory would take longer than the copy that fills it.
 platform.allocate = (size) => Buffer.allocUnsafeSlow(size).buffer;
 platform.pause = () => new Promise((resolve) => setImmediate(resolve));

@@ -1,8 +1,15 @@
 // The passes over a whole data set: filters, statistics and checks.
 
 import { asSource } from "#internal";
-import { computeStats, type FeatureStatistics, inferSchema, type Schema } from "tensorwire";
+import {
+  computeStats,
+  countRecords,
+  type FeatureStatistics,
+  inferSchema,
+  type Schema,
+} from "tensorwire";
 import { type Bar, barsOf } from "./bars.js";
+import { both, isNull } from "./conditions.js";
 import {
   type Comparison,
   type FindingKey,
@@ -24,6 +31,8 @@ export interface FeatureOverview {
   isList: boolean;
   figures: FeatureStatistics;
   bars: Bar[];
+  /** How many records `is null` holds for. */
+  missing: number;
   /** The same feature in the data set that is laid over this one. */
   other: FeatureStatistics | undefined;
 }
@@ -36,7 +45,8 @@ export interface Overview {
   other: { name: string; records: number; warnings: string[] } | undefined;
 }
 
-const MOST_BARS = 100;
+/** Enough for ImageNet's classes. */
+const MOST_COUNTED_VALUES = 1001;
 
 export class Analysis {
   shown: Subset;
@@ -73,10 +83,15 @@ export class Analysis {
     return running;
   }
 
-  /** While the rows of one finding are shown, these stay those among which it was chosen. */
+  /** While the rows of one finding are shown, there is only that one, and it counts those rows. */
   async findings(watch: Watch): Promise<RowFinding[]> {
     await this.searched;
-    return (await this.check(this.filter.finding?.where ?? this.filter.where, watch)).findings;
+    const { shown, filter } = this;
+    const { findings } = await this.check(filter.finding?.where ?? filter.where, watch);
+    if (!filter.finding) return findings;
+    return findings
+      .filter(({ key }) => JSON.stringify(key) === JSON.stringify(filter.finding!.key))
+      .map((one) => ({ ...one, count: shown.length, rows: shown.slice(0, one.rows.length) }));
   }
 
   async overview(watch: Watch): Promise<Overview> {
@@ -86,8 +101,19 @@ export class Analysis {
     const { records, features, featureLists } = await computeStats(asSource(inputs), {
       ...options,
       ...watch,
-      top: MOST_BARS,
+      top: MOST_COUNTED_VALUES,
     });
+    // The statistics of a feature list count steps, so its records with no values take a pass.
+    const missing = new Map<FeatureStatistics, number>();
+    for (const one of featureLists.filter(
+      ({ steps, empty, kindless }) => steps?.min === 0 || empty + kindless > 0,
+    )) {
+      const where = both(options.where ?? "", isNull(one.name));
+      missing.set(
+        one,
+        await countRecords(asSource(inputs), { ...options, signal: watch.signal, where }),
+      );
+    }
     const describe = (isList: boolean) => {
       const theirs = new Map(
         other?.statistics[isList ? "featureLists" : "features"].map((one) => [one.name, one]),
@@ -96,6 +122,7 @@ export class Analysis {
         isList,
         figures,
         bars: barsOf(figures, theirs.get(figures.name)),
+        missing: missing.get(figures) ?? figures.absent + figures.kindless + figures.empty,
         other: theirs.get(figures.name),
       });
     };

@@ -21,6 +21,24 @@ interface Baseline {
 }
 
 const FEW_NUMBERS = 20;
+const MOST_STRINGS = 100;
+const FEW_CLASSES = 100;
+
+/** Whether its values look like the numbers of classes: small integers with few gaps, all of which were counted. */
+function hasClasses({ kind, top, distinct, values, min, max, tfds }: FeatureStatistics): boolean {
+  if (kind !== "int64" || distinct !== top.length || distinct === 0) return false;
+  const span = Number(max) - Number(min) + 1;
+  const areNumbers = Number(min) >= -1 && Number(min) <= 1 && span <= 2 * distinct;
+  return areNumbers && (tfds?.classes !== undefined || span <= FEW_CLASSES || values >= 2 * span);
+}
+
+/** The numbers between the least and the greatest class that no record has. */
+export function absentClasses(feature: FeatureStatistics): number[] {
+  if (!hasClasses(feature)) return [];
+  const present = new Set(feature.top.map(({ value }) => Number(value)));
+  const [min, max] = [Number(feature.min), Number(feature.max)];
+  return Array.from({ length: max - min }, (_, i) => min + i).filter((one) => !present.has(one));
+}
 
 function baselineOf({ kind, values, baseline }: FeatureStatistics): Baseline {
   const parse = kind === "bytes" ? fromBase64 : kind === "int64" ? BigInt : Number;
@@ -69,7 +87,8 @@ function rankIn(
 }
 
 function valueBars(feature: FeatureStatistics, other: Baseline | undefined): Bar[] {
-  const { name, kind, top, distinct } = feature;
+  const { name, kind, distinct } = feature;
+  const top = kind === "bytes" ? feature.top.slice(0, MOST_STRINGS) : feature.top;
   const counts = new Map(other?.frequencies.map(({ value, count }) => [keyOf(value), count]));
   const hasAll = other && [...counts.values()].reduce((a, b) => a + b, 0) === other.values;
   const shareOf = (value: Value | undefined): Bar["other"] => {
@@ -77,8 +96,9 @@ function valueBars(feature: FeatureStatistics, other: Baseline | undefined): Bar
       value === undefined ? undefined : (counts.get(keyOf(value)) ?? (hasAll ? 0 : undefined));
     return count === undefined ? undefined : { share: count / other!.values, isExact: true };
   };
-  const inOrder = kind !== "bytes" && distinct <= FEW_NUMBERS;
-  const items = inOrder ? top.toSorted((a, b) => (a.value < b.value ? -1 : 1)) : top;
+  const inOrder = kind !== "bytes" && (distinct <= FEW_NUMBERS || hasClasses(feature));
+  const absent = absentClasses(feature).map((value): (typeof top)[number] => ({ value, count: 0 }));
+  const items = inOrder ? [...top, ...absent].sort((a, b) => (a.value < b.value ? -1 : 1)) : top;
   const values = items.map(({ value }) => wholeValue(value, kind));
   const bars = items.map((item, i): Bar => {
     const value = values[i];
@@ -151,7 +171,8 @@ export function barsOf(feature: FeatureStatistics, compared?: FeatureStatistics)
       ? valueBars(feature, other)
       : [];
   }
-  const hasCategories = top.length > 0 && (distinct <= FEW_NUMBERS || feature.tfds?.classes);
+  const hasCategories =
+    top.length > 0 && (distinct <= FEW_NUMBERS || feature.tfds?.classes || hasClasses(feature));
   const bars =
     hasCategories && (!other || other.frequencies.length > 0)
       ? valueBars(feature, other)

@@ -22,7 +22,7 @@ export const EXPORT_FORMATS = {
 export type ExportFormat = keyof typeof EXPORT_FORMATS;
 
 export type Exported =
-  | { file: Blob; skipped: number; isPartial: boolean; warnings: string[] }
+  | { file: Blob; skipped: number; damaged: number; isPartial: boolean; warnings: string[] }
   /** It stopped at a record that this format cannot hold. */
   | { row: number; reason: string };
 
@@ -31,7 +31,10 @@ export function exportName(names: string[]): string {
   const stems = names.map((name) => {
     const [, file] = folderAndFile(name);
     const stem = (names.length > 1 && parseShard(file)?.stem) || file;
-    return stem.replace(/(\.(tfrecords?|tfr|gz|zz|zlib|snappy))+$/i, "");
+    return stem.replace(
+      /(\.(tfrecords?|tfr|array_record|gz|zz|zlib|zst|snappy|[ct]sv|jsonl?|parquet|arrow|feather|np[yz]|mtx|libsvm))+$/i,
+      "",
+    );
   });
   if (names.length === 1) return stems[0]!;
   return `${stems.every((stem) => stem === stems[0]) ? stems[0] : "data"}.${names.length}-files`;
@@ -81,6 +84,9 @@ export async function exportRows(
   { skips, messages, ...watch }: Watch & { skips: boolean; messages: MessageReader },
 ): Promise<Exported> {
   const pass = await subset.pass();
+  const damaged = subset.index.damage.filter(({ row }) => subset.has(row)).length;
+  if (subset.length === damaged)
+    throw new Error(damaged > 0 ? "Only damage is selected." : "There are no records to export.");
   const isPartial = subset.isPartial || (!subset.rows && !(await subset.index.settled));
   const [skipped, warnings] = [new Set<number>(), [] as string[]];
   let refusal: { row: number; reason: string } | undefined;
@@ -118,5 +124,11 @@ export async function exportRows(
       ? new Error(`Record ${row}: ${(error as TensorwireError).reason}`)
       : error;
   }
-  return { file: new Blob([...parts, ...pending]), skipped: skipped.size, isPartial, warnings };
+  return {
+    file: new Blob([...parts, ...pending]),
+    skipped: skipped.size,
+    damaged,
+    isPartial,
+    warnings,
+  };
 }

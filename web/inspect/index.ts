@@ -2,8 +2,12 @@
 // on top of the library.
 
 export { Analysis, type FeatureOverview, type Filter, type Overview } from "./analysis.js";
-export type { Bar } from "./bars.js";
+export { absentClasses, type Bar } from "./bars.js";
 export * from "./conditions.js";
+export { LOGS } from "./choosing.js";
+export { DraftError, draftOfRecord, draftOfTensor, recordsOfDraft, TENSOR_NAME } from "./drafts.js";
+export { framed } from "./frames.js";
+export { protosOfTensor, TENSOR_FORMATS, tensorFile, type TensorFormat } from "./saving.js";
 export { declaredBytes, declaredTensor, splitSteps } from "./declared.js";
 export {
   EXPORT_FORMATS,

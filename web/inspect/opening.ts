@@ -2,16 +2,12 @@
 
 import {
   accessOf,
-  ALLOWANCES,
   asSource,
   bytesInput,
   chunksOf,
   folderAndFile,
-  isCompanionName,
+  formatName,
   type Input,
-  isEventLogName,
-  isHidden,
-  lacksHeader,
   listInputs,
   seekableInputs,
   sift,
@@ -19,8 +15,10 @@ import {
   tfdsFeaturesOf,
 } from "#internal";
 import { countRecords, TensorwireError, type Warning } from "tensorwire";
+import { ACCESS, choiceAmong, isInFolder, LOGS, rootOf, tableFormatAmong } from "./choosing.js";
 import { asRecordFile } from "./loose.js";
 import { readPasted } from "./pasted.js";
+import { tableOptionsIn, tablesAsRecords } from "./tables.js";
 
 export interface Picked {
   /** With the folders that it is in, of those that were picked. */
@@ -36,6 +34,8 @@ export type Request =
       split?: string | undefined;
       /** Even a file that does not begin with a record is searched for some. */
       salvage?: boolean;
+      /** How a table is read, as the command's flags. */
+      flags?: string;
     };
 
 export interface Opening {
@@ -49,12 +49,13 @@ export interface Opening {
   notes: string[];
   protos: Input[];
   splits: string[];
+  /** The format of tables that have been made into records. */
+  converted?: string;
   declared: TfdsFeatures;
 }
 
 const LARGEST_LOOSE_FILE = 2 ** 28;
 const LARGEST_PRINT = 2 ** 24;
-const PATIENCE = { maxRetries: 2, signal: undefined };
 const byName = new Intl.Collator("en", { numeric: true });
 
 /** A view on the input, since a remote one learns its size later. */
@@ -75,7 +76,7 @@ async function contentOf(input: Input): Promise<Uint8Array | undefined> {
   if (input.source instanceof Blob) return new Uint8Array(await input.source.arrayBuffer());
   const parts: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  for await (const chunk of chunksOf(input, PATIENCE)) {
+  for await (const chunk of chunksOf(input, ACCESS)) {
     if ((size += chunk.length) > LARGEST_LOOSE_FILE) return undefined;
     parts.push(chunk);
   }
@@ -99,7 +100,7 @@ async function looseFile(input: Input, warnings: string[]): Promise<Input | unde
 /** Why the file does not begin with a record, if it does not. */
 async function refusalOf(input: Input): Promise<TensorwireError | undefined> {
   try {
-    await countRecords(asSource([input]), { limit: 1, ...PATIENCE, allow: ALLOWANCES });
+    await countRecords(asSource([input]), { limit: 1, ...ACCESS });
   } catch (error) {
     if (!(error instanceof TensorwireError) || error.code === "IO") throw error;
     if (error.code === "NOT_TFRECORD" || error.code === "TRUNCATED") return error;
@@ -107,54 +108,26 @@ async function refusalOf(input: Input): Promise<TensorwireError | undefined> {
   return undefined;
 }
 
-/** By the command's rules for a folder. A file that was picked by itself is kept, whatever its name, if it has records. */
-function unwantedAmong(inputs: Input[]): (input: Input) => boolean | Promise<boolean> {
-  if (inputs.some(({ name }) => isEventLogName(name))) return ({ name }) => !isEventLogName(name);
-  return async (input) => {
-    const parts = input.name!.split("/");
-    const isInFolder = input.source instanceof Blob && parts.length > 1;
-    if (isInFolder && parts.slice(1).some((part) => isHidden(part))) return true;
-    if (!isCompanionName(input.name!) && !isHidden(parts.at(-1)!)) return false;
-    return (
-      (await lacksHeader(input, PATIENCE)) &&
-      !(/\.pb$/i.test(input.name!) && (await looseFile(input, [])))
-    );
-  };
-}
-
-/** The folder that was dropped, or else the innermost one that has all the files. */
-function rootOf(inputs: Input[]): string {
-  const { name, source } = inputs[0]!;
-  const folders = [...name!.matchAll(/[/\\]/g)].map(({ index }) => name!.slice(0, index + 1));
-  const shared = folders.filter((folder) =>
-    inputs.every((input) => input.name!.startsWith(folder)),
-  );
-  return shared.at(source instanceof Blob ? 0 : -1) ?? "";
-}
-
 async function chooseFiles(
   all: Input[],
   split: string | undefined,
   opening: Opening,
 ): Promise<readonly Input[]> {
-  const root = rootOf(all);
-  const listed = { name: root || all[0]!.name!, root, split, lacks: () => true };
-  for (const input of all) input.listed = listed;
+  const { isUnwanted, hasBoth } = await choiceAmong(all, split === LOGS, (input) =>
+    looseFile(input, []),
+  );
   const onWarning = ({ code, message, files }: Warning): void => {
     // The page lists skipped files, and offers the splits, by itself.
     if (code !== "NOTE") opening.warnings.push(message);
     else if (message.includes("has no file of") && files.length > 0) opening.notes.push(message);
   };
-  const kept = await sift(
-    all,
-    { ...PATIENCE, allow: ALLOWANCES },
-    onWarning,
-    "TFRecord",
-    unwantedAmong(all),
-  );
+  const kept = await sift(all, ACCESS, onWarning, "TFRecord", isUnwanted);
   const isKept = new Set(kept);
   opening.skipped = all.filter((input) => !isKept.has(input)).map(({ name }) => name!);
-  opening.splits = [...new Set(all.flatMap(({ tfds }) => tfds?.split ?? []))];
+  opening.splits = [
+    ...new Set(all.flatMap(({ tfds }) => tfds?.split ?? [])),
+    ...(hasBoth ? [LOGS] : []),
+  ];
   opening.declared = await tfdsFeaturesOf(kept, onWarning);
   return kept;
 }
@@ -188,13 +161,23 @@ export async function openRequest(request: Request): Promise<Opening> {
         : "There are no files here.",
     );
 
+  const files = all.filter((input) => !isProto(input));
+  const root = rootOf(files);
+  const split = request.split === LOGS ? undefined : request.split;
+  const listed = { name: root || files[0]!.name!, root, split, lacks: () => true };
+  for (const input of files) input.listed = listed;
+  const format = await tableFormatAmong(files);
+  if (format) {
+    const options = tableOptionsIn(request.flags ?? "");
+    const inputs = await tablesAsRecords(files, format, options, opening.warnings);
+    const names = new Set(inputs.map(({ name }) => name));
+    const skipped = files.map(({ name }) => name!).filter((name) => !names.has(name));
+    return { ...opening, inputs, loose: new Set(inputs), skipped, converted: formatName(format) };
+  }
+
   const refusals: TensorwireError[] = [];
   const uses = new Map<string, number>();
-  for (const given of await chooseFiles(
-    all.filter((input) => !isProto(input)),
-    request.split,
-    opening,
-  )) {
+  for (const given of await chooseFiles(files, request.split, opening)) {
     const use = uses.set(given.name!, (uses.get(given.name!) ?? 0) + 1).get(given.name!)!;
     const input = use > 1 ? named(given, `${given.name} (${use})`) : given;
     const refusal = request.salvage ? undefined : await refusalOf(input);
@@ -204,7 +187,12 @@ export async function openRequest(request: Request): Promise<Opening> {
     opening.inputs.push(loose ?? input);
   }
   // Among several files, a wrong one is shown as damage in its place.
-  if (refusals.length === opening.inputs.length)
-    throw new Error(`${refusals[0]!.file}: ${refusals[0]!.reason}`);
-  return { ...opening, inputs: await seekableInputs(opening.inputs, PATIENCE) };
+  const [refusal] = refusals;
+  const sound = opening.inputs.filter((input) => input.size !== 0).length - refusals.length;
+  if (refusal && sound === 0) {
+    const preface =
+      files.length > 1 && isInFolder(files[0]!) ? "There are no TFRecord files here. " : "";
+    throw new Error(`${preface}${refusal.file}: ${refusal.reason}`);
+  }
+  return { ...opening, inputs: await seekableInputs(opening.inputs, ACCESS) };
 }

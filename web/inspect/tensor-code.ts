@@ -16,7 +16,8 @@ export interface Wanted {
   hasSerializedParts: boolean;
   pairing: Pairing | undefined;
   choice: TensorChoice;
-  row: number;
+  /** Intact ones, in rising order. */
+  rows: number[];
 }
 
 /** Where the code finds the records: in the files, or else in itself. */
@@ -27,23 +28,16 @@ const MOST_EMBEDDED_BYTES = 2 ** 20;
 const EXPORTED = "selection.tfrecord";
 
 /** TensorFlow reads no loose or damaged file, only gzip and zlib, and no two compressions at once. */
-async function originOf(
-  index: RowIndex,
-  { loose }: Opening,
-  row: number,
-  rows: number,
-): Promise<Origin> {
-  const [begin, end] = [
-    index.indexOfRow(row),
-    index.indexOfRow(Math.min(row + rows, index.length)),
-  ];
+async function originOf(index: RowIndex, { loose }: Opening, rows: number[]): Promise<Origin> {
+  const [begin, end] = [index.indexOfRow(rows[0]!), index.indexOfRow(rows.at(-1)!) + 1];
   const [first, last] = [index.records.placeOf(begin), index.records.placeOf(end - 1)];
   const inputs = index.inputs.slice(first.file, last.file + 1);
   const isDamaged = index.damage.some(
-    (found) => found.row < row + rows && inputs.some(({ name }) => name === found.file),
+    (found) => found.row <= rows.at(-1)! && inputs.some(({ name }) => name === found.file),
   );
   const isOneKind = inputs.length === 1 || index.records.compression !== "mixed";
   if (
+    end - begin === rows.length &&
     !isDamaged &&
     isOneKind &&
     ["none", "gzip", "zlib"].includes(first.compression) &&
@@ -56,10 +50,11 @@ async function originOf(
       take: end - begin,
     };
   const base64: string[] = [];
-  for (let i = begin, size = 0; i < end; i++) {
-    const record = await index.records.get(i);
+  let size = 0;
+  for (const row of rows) {
+    const record = await index.records.get(index.indexOfRow(row));
     if ((size += record.length) > MOST_EMBEDDED_BYTES)
-      return { files: [EXPORTED], compression: "none", skip: 0, take: end - begin };
+      return { files: [EXPORTED], compression: "none", skip: 0, take: rows.length };
     base64.push(toBase64(record));
   }
   return { base64 };
@@ -204,7 +199,19 @@ function jsRecords(origin: Origin): string[] {
   ];
 }
 
-function jsRebuild({ stored, pairing }: Wanted): string[] {
+/** The last lines, which give what has been `found`. As in Python, a shape alone is a tensor with no entries. */
+function jsResult({ stored, choice, hasSerializedParts }: Wanted): string[] {
+  const hasShape = stored.form === "sparseSiblings" && !stored.shapeInferred && !hasSerializedParts;
+  if (!hasShape || "member" in choice)
+    return [`return found?.${stored.form === "tensor" ? "dense" : "sparse"} ?? [];`];
+  return [
+    `const shape = tw.decodeExample(record)[${js(stored.features.at(-1)!)}];`,
+    `return found?.sparse ?? (shape?.length ? [tw.sparseTensor([], [], shape, "${stored.sparse[0]!.values.dtype}")] : []);`,
+  ];
+}
+
+function jsRebuild(wanted: Wanted): string[] {
+  const { stored, pairing } = wanted;
   const members = stored.form === "tensor" ? "dense" : "sparse";
   const [name] = stored.features;
   if (pairing) {
@@ -215,13 +222,13 @@ function jsRebuild({ stored, pairing }: Wanted): string[] {
       ...customaryNames(pairing).map(([customary, own]) => `  ${customary}: features[${js(own)}],`),
       "};",
       'const found = tw.findTensors(tw.encodeExample(parts)).find(({ form }) => form === "sparseSiblings");',
-      "return found?.sparse ?? [];",
+      ...jsResult(wanted),
     ];
   }
   if (name === undefined) return [`return tw.findTensors([record])[0]?.${members} ?? [];`];
   return [
     `const found = tw.findTensors(record).find((one) => one.features[0] === ${js(name)}${stored.inFeatureLists ? " && one.inFeatureLists" : ""});`,
-    `return found?.${members} ?? [];`,
+    ...jsResult(wanted),
   ];
 }
 
@@ -256,7 +263,6 @@ export async function tensorCode(
   wanted: Wanted,
   language: Language,
 ): Promise<string> {
-  const { row, choice } = wanted;
-  const origin = await originOf(index, opening, row, "stack" in choice ? choice.stack : 1);
+  const origin = await originOf(index, opening, wanted.rows);
   return `${(language === "python" ? python : javascript)(wanted, origin).join("\n")}\n`;
 }

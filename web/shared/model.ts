@@ -1,6 +1,6 @@
 // What the worker tells the page. It is all plain data.
 
-import type { MessageValue, RowDamage } from "../inspect/index.js";
+import type { MessageValue, RowDamage, TensorChoice } from "../inspect/index.js";
 import type { Compression, Damage, DType, KnownMessage, Payload, Tensor } from "tensorwire";
 
 export type { FeatureOverview, Filter, Overview } from "../inspect/index.js";
@@ -11,6 +11,8 @@ export interface Status {
   skipped: string[];
   /** Those of a TFDS folder. */
   splits: string[];
+  /** The format of tables that have been made into records. */
+  converted: string | undefined;
   payload: Payload;
   known: KnownMessage | undefined;
   compression: Compression | "mixed";
@@ -49,6 +51,13 @@ export interface Cell {
   isMedia?: boolean | undefined;
   /** Finds the records that have this value. */
   condition?: string | undefined;
+}
+
+/** The keys of the columns that have been seen. */
+export interface Columns {
+  keys: string[];
+  pictures: string[];
+  hasMedia: boolean;
 }
 
 export interface Row {
@@ -122,9 +131,21 @@ export type FeatureDetail = { name: string; summary: string } & (
       sparse: boolean;
       hasCode: boolean;
       invalid: string | undefined;
+      /** Of several rows, the first of those that have bad indices, and how many there are in all. */
+      faultyRows: FaultyRow[];
+      faultyRowCount: number;
     }
   | { type: "message"; value: MessageValue }
 );
+
+export type TensorFeature = FeatureDetail & { type: "tensor" };
+
+/** One of a batch's sparse tensors, and its first bad entry in words. */
+export interface FaultyRow {
+  row: number;
+  text: string;
+  isOutOfRange: boolean;
+}
 
 /** A record, or one step of its feature lists. */
 export interface Address {
@@ -132,8 +153,12 @@ export interface Address {
   step?: number | undefined;
 }
 
+/** Stands for the builder's record. */
+export const BUILT: Address = { row: -1 };
+
 export interface Detail {
   row: number;
+  isExample?: boolean;
   /** The features that could be the parts of a sparse tensor. */
   lists: { name: string; isInt64: boolean }[];
   summary: string;
@@ -164,11 +189,49 @@ export interface TensorModel {
 /** A sparse tensor whose parts do not fit together is shown as those parts. */
 export type ShownTensor = TensorModel | { parts: { title: string; tensor: TensorModel }[] };
 
+/** The edit that puts entries in order. Any other is the text of a range. */
+export const REORDER = "";
+
+export interface TensorRequest {
+  address: Address;
+  key: string;
+  choice: TensorChoice;
+  edits: string[];
+}
+
 export interface TensorBytes {
   /** False where the bytes are what serializing would give. */
   stored: boolean;
-  protos: { title: string; size: number; fields: ProtoNode[] }[];
+  protos: Proto[];
 }
+
+export interface Proto {
+  title: string;
+  bytes: Uint8Array;
+  fields: ProtoNode[];
+}
+
+export interface SparseDraft {
+  kind: "Sparse tensor";
+  dtype: DType;
+  shape: string;
+  text: string;
+}
+
+/** What is typed in the builder. */
+export type Draft = SparseDraft | { kind: "Example"; text: string };
+
+export interface Mistake {
+  field: "text" | "shape";
+  /** From 1. */
+  line?: number;
+  reason: string;
+}
+
+/** All but `records` is about the first of them. */
+export type Built =
+  | { mistake: Mistake }
+  | { records: Uint8Array[]; protos: Proto[]; tensors: TensorFeature[]; remarks: string[] };
 
 export interface ProtoNode {
   name: string;

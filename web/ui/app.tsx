@@ -1,15 +1,17 @@
 // Opens what the user or the address asks for. What is open stays so until the next has opened.
 
-import type { Picked, Request } from "../inspect/index.js";
+import type { Picked } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../shared/format.js";
 import type { Status } from "../shared/model.js";
+import { LoneBuilder } from "./builder.js";
 import { Notice, Progress } from "./controls.js";
 import { DatasetView } from "./dataset-view.js";
 import { useExports } from "./exports.js";
 import { Header } from "./header.js";
 import { ReaderContext } from "./hooks.js";
+import { KeptContext, keptFor } from "./kept.js";
+import { type OpenFailure, OpenFailureNotice } from "./open-failure.js";
 import { droppedFiles, FilePicker, pickedOf } from "./picking.js";
 import { type Place, type Source, useNavigation } from "./place.js";
 import { Session } from "./session.js";
@@ -29,20 +31,12 @@ const NOWHERE: Place = {
 
 const keyOf = ({ source, split }: Wanted): string => JSON.stringify([source, split]);
 
-function advised(error: unknown, request: Request | undefined): string {
-  const isRemote = request && "files" in request && typeof request.files[0]?.source === "string";
-  const text = messageOf(error);
-  return isRemote && text.endsWith("several tries") && !text.includes("server answered")
-    ? `${text}. Is the server there, and does it allow this page (CORS)?`
-    : text;
-}
-
 export function App(): JSX.Element {
   const navigation = useNavigation();
   const { place, go } = navigation;
   const [open, setOpen] = useState<{ session: Session; status: Status; key: string }>();
   const [opening, setOpening] = useState(false);
-  const [failure, setFailure] = useState<{ text: string; salvage?: (() => void) | undefined }>();
+  const [failure, setFailure] = useState<OpenFailure>();
   const [protos, setProtos] = useState<Picked[]>();
   const [dragging, setDragging] = useState(false);
   const sessions = useRef<{ shown?: Session | undefined; next?: Session | undefined }>({}).current;
@@ -90,29 +84,24 @@ export function App(): JSX.Element {
       if (sessions.next !== session) return;
       stopOpening();
       if (!onOpen) show(undefined);
-      const text = advised(error, request);
-      setFailure({
-        text,
-        salvage: /beginning is damaged|a tar archive/.test(text)
-          ? () => void load(wanted, onOpen, true)
-          : undefined,
-      });
+      setFailure({ error, request, salvage: () => void load(wanted, onOpen, true) });
     }
   };
-  const openSource = (source: Source): void => {
-    const stem = (one: Source | undefined): string | undefined =>
-      one?.join().replace(/ \(\d+\)$/, "");
-    const returns = !sessions.shown && stem(source) === stem(place.source);
-    const wanted = { ...(returns ? place : NOWHERE), source };
-    void load(wanted, () => go(wanted));
-  };
+  // After a reload, the same data opens where it was left.
+  const openSource = (given: Source | Promise<Source>): void =>
+    void Promise.resolve(given).then((source) => {
+      const returns = !sessions.shown && source.join() === place.source?.join();
+      const wanted = { ...(returns ? place : NOWHERE), source };
+      return load(wanted, () => go(wanted));
+    });
   const openFiles = (files: Picked[]): void => {
-    if (files.length === 0) setFailure({ text: "There are no files here." });
+    if (files.length === 0) setFailure({ error: "There are no files here." });
     else if (sessions.shown && files.every(({ name }) => /\.proto$/i.test(name))) setProtos(files);
     else openSource(localSource({ files }));
   };
 
   useEffect(() => {
+    setFailure(undefined);
     if (open?.key === keyOf(place)) return stopOpening();
     if (place.source) return void load(place);
     stopOpening();
@@ -130,6 +119,8 @@ export function App(): JSX.Element {
     return () => document.removeEventListener("paste", onPaste);
   }, [place]);
 
+  const isBuilding = !place.source && place.view === "Build";
+  const close = <button onClick={() => go(NOWHERE)}>Close</button>;
   const notices = (
     <>
       {opening && (
@@ -138,10 +129,11 @@ export function App(): JSX.Element {
         </Notice>
       )}
       {failure && (
-        <Notice tone="error" onClose={() => setFailure(undefined)}>
-          <bdi>{failure.text}</bdi>
-          {failure.salvage && <button onClick={failure.salvage}>Search for records anyway</button>}
-        </Notice>
+        <OpenFailureNotice
+          failure={failure}
+          onRequest={(request) => openSource(localSource(request))}
+          onClose={() => setFailure(undefined)}
+        />
       )}
       {exports.notices}
     </>
@@ -159,32 +151,40 @@ export function App(): JSX.Element {
         setDragging(false);
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        droppedFiles(event.dataTransfer).then(openFiles, (error) =>
-          setFailure({ text: messageOf(error) }),
-        );
+        droppedFiles(event.dataTransfer).then(openFiles, (error) => setFailure({ error }));
       }}
     >
       {open?.key === keyOf(place) ? (
         <ReaderContext.Provider key={open.session.number} value={open.session.reader}>
-          <DatasetView
-            {...{ navigation, protos, notices }}
-            status={open.status}
-            onExport={(job) => exports.start(open.session, job)}
-            header={(tabs) => (
-              <Header title={titleOf(open.status.names)} tabs={tabs}>
-                <FilePicker label="Open…" onPick={openFiles} />
-                <button onClick={() => go(NOWHERE)}>Close</button>
-              </Header>
-            )}
-          />
+          <KeptContext.Provider value={keptFor(place.source!)}>
+            <DatasetView
+              {...{ navigation, protos, notices }}
+              status={open.status}
+              onExport={(job) => exports.start(open.session, job)}
+              header={(tabs) => (
+                <Header title={titleOf(open.status.names)} tabs={tabs}>
+                  <FilePicker label="Open…" onPick={openFiles} />
+                  {close}
+                </Header>
+              )}
+            />
+          </KeptContext.Provider>
         </ReaderContext.Provider>
       ) : (
         <>
-          <Header />
+          <Header>{isBuilding && close}</Header>
           <main>
             {notices}
             <div class="view">
-              <Welcome onFiles={openFiles} onSource={openSource} />
+              {isBuilding ? (
+                <LoneBuilder />
+              ) : (
+                <Welcome
+                  onFiles={openFiles}
+                  onSource={openSource}
+                  onBuild={() => go({ ...NOWHERE, view: "Build" })}
+                />
+              )}
             </div>
           </main>
         </>

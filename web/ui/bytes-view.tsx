@@ -105,7 +105,7 @@ function AsTensor({
         (value instanceof ImageBitmap ? (
           <ImageView image={value} label="The bytes as pixels" />
         ) : (
-          <TensorView tensor={value} />
+          <TensorView name="bytes" tensor={value} />
         ))}
     </>
   );

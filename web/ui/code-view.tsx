@@ -1,12 +1,15 @@
 // Code to paste: for a tensor of the chosen record, as it is on the screen, or for all the features.
 
+import type { TensorChoice } from "../inspect/index.js";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { count, plural } from "../shared/format.js";
-import type { Detail } from "../shared/model.js";
+import type { Detail, TensorFeature } from "../shared/model.js";
 import { Choice, Failure, Tabs } from "./controls.js";
-import { useActions, useLoaded, useReader } from "./hooks.js";
-import { choiceFor, type TensorFeature } from "./stored-tensor-view.js";
+import { CopyButtons } from "./handing-over.js";
+import { useLoaded, useReader } from "./hooks.js";
+import { KeptContext, useKept } from "./kept.js";
+import { choiceFor, choiceKey } from "./stored-tensor-view.js";
 
 const LANGUAGES = { Python: "python", JavaScript: "js" } as const;
 const SPECS = "specs";
@@ -19,35 +22,28 @@ export function CodeView({
   hasSpecs: boolean;
 }): JSX.Element {
   const reader = useReader();
-  const actions = useActions();
+  const kept = useContext(KeptContext);
   const tensors = (detail?.features ?? []).filter(
     (one): one is TensorFeature => one.type === "tensor" && one.hasCode,
   );
-  const [language, setLanguage] = useState<keyof typeof LANGUAGES>("Python");
-  const touched = tensors.findLast(({ key }) => actions.choices.has(key));
+  const [language = "Python", setLanguage] = useKept<keyof typeof LANGUAGES>("language");
+  const touched = tensors.findLast((one) => kept.has(choiceKey(one)));
   const [subject = (touched ?? tensors[0])?.key ?? SPECS, setSubject] = useState<string>();
-  const [outcome, setOutcome] = useState("");
   const tensor = tensors.find(({ key }) => key === subject);
   const { value, error } = useLoaded(async () => {
-    setOutcome("");
     if (tensor) {
-      const code = await reader.tensorCode(
-        detail!.row,
-        tensor.key,
-        choiceFor(tensor, actions),
-        LANGUAGES[language],
-      );
+      const choice = choiceFor(tensor, kept.get(choiceKey(tensor)) as TensorChoice | undefined);
+      const request = { address: { row: detail!.row }, key: tensor.key, choice, edits: [] };
+      const code = await reader.tensorCode(request, LANGUAGES[language]);
       return {
         code,
-        remark: `It rebuilds the tensor of record ${count(detail!.row)}, as the Records view shows it.`,
+        remark: `It rebuilds the tensor of record ${count(detail!.row)}, as the Records view shows it before any slicing.`,
       };
     }
     if (!hasSpecs) return undefined;
     const { code, records } = await reader.snippet(LANGUAGES[language]);
     return { code, remark: `The specs fit the first ${plural(records, "record")}.` };
   }, [language, tensor]);
-  // Only secure pages have a clipboard.
-  const copy = async (code: string): Promise<void> => navigator.clipboard.writeText(code);
   if (!hasSpecs && tensors.length === 0)
     return (
       <p class="empty">
@@ -68,18 +64,7 @@ export function CodeView({
         {subjects.length > 1 && (
           <Choice label="Code for" choices={subjects} value={subject} onChange={setSubject} />
         )}
-        <button
-          disabled={!value}
-          onClick={() =>
-            void copy(value!.code).then(
-              () => setOutcome("Copied."),
-              () => setOutcome("The browser refused. Select the code and copy it."),
-            )
-          }
-        >
-          Copy
-        </button>
-        <span role="status">{outcome}</span>
+        {value && <CopyButtons version={value} texts={{ Copy: () => value.code }} />}
       </div>
       <Failure error={error} />
       {value && (

@@ -3,11 +3,13 @@
 import type { Series } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { count, rounded } from "../shared/format.js";
-import { useSize } from "./hooks.js";
+import { count } from "../shared/format.js";
+import { labelsOf, longestOf, ticks } from "../shared/ticks.js";
+import { clamp, useSize } from "./hooks.js";
 
 const HEIGHT = 200;
 const MARGIN = { left: 56, right: 14, top: 10, bottom: 22 };
+const CHARACTER_WIDTH = 7;
 
 export const RUN_COLOURS = [
   "#5b6cf0",
@@ -34,20 +36,6 @@ function extent(
       if (keeps(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
   const margin = low === high ? Math.abs(low) / 2 || 1 : 0;
   return low <= high ? [low - margin, high + margin] : [1, 2];
-}
-
-/** Round numbers between the two, at least `least` apart. */
-function ticks([low, high]: [number, number], least = 0): number[] {
-  const power = 10 ** Math.floor(Math.log10((high - low) / 4));
-  const step = Math.max(
-    power * ([1, 2, 5].find((factor) => (high - low) / (power * factor) <= 5) ?? 10),
-    least,
-  );
-  const first = Math.ceil(low / step);
-  return Array.from(
-    { length: Math.min(Math.floor(high / step) - first + 1, 8) },
-    (_, i) => (first + i) * step,
-  );
 }
 
 /** Points in one column of pixels become a stroke from the least to the greatest. One that cannot be drawn leaves a gap. */
@@ -100,16 +88,23 @@ export function Curves(props: {
       series.map((one) => one.values),
       (value) => Number.isFinite(scaled(value)),
     ).map(scaled) as [number, number];
-    const across = (width - MARGIN.left - MARGIN.right) / (steps[1] - steps[0]);
-    const x = (step: number): number => MARGIN.left + (step - steps[0]) * across;
+    const valueTicks = ticks([low, high]).map((tick) => (isLog ? 10 ** tick : tick));
+    const valueLabels = labelsOf(valueTicks);
+    const stepWidth = CHARACTER_WIDTH * longestOf(labelsOf(ticks(steps, 5, 1)));
+    const left = Math.max(MARGIN.left, CHARACTER_WIDTH * longestOf(valueLabels) + 10);
+    const right = Math.max(MARGIN.right, stepWidth / 2);
+    const fitting = Math.floor((width - left - right) / (stepWidth + 12));
+    const stepTicks = ticks(steps, clamp(fitting, 2, 5), 1);
+    const across = (width - left - right) / (steps[1] - steps[0]);
+    const x = (step: number): number => left + (step - steps[0]) * across;
     const y = (value: number): number =>
       MARGIN.top + ((high - scaled(value)) / (high - low)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
     return {
       x,
       y,
-      stepAt: (left: number) => steps[0] + (left - MARGIN.left) / across,
-      stepTicks: ticks(steps, 1),
-      valueTicks: ticks([low, high]).map((tick) => (isLog ? 10 ** tick : tick)),
+      ...{ left, right, stepTicks, valueTicks, valueLabels },
+      stepAt: (at: number) => steps[0] + (at - left) / across,
+      stepLabels: labelsOf(stepTicks),
       paths: series.map((one) => pathOf(one, x, y)),
       undrawn: series.map(
         ({ values }) => values.filter((value) => !Number.isFinite(scaled(value))).length,
@@ -136,17 +131,17 @@ export function Curves(props: {
           }
           onPointerLeave={() => setPointed(undefined)}
         >
-          {chart.valueTicks.map((tick) => (
-            <g key={tick} transform={`translate(${MARGIN.left} ${y(tick)})`}>
-              <line x2={width - MARGIN.left - MARGIN.right} />
+          {chart.valueTicks.map((tick, i) => (
+            <g key={tick} transform={`translate(${chart.left} ${y(tick)})`}>
+              <line x2={width - chart.left - chart.right} />
               <text x={-6} y={4} text-anchor="end">
-                {rounded(tick)}
+                {chart.valueLabels[i]}
               </text>
             </g>
           ))}
-          {chart.stepTicks.map((tick) => (
+          {chart.stepTicks.map((tick, i) => (
             <text key={tick} x={x(tick)} y={HEIGHT - 4} text-anchor="middle">
-              {tick.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 4 })}
+              {chart.stepLabels[i]}
             </text>
           ))}
           {points.map(({ run, step, value }, i) => (

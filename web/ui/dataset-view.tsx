@@ -4,27 +4,29 @@ import {
   both,
   type ExportFormat,
   exportName,
+  LOGS,
   type Pairing,
   type Picked,
-  type TensorChoice,
 } from "../inspect/index.js";
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { count, nameOf, plural } from "../shared/format.js";
-import type { Status } from "../shared/model.js";
+import type { Columns, Status } from "../shared/model.js";
+import { Builder } from "./builder.js";
 import { CodeView } from "./code-view.js";
 import { Notice, Progress, Stepper, Tabs } from "./controls.js";
+import { openDraft } from "./drafts.js";
 import { type ExportJob, ExportMenu } from "./exports.js";
 import { FileNotices, Footer } from "./file-notices.js";
 import { FilterBox } from "./filter-box.js";
 import { GalleryView } from "./gallery-view.js";
 import { type Actions, ActionsContext, useLoaded, useReader } from "./hooks.js";
+import { useKept } from "./kept.js";
 import { LogsView } from "./logs-view.js";
 import { NamingBar, useNaming } from "./naming.js";
 import { OverviewView } from "./overview-view.js";
 import { type Navigation, type View, VIEWS } from "./place.js";
 import { RecordsView } from "./records-view.js";
-import type { Columns } from "./row-table.js";
 import { type Shown, useShown } from "./shown.js";
 import { only, rangeOf } from "./virtual-grid.js";
 
@@ -93,17 +95,22 @@ export function DatasetView(props: {
   const { place, go } = navigation;
   const reader = useReader();
   const naming = useNaming(props.protos);
-  const [pairing, setPairing] = useState<Pairing>();
-  const [choices, setChoices] = useState(new Map<string, TensorChoice>());
-  const [columns, setColumns] = useState<Columns>({ keys: [], pictures: [], hasMedia: false });
+  const [pairing, setPairing] = useKept<Pairing>("pairing");
+  useLayoutEffect(() => void reader.pair(pairing), [pairing]);
+  const [inTable, setColumns] = useState<Columns>({ keys: [], pictures: [], hasMedia: false });
   const [unfiltered, setUnfiltered] = useState<number>();
   const shown = useShown(status, navigation, [naming.changes, pairing]);
   const isIndexed = status.indexing !== "running";
   const isLone = isIndexed && status.rows === 1;
-  const names = useLoaded(
-    async () => (isIndexed && !isLone ? reader.names(status.bytes / status.records) : []),
+  const surveyed = useLoaded(
+    async () => (isIndexed && !isLone ? reader.columns(status.bytes / status.records) : undefined),
     [isIndexed],
   ).value;
+  const columns = {
+    keys: [...new Set([...inTable.keys, ...(surveyed?.keys ?? [])])],
+    pictures: [...new Set([...inTable.pictures, ...(surveyed?.pictures ?? [])])],
+    hasMedia: inTable.hasMedia || Boolean(surveyed?.hasMedia),
+  };
 
   const isExample = status.payload.endsWith("Example");
   const isLog = status.known === "Event";
@@ -113,6 +120,7 @@ export function DatasetView(props: {
     Gallery: columns.pictures.length > 0 || place.view === "Gallery",
     Overview: !isLog,
     Code: !isLog,
+    Build: !isLog,
   };
   const views = VIEWS.filter((one) => has[one]);
   const view = views.find((one) => one === place.view) ?? views[0]!;
@@ -132,10 +140,14 @@ export function DatasetView(props: {
     },
     narrow: (condition) => go({ where: both(place.where, condition) }),
     pairing,
-    pair: (next) => void reader.pair(next).then(() => setPairing(next)),
-    choices,
-    choose: (key, choice) => setChoices(new Map(choices).set(key, choice)),
+    pair: setPairing,
+    build(draft) {
+      openDraft(draft);
+      go({ view: "Build" });
+    },
   };
+  const isAboutRows = view !== "Charts" && view !== "Build";
+  const isAhead = !shown.isFiltered && place.record !== undefined && place.record >= status.rows;
   const stem = exportName(status.names);
   const formats: ExportFormat[] = ["TFRecord", "JSON Lines"];
   if (isExample) formats.push("CSV", ...(columns.hasMedia ? (["Images"] as const) : []));
@@ -155,19 +167,29 @@ export function DatasetView(props: {
         <FileNotices
           status={status}
           split={place.split}
-          onSplit={(split) => go({ split, record: undefined, finding: undefined })}
+          onSplit={(split) =>
+            go({
+              split,
+              record: undefined,
+              finding: undefined,
+              ...([split, place.split].includes(LOGS) && { where: "", view: undefined }),
+            })
+          }
           onShow={(row) => void actions.show(row)}
           onRepair={() =>
             props.onExport({ scope: "all", format: "TFRecord", stem: `${stem}.repaired` })
           }
         />
-        {status.rows > 0 && view !== "Charts" && view !== "Code" && (
+        {status.rows > 0 && isAboutRows && view !== "Code" && (
           <div class="toolbar">
             {!isLone && (
               <FilterBox
                 where={place.where}
-                names={names?.length ? names : columns.keys.map(nameOf)}
-                onFilter={(where) => go({ where, ...(where && { record: undefined }) })}
+                names={[...new Set((surveyed?.keys.length ? surveyed : columns).keys.map(nameOf))]}
+                onFilter={(where) => {
+                  if (where === place.where) shown.retry();
+                  go({ where, ...(where && { record: undefined }) });
+                }}
               />
             )}
             <ExportMenu
@@ -179,7 +201,14 @@ export function DatasetView(props: {
             />
           </div>
         )}
-        {shown.isFiltered && view !== "Charts" && <FilterNotice shown={shown} go={go} />}
+        {shown.isFiltered && isAboutRows && <FilterNotice shown={shown} go={go} />}
+        {isAhead && isAboutRows && (
+          <Notice tone={isIndexed ? "warning" : "plain"}>
+            {isIndexed
+              ? `There is no record ${count(place.record!)}; the last is ${count(status.rows - 1)}.`
+              : `Waiting for record ${count(place.record!)} to be indexed.`}
+          </Notice>
+        )}
         {unfiltered !== undefined && (
           <Notice tone="plain" onClose={() => setUnfiltered(undefined)}>
             Record {count(unfiltered)} does not pass the filter, so that was cleared. Back restores
@@ -208,6 +237,7 @@ export function DatasetView(props: {
           "Code",
           view === "Code" && <CodeView detail={shown.detail.value} hasSpecs={isExample} />,
         )}
+        {pane("Build", view === "Build" && <Builder />)}
       </main>
       <Footer status={status} />
     </ActionsContext.Provider>

@@ -3,7 +3,7 @@
 import { isValue } from "../inspect/index.js";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count, damageText, numberText } from "../shared/format.js";
+import { count, damageText, messageOf, numberText } from "../shared/format.js";
 import type { Address, Detail, FeatureDetail } from "../shared/model.js";
 import { BytesView, MessageView } from "./bytes-view.js";
 import { Line } from "./charts.js";
@@ -131,6 +131,13 @@ export function DetailPane(props: {
   actions: ComponentChildren;
 }): JSX.Element {
   const { value: detail, error, loading } = props.loaded;
+  const reader = useReader();
+  const { build } = useActions();
+  const [failure, setFailure] = useState<{ detail: Detail; text: string }>();
+  const edit = (shown: Detail): void =>
+    void reader
+      .recordDraft(shown.row)
+      .then(build, (cause) => setFailure({ detail: shown, text: messageOf(cause) }));
   return (
     <aside class="detail" aria-label="Record" aria-busy={loading} tabIndex={0}>
       <Failure error={error} />
@@ -140,8 +147,16 @@ export function DetailPane(props: {
             <h2>
               Record {count(detail.row)} <span class="muted">{detail.summary}</span>
             </h2>
-            {props.actions}
+            <div class="bar">
+              {detail.isExample && (
+                <button aria-label="Edit the record" onClick={() => edit(detail)}>
+                  Edit
+                </button>
+              )}
+              {props.actions}
+            </div>
           </header>
+          <Failure error={failure?.detail === detail ? failure.text : undefined} />
           <Failure error={detail.damage && damageText(detail.damage)} />
           {detail.problems.length > 0 && (
             <Notice tone="warning">

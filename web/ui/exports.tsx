@@ -6,9 +6,8 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { count, messageOf, plural } from "../shared/format.js";
 import { Notice, Progress } from "./controls.js";
+import { save } from "./handing-over.js";
 import type { Session } from "./session.js";
-
-const KEEP_MILLISECONDS = 60_000;
 
 export interface ExportJob {
   /** Every intact record, those that are shown, or some positions of the table. */
@@ -16,12 +15,6 @@ export interface ExportJob {
   format: ExportFormat;
   /** The file's name, without an ending. */
   stem: string;
-}
-
-function save(file: Blob, download: string): void {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_MILLISECONDS);
 }
 
 export function useExports(): {
@@ -64,11 +57,16 @@ export function useExports(): {
             />
           </Notice>,
         );
+      const askFirst = (event: Event): void => event.preventDefault();
+      addEventListener("beforeunload", askFirst);
       onProgress();
       try {
         const result = await session.reader
           .export(number, scope, format, skips, proxy(onProgress))
-          .finally(() => (isRunning = false));
+          .finally(() => {
+            isRunning = false;
+            removeEventListener("beforeunload", askFirst);
+          });
         if ("row" in result) {
           return show(
             <Notice key={number} tone="error" onClose={() => end("error")}>
@@ -84,6 +82,10 @@ export function useExports(): {
             ? ["it is partial, since indexing or the filter did not reach the end"]
             : []),
           ...(result.skipped > 0 ? [`${plural(result.skipped, "record")} left out`] : []),
+          // That is what a repaired copy is for.
+          ...(result.damaged > 0 && scope !== "all"
+            ? [`${plural(result.damaged, "damaged row")} left out`]
+            : []),
           ...result.warnings,
         ];
         end("warning", remarks.length > 0 ? `Saved ${saved}: ${remarks.join("; ")}.` : undefined);

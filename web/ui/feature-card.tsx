@@ -1,9 +1,9 @@
 // One feature's statistics. Its bars and counts add their conditions to the filter.
 
-import { type Bar, isNull } from "../inspect/index.js";
+import { absentClasses, type Bar, isNull } from "../inspect/index.js";
 import type { JSX } from "preact";
 import type { FeatureStatistics, Range } from "tensorwire";
-import { count, numberText, percent, size } from "../shared/format.js";
+import { count, listText, numberText, percent, size } from "../shared/format.js";
 import type { FeatureOverview } from "../shared/model.js";
 import { Some } from "./controls.js";
 import { clamp, useActions } from "./hooks.js";
@@ -32,6 +32,7 @@ function figuresOf(feature: FeatureStatistics): Record<string, string | false | 
     mean: typeof mean === "number" && `${figure(mean, Number(std))} ± ${figure(Number(std))}`,
     median: quantiles && about + value(quantiles["0.5"]),
     distinct: feature.distinct > 0 && about + count(feature.distinct),
+    "never occur": listText(absentClasses(feature), String),
     size: feature.size && rangeText(feature.size, size),
     formats:
       images &&
@@ -96,9 +97,8 @@ export function FeatureCard(props: {
   share: number | undefined;
 }): JSX.Element {
   const { narrow } = useActions();
-  const { figures, isList, bars, other } = props.feature;
+  const { figures, isList, bars, missing, other } = props.feature;
   const { name } = figures;
-  const missing = figures.absent + (isList ? 0 : figures.kindless + figures.empty);
   const theirs = other && figuresOf(other);
   const own = Object.entries({
     ...figuresOf(figures),

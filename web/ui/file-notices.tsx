@@ -1,5 +1,6 @@
 // What there is to say about the open files: which they are, what is missing, and their damage.
 
+import { LOGS } from "../inspect/index.js";
 import type { JSX } from "preact";
 import { count, damageText, plural, size } from "../shared/format.js";
 import type { Status } from "../shared/model.js";
@@ -18,6 +19,7 @@ interface Props {
 
 function FileList({ status, split, onSplit }: Props): JSX.Element {
   const { names, skipped, notes, splits } = status;
+  const all = splits[0] === LOGS ? "records" : ALL_SPLITS;
   return (
     <div class="notice files" role="group" aria-label="Files">
       <details>
@@ -36,12 +38,12 @@ function FileList({ status, split, onSplit }: Props): JSX.Element {
           </Some>
         </ul>
       </details>
-      {splits.length > 1 && (
+      {(splits.length > 1 || splits[0] === LOGS) && (
         <Tabs
           label="Splits"
-          choices={[ALL_SPLITS, ...splits]}
-          value={split ?? ALL_SPLITS}
-          onChange={(next) => onSplit(next === ALL_SPLITS ? undefined : next)}
+          choices={[all, ...splits]}
+          value={split ?? all}
+          onChange={(next) => onSplit(next === all ? undefined : next)}
         />
       )}
     </div>
@@ -108,7 +110,13 @@ export function Footer({ status }: { status: Status }): JSX.Element {
         {indexing === "running" && " so far"}
       </b>
       <span>{status.known ?? status.payload}</span>
-      <span>{status.compression === "none" ? "not compressed" : status.compression}</span>
+      <span>
+        {status.converted
+          ? `converted from ${status.converted}`
+          : status.compression === "none"
+            ? "not compressed"
+            : status.compression}
+      </span>
       <span>{size(totalBytes ?? bytes)}</span>
       {indexing === "running" && (
         <Progress

@@ -3,13 +3,13 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { count, nameOf } from "../shared/format.js";
-import type { Status, Tile, TileChoice } from "../shared/model.js";
+import type { Columns, Status, Tile, TileChoice } from "../shared/model.js";
 import { Choice, Failure, Flag, Pixels, Tabs } from "./controls.js";
 import { DetailPane } from "./detail-pane.js";
 import { clamp, useReader, useSize } from "./hooks.js";
 import { BoxOutline } from "./image-view.js";
+import { useKept } from "./kept.js";
 import { PagedStore } from "./paged-store.js";
-import type { Columns } from "./row-table.js";
 import type { Shown } from "./shown.js";
 import { GoTo } from "./toolbar.js";
 import { only } from "./virtual-grid.js";
@@ -178,10 +178,10 @@ export function GalleryView({
   const [
     picture = pictures.find((key) => nameOf(key) === "image/encoded") ?? pictures[0],
     setPicture,
-  ] = useState<string>();
-  const [caption = usual[0] ?? "", setCaption] = useState<string>();
-  const [size, setSize] = useState<keyof typeof SIDES>("Medium");
-  const [isOpen, setOpen] = useState(false);
+  ] = useKept<string>("picture");
+  const [caption = usual[0] ?? "", setCaption] = useKept<string>("caption");
+  const [size = "Medium", setSize] = useKept<keyof typeof SIDES>("tile size");
+  const [isOpen, setOpen] = useKept<boolean>("tile is open");
   const named = (keys: string[]): [string, string][] => keys.map((key) => [key, nameOf(key)]);
   if (picture === undefined)
     return <p class="empty">No image or tensor has been seen in these records.</p>;
@@ -190,7 +190,7 @@ export function GalleryView({
       <div class="split">
         <div class="table">
           <div class="toolbar">
-            <GoTo rows={status.rows} />
+            <GoTo status={status} />
             {pictures.length > 1 && (
               <Choice
                 label="Show"

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { ICON } from "./assets.js";
 
 const THEME = "tensorwire-theme";
 
@@ -37,7 +38,7 @@ export function Header(props: {
   return (
     <header class="top">
       <h1>
-        <img src="icon.svg" alt="" />
+        <img src={ICON} alt="" />
         <span>Tensorwire</span>
       </h1>
       <bdi class="title" title={title}>

@@ -1,8 +1,9 @@
-import type { Pairing, TensorChoice } from "../inspect/index.js";
+import type { Pairing } from "../inspect/index.js";
 import { proxy } from "comlink";
 import { createContext, type RefObject } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../shared/format.js";
+import type { Draft } from "../shared/model.js";
 import type { Inspection, Job, OnProgress } from "../worker/main.js";
 
 /** The worker's methods, as the page calls them. Comlink's own type would split each union. */
@@ -24,9 +25,8 @@ export interface Actions {
   narrow: (condition: string) => void;
   pairing: Pairing | undefined;
   pair: (pairing: Pairing | undefined) => void;
-  /** By key, which of a feature's tensors is on the screen. */
-  choices: ReadonlyMap<string, TensorChoice>;
-  choose: (key: string, choice: TensorChoice) => void;
+  /** Opens it in the builder. */
+  build: (draft: Draft) => void;
 }
 
 export const ActionsContext = createContext<Actions | null>(null);

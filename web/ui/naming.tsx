@@ -2,11 +2,12 @@
 
 import type { Picked } from "../inspect/index.js";
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../shared/format.js";
 import type { Naming } from "../shared/model.js";
 import { Choice, Failure } from "./controls.js";
 import { type Reader, useReader } from "./hooks.js";
+import { KeptContext } from "./kept.js";
 import { FilePicker } from "./picking.js";
 
 type Change = Parameters<Reader["naming"]>[0];
@@ -19,16 +20,25 @@ interface NamingState {
   change: (change: Change) => void;
 }
 
-export function useNaming(protos: Picked[] | undefined): NamingState {
+/** `dropped` are the `.proto` files that were last dropped. The changes are kept, and made again in a new worker. */
+export function useNaming(dropped: Picked[] | undefined): NamingState {
+  const kept = useContext(KeptContext);
+  const made = (kept.get("naming") ?? kept.set("naming", []).get("naming")) as Change[];
   const reader = useReader();
   const [state, setState] = useState<Omit<NamingState, "change">>({ changes: 0 });
-  const apply = async (next: Change): Promise<void> => {
-    const error = await reader.naming(next).then(() => undefined, messageOf);
+  const apply = async (changes: Change[]): Promise<void> => {
+    let error: string | undefined;
+    for (const one of changes) error = await reader.naming(one).then(() => undefined, messageOf);
     const value = await reader.naming();
-    setState(({ changes }) => ({ value, error, changes: changes + (next ? 1 : 0) }));
+    setState((before) => ({ value, error, changes: before.changes + changes.length }));
   };
-  useLayoutEffect(() => void apply(protos), [protos]);
-  return { ...state, change: (next) => void apply(next) };
+  const change = (next: Change): void => {
+    made.push(next);
+    void apply([next]);
+  };
+  useLayoutEffect(() => void apply([...made]), []);
+  useLayoutEffect(() => dropped && change(dropped), [dropped]);
+  return { ...state, change };
 }
 
 /** Records that look like anything else are seldom messages, so for those it waits for a dropped `.proto`. */

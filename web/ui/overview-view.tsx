@@ -8,6 +8,7 @@ import type { Overview, Status } from "../shared/model.js";
 import { Facts, Failure, Notice, Progress, Search, Some } from "./controls.js";
 import { FeatureCard } from "./feature-card.js";
 import { useActions, useJob, useReader } from "./hooks.js";
+import { useKept } from "./kept.js";
 import { FilePicker } from "./picking.js";
 import type { Navigation } from "./place.js";
 import type { Shown } from "./shown.js";
@@ -20,7 +21,8 @@ function FindingItem({
   onStep,
 }: {
   finding: RowFinding;
-  onStep: () => void;
+  /** Absent if its records are those that are shown. */
+  onStep: (() => void) | undefined;
 }): JSX.Element {
   const { show } = useActions();
   const { check, message, rows } = finding;
@@ -41,7 +43,11 @@ function FindingItem({
             </button>
           ))}
           {finding.count > LINKED_ROWS && "…"}
-          <button onClick={onStep}>Show {plural(finding.count, "record")}</button>
+          {onStep ? (
+            <button onClick={onStep}>Show {plural(finding.count, "record")}</button>
+          ) : (
+            <span>{plural(finding.count, "record")}</span>
+          )}
         </span>
       )}
     </li>
@@ -52,9 +58,12 @@ function FindingItem({
 function Results({
   overview,
   onFinding,
+  onAllFindings,
 }: {
   overview: Overview;
   onFinding: (finding: RowFinding) => void;
+  /** Present while the records of one finding are shown. */
+  onAllFindings: (() => void) | undefined;
 }): JSX.Element {
   const reader = useReader();
   const [search, setSearch] = useState("");
@@ -64,7 +73,13 @@ function Results({
     async (onProgress) => (checks.loading || checks.error ? undefined : reader.sizes(onProgress)),
     [checks.loading],
   );
-  const findings = checks.loading ? undefined : checks.value;
+  const findings = checks.loading ? undefined : overview.records > 0 ? checks.value : [];
+  const verdict =
+    overview.records === 0
+      ? "Nothing was checked, since there is no record."
+      : overview.features.length === 0
+        ? "Nothing was checked: the checks are of features, and these records have none."
+        : `The checks find nothing wrong in ${plural(overview.records, "record")}.`;
   const features = overview.features.filter(({ figures }) =>
     figures.name.toLowerCase().includes(search.toLowerCase()),
   );
@@ -80,18 +95,19 @@ function Results({
           role="group"
           aria-label="Findings"
         >
-          {findings.length === 0 && "The checks find nothing wrong."}
+          {findings.length === 0 && verdict}
           <ul>
             <Some items={findings} step={20}>
               {(finding) => (
                 <FindingItem
                   key={finding.key.join()}
                   finding={finding}
-                  onStep={() => onFinding(finding)}
+                  onStep={onAllFindings ? undefined : () => onFinding(finding)}
                 />
               )}
             </Some>
           </ul>
+          {onAllFindings && <button onClick={onAllFindings}>Show all findings</button>}
         </div>
       )}
       {overview.features.length > FEATURES.few && (
@@ -110,9 +126,8 @@ function Results({
         </Some>
       </div>
       <p class="muted">
-        {overview.features.length === 0
-          ? "These records have no features."
-          : "Bars count values, so a list may count more than once. Figures are of every record, and are estimates only where they say “about” or “≈”."}
+        {overview.features.length > 0 &&
+          "Bars count values, so a list may count more than once. Figures are of every record, and are estimates only where they say “about” or “≈”."}
       </p>
     </>
   );
@@ -161,7 +176,7 @@ export function OverviewView(props: {
   const { status, shown } = props;
   const reader = useReader();
   const [attempt, setAttempt] = useState(0);
-  const [files, setFiles] = useState<Picked[]>();
+  const [files, setFiles] = useKept<Picked[]>("comparison");
   // While it is hidden, it waits with the next filter.
   const [last] = useState({ filter: shown.filter });
   if (props.isVisible) last.filter = shown.filter;
@@ -177,7 +192,7 @@ export function OverviewView(props: {
     props.go({
       view: "Records",
       record: undefined,
-      finding: { key, where: filter!.finding?.where ?? filter!.where },
+      finding: { key, where: filter!.where },
     });
   return (
     <div class="sheet">
@@ -213,7 +228,13 @@ export function OverviewView(props: {
           stopped.
         </Notice>
       )}
-      {overview && <Results overview={overview} onFinding={onFinding} />}
+      {overview && (
+        <Results
+          overview={overview}
+          onFinding={onFinding}
+          onAllFindings={filter?.finding && (() => props.go({ finding: undefined }))}
+        />
+      )}
     </div>
   );
 }

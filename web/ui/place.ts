@@ -3,18 +3,20 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Filter } from "../shared/model.js";
 
-export const VIEWS = ["Charts", "Records", "Gallery", "Overview", "Code"] as const;
+export const VIEWS = ["Charts", "Records", "Gallery", "Overview", "Code", "Build"] as const;
 export type View = (typeof VIEWS)[number];
 
-/** What the command serves, a sample, an address, or by name something that only this tab has. */
+/** What the command serves, a sample, an address, or by its name and identity something that only this tab has. */
 const SOURCE_KINDS = ["files", "sample", "url", "local"] as const;
-export type Source = [kind: (typeof SOURCE_KINDS)[number], name: string];
+export type Source = [kind: (typeof SOURCE_KINDS)[number], name: string, identity?: string];
 
 export interface Place extends Filter {
   source?: Source | undefined;
   split?: string | undefined;
   view?: View | undefined;
   record?: number | undefined;
+  /** The step to here changed only the view. It is not in the address. */
+  isOtherView?: boolean;
 }
 
 /** Browsers limit how often the address may be replaced. */
@@ -40,7 +42,11 @@ function placeIn(hash: string): Place {
   const kind = SOURCE_KINDS.find((one) => fields.has(one));
   const record = fields.get("record") ?? "";
   return {
-    source: kind && [kind, fields.get(kind)!],
+    source:
+      kind &&
+      (kind === "local"
+        ? [kind, fields.get(kind)!, fields.get("id") ?? ""]
+        : [kind, fields.get(kind)!]),
     split: fields.get("split") ?? undefined,
     view: VIEWS.find((view) => view.toLowerCase() === fields.get("view")),
     where: fields.get("where") ?? "",
@@ -52,6 +58,7 @@ function placeIn(hash: string): Place {
 function addressOf({ source, split, view, where, finding, record }: Place): string {
   const found = finding && JSON.stringify([...finding.key, finding.where]);
   const fields = Object.entries({
+    id: source?.[2],
     split,
     view: view?.toLowerCase(),
     where,
@@ -59,7 +66,7 @@ function addressOf({ source, split, view, where, finding, record }: Place): stri
     record,
   }).filter(([, value]) => value);
   const text = new URLSearchParams([
-    ...(source ? [source] : []),
+    ...(source ? [source.slice(0, 2)] : []),
     ...fields,
   ] as string[][]).toString();
   return location.pathname + location.search + (text && `#${text.replace(/^files=/, "files")}`);
@@ -94,7 +101,11 @@ export function useNavigation(): Navigation {
     place,
     go(changes) {
       flush();
-      const [before, next] = [addressOf(latest.current), { ...latest.current, ...changes }];
+      const isOtherView = Object.keys(changes).join() === "view";
+      const [before, next] = [
+        addressOf(latest.current),
+        { ...latest.current, ...changes, isOtherView },
+      ];
       if (addressOf(next) !== before) history.pushState(null, "", addressOf(next));
       setPlace((latest.current = next));
     },

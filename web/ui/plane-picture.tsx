@@ -28,6 +28,8 @@ interface Props {
   /** An entry to bring into view. */
   focus: number | undefined;
   onPick: (entry: number) => void;
+  /** Takes the rows and the columns that were dragged over, each as a start and an end. */
+  onRange: ((spans: [bigint, bigint][]) => void) | undefined;
 }
 
 /** The entry that is drawn at a pixel, or failing that near it. */
@@ -41,7 +43,7 @@ function entryNear(owners: Uint32Array, width: number, x: number, y: number): nu
   return undefined;
 }
 
-export function PlanePicture({ plane, focus, onPick }: Props): JSX.Element {
+export function PlanePicture({ plane, focus, onPick, onRange }: Props): JSX.Element {
   const { tensor, rows, columns } = plane;
   const frame = useRef<HTMLDivElement>(null);
   const room = Math.max(useSize(frame).width - 2, 1);
@@ -51,6 +53,7 @@ export function PlanePicture({ plane, focus, onPick }: Props): JSX.Element {
   const pressed = useRef({ x: 0, y: 0 });
   const [zoomed, setZoomed] = useState<View>();
   const [pointer, setPointer] = useState<{ x: number; y: number }>();
+  const [isMarking, setMarking] = useState(false);
   const view = zoomed ?? whole;
   useLayoutEffect(() => setZoomed(undefined), [rows, columns, plane.axes.join(), room]);
   const { image, owners } = useMemo(() => draw(plane, view, width, height), [plane, zoomed, room]);
@@ -107,6 +110,20 @@ export function PlanePicture({ plane, focus, onPick }: Props): JSX.Element {
     `${count(from / FINE)}–${count(clamp(zoomed ? (from + fine(cells) - 1n) / FINE : total, 0n, total - 1n))}`;
   const pixels = (cell: bigint, from: bigint, side: number): string =>
     `${(Number(cell * FINE - from) / Number(FINE)) * side}px`;
+  const spansTo = ({ x, y }: { x: number; y: number }): [bigint, bigint][] => {
+    const span = (ends: number[], from: bigint, side: number, total: bigint): [bigint, bigint] => {
+      const cellAt = (pixel: number): bigint =>
+        clamp((from + fine(pixel / side)) / FINE, 0n, total - 1n);
+      return [cellAt(Math.min(...ends)), cellAt(Math.max(...ends)) + 1n];
+    };
+    return [
+      span([y, pressed.current.y], view.y, view.cellHeight, rows),
+      span([x, pressed.current.x], view.x, view.cellWidth, columns),
+    ];
+  };
+  const isStill = ({ x, y }: { x: number; y: number }): boolean =>
+    Math.hypot(x - pressed.current.x, y - pressed.current.y) < REACH;
+  const [down, across] = isMarking && pointer && !isStill(pointer) ? spansTo(pointer) : [];
   const [stops, low, high] = scaleOf(tensor);
   const gradient = `linear-gradient(90deg, ${stops.map((stop) => `rgb(${stop.join()})`).join()})`;
 
@@ -128,21 +145,37 @@ export function PlanePicture({ plane, focus, onPick }: Props): JSX.Element {
           zoom(2 ** (-clamp(event.deltaY, -300, 300) / 120), event.offsetX, event.offsetY);
         }}
         onDblClick={({ offsetX, offsetY }) => zoom(8, offsetX, offsetY)}
-        onPointerDown={({ currentTarget, pointerId, offsetX: x, offsetY: y }) => {
+        onPointerDown={({ currentTarget, pointerId, shiftKey, button, offsetX: x, offsetY: y }) => {
           currentTarget.setPointerCapture(pointerId);
           pressed.current = { x, y };
+          setMarking(onRange !== undefined && button === 0 && (shiftKey || !zoomed));
         }}
-        onClick={({ offsetX: x, offsetY: y }) => {
-          const isStill = Math.hypot(x - pressed.current.x, y - pressed.current.y) < REACH;
-          if (isStill && hovered !== undefined) onPick(hovered);
+        onPointerUp={({ offsetX: x, offsetY: y }) => {
+          if (isMarking && !isStill({ x, y })) onRange!(spansTo({ x, y }));
+          setMarking(false);
         }}
+        onPointerCancel={() => setMarking(false)}
+        onClick={({ offsetX: x, offsetY: y }) =>
+          isStill({ x, y }) && hovered !== undefined && onPick(hovered)
+        }
         onPointerMove={({ buttons, offsetX: x, offsetY: y }) => {
-          if (buttons && pointer) pan(pointer.x - x, pointer.y - y);
+          if (buttons && pointer && !isMarking) pan(pointer.x - x, pointer.y - y);
           setPointer({ x, y });
         }}
         onPointerLeave={() => setPointer(undefined)}
       >
         <Pixels class="dots" image={image} />
+        {down && across && (
+          <i
+            class="range"
+            style={{
+              left: pixels(across[0], view.x, view.cellWidth),
+              top: pixels(down[0], view.y, view.cellHeight),
+              width: pixels(across[1], across[0] * FINE, view.cellWidth),
+              height: pixels(down[1], down[0] * FINE, view.cellHeight),
+            }}
+          />
+        )}
         {focused && (
           <i
             class="focus"

@@ -3,11 +3,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { count, plural } from "../shared/format.js";
-import type { Status } from "../shared/model.js";
+import type { Columns, Status } from "../shared/model.js";
 import { Failure, Progress, Search } from "./controls.js";
 import { DetailPane } from "./detail-pane.js";
 import { useJob, useReader } from "./hooks.js";
-import { type Columns, isFound, MOST_COLUMNS, RowTable } from "./row-table.js";
+import { isFound, MOST_COLUMNS, RowTable } from "./row-table.js";
 import type { Shown } from "./shown.js";
 import { GoTo, QueryForm } from "./toolbar.js";
 
@@ -63,7 +63,7 @@ export function RecordsView(props: {
       <div class={wide ? "split wide" : "split"}>
         <div class="table">
           <div class="toolbar">
-            <GoTo rows={status.rows} />
+            <GoTo status={status} />
             {keys.length > FEW_COLUMNS && <Search label="Find columns" onSearch={setSearch} />}
             {status.payload.endsWith("Example") && <QueryForm keys={keys} onQuery={setSelect} />}
           </div>

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { count, nameOf } from "../shared/format.js";
-import type { Cell, Row } from "../shared/model.js";
+import type { Cell, Columns, Row } from "../shared/model.js";
 import { Line } from "./charts.js";
 import { Failure, Flag, Pixels } from "./controls.js";
 import { clamp, useActions } from "./hooks.js";
@@ -16,13 +16,6 @@ const NARROWEST = 40;
 
 export const isFound = (key: string, search: string): boolean =>
   nameOf(key).toLowerCase().includes(search.toLowerCase());
-
-/** The keys of the columns that have been seen. */
-export interface Columns {
-  keys: string[];
-  pictures: string[];
-  hasMedia: boolean;
-}
 
 interface Column {
   /** In the widths of a digit. */

@@ -1,6 +1,6 @@
 // The rows that the filter lets through, and the one that is chosen among them.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Detail, Filter, Status } from "../shared/model.js";
 import {
   clamp,
@@ -25,13 +25,16 @@ export interface Shown {
   selection: Selection;
   select: (selection: Selection) => void;
   detail: Loaded<Detail | undefined>;
+  /** Runs the filter again, if it did not reach the end. */
+  retry: () => void;
 }
 
 /** `decoding` lists what changes how records are decoded. */
 export function useShown(status: Status, { place, note }: Navigation, decoding: unknown[]): Shown {
   const reader = useReader();
   const { where, finding, record } = place;
-  const wanted = useMemo(() => ({ where, finding }), [where, JSON.stringify(finding)]);
+  const [attempt, setAttempt] = useState(0);
+  const wanted = useMemo(() => ({ where, finding }), [where, JSON.stringify(finding), attempt]);
   const [filter, setFilter] = useState<Filter>();
   const search = useJob(
     "filter",
@@ -53,6 +56,7 @@ export function useShown(status: Status, { place, note }: Navigation, decoding: 
   // The place's record is chosen once the search, or indexing, has come that far.
   const [selection, select] = useState(only(0));
   const [reached, setReached] = useState<Place>();
+  const selectedIn = useRef<Filter | undefined>(undefined);
   const isKnown = isFiltered
     ? !search.loading
     : record! < status.rows || status.indexing !== "running";
@@ -61,7 +65,12 @@ export function useShown(status: Status, { place, note }: Navigation, decoding: 
     let isCurrent = canFind;
     void reader.find(record ?? 0).then(({ position }) => {
       if (!isCurrent) return;
-      select(only(clamp(position, 0, total - 1)));
+      // Another view of the same rows keeps a selection of several.
+      const [cursor, isSame] = [clamp(position, 0, total - 1), selectedIn.current === filter];
+      select((old) =>
+        isSame && (place.isOtherView || old.cursor === cursor) ? old : only(cursor),
+      );
+      selectedIn.current = filter;
       setReached(place);
     });
     return () => (isCurrent = false);
@@ -82,5 +91,9 @@ export function useShown(status: Status, { place, note }: Navigation, decoding: 
     select(next);
     setReached(place);
   };
-  return { filter, isFiltered, search, total, version, selection, select: choose, detail };
+  const retry = (): void => {
+    if (!search.loading && (search.error !== undefined || search.value?.isPartial))
+      setAttempt(attempt + 1);
+  };
+  return { filter, isFiltered, search, total, version, selection, select: choose, detail, retry };
 }

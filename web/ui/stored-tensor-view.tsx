@@ -2,134 +2,136 @@
 
 import type { TensorChoice } from "../inspect/index.js";
 import type { JSX } from "preact";
-import { count, size } from "../shared/format.js";
-import type { Address, FeatureDetail, ProtoNode, TensorBytes } from "../shared/model.js";
-import { Failure, Notice, Some, Stepper, Toggle } from "./controls.js";
-import { type Actions, clamp, useActions, useLoaded, useReader } from "./hooks.js";
+import { count, plural } from "../shared/format.js";
+import { type Address, REORDER, type TensorFeature, type TensorRequest } from "../shared/model.js";
+import { Failure, Notice, Stepper, Toggle } from "./controls.js";
+import { CopyBytes } from "./handing-over.js";
+import { clamp, useLoaded, useReader } from "./hooks.js";
+import { useKept } from "./kept.js";
+import { ProtoFields } from "./proto-fields.js";
+import { TensorTools } from "./tensor-tools.js";
 import { TensorView } from "./tensor-view.js";
 
 const STACKED = { usual: 8, most: 4096 };
 
-export type TensorFeature = FeatureDetail & { type: "tensor" };
+export const choiceKey = ({ key }: TensorFeature): string => `choice ${key}`;
 
-/** What the user last chose for this feature, as far as this record allows it. */
+const invalidRow = ({ invalid = "" }: TensorFeature): [row: number | undefined, cause: string] => {
+  const [, row, cause = invalid] = /^in row (\d+), (.*)/s.exec(invalid) ?? [];
+  return [row === undefined ? row : Number(row), cause];
+};
+
+/** What the user last chose, as far as this record allows it. At first that is the row with a fault, if any. */
 export function choiceFor(
   feature: TensorFeature,
-  { choices }: Actions,
+  chosen: TensorChoice | undefined,
   canStack = true,
 ): TensorChoice {
-  const choice = choices.get(feature.key) ?? { member: 0 };
-  if ("member" in choice) return { member: Math.min(choice.member, feature.count - 1) };
-  return canStack && feature.sparse && !feature.invalid ? choice : { member: 0 };
+  if (chosen && "stack" in chosen && canStack && feature.sparse && !feature.invalid) return chosen;
+  const first = invalidRow(feature)[0] ?? feature.faultyRows[0]?.row ?? 0;
+  return {
+    member: Math.min(chosen && "member" in chosen ? chosen.member : first, feature.count - 1),
+  };
 }
 
-function Fields({ nodes, level }: { nodes: ProtoNode[]; level: number }): JSX.Element {
-  const indent = { paddingLeft: `${level * 14}px` };
-  return (
-    <Some items={nodes} step={60}>
-      {({ offset, head, body, name, text, children }) => (
-        <>
-          <div class="field">
-            <span class="muted offset">{offset}</span>
-            <span class="wire" style={indent}>
-              <b>{head}</b> {body}
-            </span>
-            <span style={indent}>
-              <bdi class="name">{name}</bdi> <bdi class={children && "muted"}>{text}</bdi>
-            </span>
-          </div>
-          {children && <Fields nodes={children} level={level + 1} />}
-        </>
-      )}
-    </Some>
-  );
-}
-
-function Protos({
-  load,
-  version,
-}: {
-  load: () => Promise<TensorBytes>;
-  version: unknown;
-}): JSX.Element {
-  const { value, error } = useLoaded(load, [version]);
+function Bytes({ request, version }: { request: TensorRequest; version: unknown }): JSX.Element {
+  const reader = useReader();
+  const { value, error } = useLoaded(() => reader.tensorBytes(request), [version]);
+  if (!value) return <Failure error={error} />;
   return (
     <>
-      <Failure error={error} />
-      {value?.stored === false && (
+      {!value.stored && (
         <p class="muted">
           The file does not store these bytes. They are what serializing this tensor gives.
         </p>
       )}
-      {value?.protos.map((proto) => (
-        <div key={proto.title} class="proto">
-          <h4>
-            {proto.title} <span class="muted">{size(proto.size)}</span>
-          </h4>
-          <div class="tree annotated">
-            <Fields nodes={proto.fields} level={0} />
-          </div>
-        </div>
-      ))}
+      <div class="bar">
+        <CopyBytes values={value.protos.map(({ bytes }) => bytes)} />
+      </div>
+      <ProtoFields protos={value.protos} />
     </>
   );
 }
 
-function Invalid({ reason, onRow }: { reason: string; onRow: (row: number) => void }): JSX.Element {
-  const [, row, cause = reason] = /^in row (\d+), (.*)/s.exec(reason) ?? [];
+/** Why the tensor is invalid, or which of its rows have bad indices. `onRow` is absent if the rows are shown as one batch. */
+function Faults(props: {
+  feature: TensorFeature;
+  member: number | undefined;
+  onRow: ((row: number) => void) | undefined;
+}): JSX.Element | null {
+  const { feature, member = -1, onRow } = props;
+  const { faultyRows, faultyRowCount } = feature;
+  const link = (row: number): JSX.Element | string =>
+    onRow ? (
+      <button class="link" onClick={() => onRow(row)}>
+        row {count(row)}
+      </button>
+    ) : (
+      `row ${count(row)}`
+    );
+  if (feature.invalid) {
+    const [row, cause] = invalidRow(feature);
+    return (
+      <Notice tone="error">
+        <span>
+          Not a valid sparse tensor: {row !== undefined && <>in {link(row)}, </>}
+          {cause}.
+        </span>
+      </Notice>
+    );
+  }
+  const shown = faultyRows.find(({ row }) => row === member) ?? faultyRows[0];
+  if (!shown) return null;
+  const next = faultyRows.find(({ row }) => row > shown.row) ?? faultyRows[0]!;
   return (
     <Notice tone="error">
       <span>
-        Not a valid sparse tensor:{" "}
-        {row && (
+        In {link(shown.row)}, {shown.text}.
+        {faultyRowCount > 1 && (
           <>
-            in{" "}
-            <button class="link" onClick={() => onRow(Number(row))}>
-              row {count(Number(row))}
-            </button>
-            ,{" "}
+            {" "}
+            {plural(faultyRowCount, "row")} have faults; the next is {link(next.row)}.
           </>
         )}
-        {cause}.
       </span>
     </Notice>
   );
 }
 
-export function StoredTensorView({
-  address,
-  feature,
-}: {
+/** With `isBuilt`, it is the builder's, which shows its bytes by itself. */
+export function StoredTensorView(props: {
   address: Address;
   feature: TensorFeature;
+  isBuilt?: boolean;
 }): JSX.Element {
+  const { address, feature, isBuilt } = props;
   const reader = useReader();
-  const actions = useActions();
   const { key, invalid } = feature;
-  const canStack = feature.sparse && !invalid && address.step === undefined;
-  const choice = choiceFor(feature, actions, canStack);
-  const choose = (next: TensorChoice): void => actions.choose(key, next);
-  const { value, error } = useLoaded(
-    () => reader.tensor(address, key, choice),
-    [feature, JSON.stringify(choice)],
+  const canStack = feature.sparse && !invalid && address.step === undefined && !isBuilt;
+  const [chosen, choose] = useKept<TensorChoice>(choiceKey(feature));
+  const choice = choiceFor(feature, chosen, canStack);
+  const [edits = [], setEdits] = useKept<string[]>(
+    `edits ${JSON.stringify([address, key, choice])}`,
   );
+  const request = { address, key, choice, edits };
+  const { value, error } = useLoaded(
+    () => reader.tensor(request),
+    [feature, JSON.stringify(request)],
+  );
+  const member = "member" in choice ? choice.member : undefined;
+  const goTo = (row: number): void => choose({ member: row });
   return (
     <>
-      {invalid && <Invalid reason={invalid} onRow={(member) => choose({ member })} />}
+      <Faults feature={feature} member={member} onRow={feature.count > 1 ? goTo : undefined} />
       <div class="bar options">
-        {feature.count > 1 && "member" in choice && (
-          <Stepper
-            label="tensor"
-            value={choice.member}
-            total={feature.count}
-            onChange={(member) => choose({ member })}
-          />
+        {feature.count > 1 && member !== undefined && (
+          <Stepper label="tensor" value={member} total={feature.count} onChange={goTo} />
         )}
         {canStack && (
           <Toggle
             label="Stack into a batch"
             value={"stack" in choice}
-            onChange={(stacks) => choose(stacks ? { stack: STACKED.usual } : { member: 0 })}
+            onChange={(stacks) => choose(stacks ? { stack: STACKED.usual } : undefined)}
           />
         )}
         {"stack" in choice && (
@@ -149,19 +151,45 @@ export function StoredTensorView({
           </label>
         )}
       </div>
+      {edits.length > 0 && (
+        <Notice tone="plain">
+          <span>
+            Shown after{" "}
+            <code>
+              {edits.map((edit) => (edit === REORDER ? "reordering" : `[${edit}]`)).join(", ")}
+            </code>
+          </span>
+          <button onClick={() => setEdits(edits.slice(0, -1))}>Undo</button>
+        </Notice>
+      )}
       <Failure error={error} />
       {value &&
         ("parts" in value ? (
           value.parts.map(({ title, tensor }) => (
             <div key={title} class="part">
               <h4>{title}</h4>
-              <TensorView tensor={tensor} isPlain />
+              <TensorView name={`${key} ${title}`} tensor={tensor} isPart />
             </div>
           ))
         ) : (
           <TensorView
+            name={key}
             tensor={value}
-            bytes={<Protos version={value} load={() => reader.tensorBytes(address, key, choice)} />}
+            opensAtFault={feature.faultyRows.length > 0}
+            onRange={(range) => setEdits([...edits, range])}
+            tools={
+              <TensorTools
+                name={feature.name}
+                tensor={value}
+                request={request}
+                onEdits={setEdits}
+              />
+            }
+            bytes={
+              isBuilt && edits.length === 0 ? undefined : (
+                <Bytes request={request} version={value} />
+              )
+            }
           />
         ))}
     </>

@@ -6,6 +6,7 @@ import { FAULTS, type TensorModel } from "../shared/model.js";
 import { type Axes, planeOf, usualAxes } from "../shared/plane.js";
 import { Choice, Facts, Form, Notice, Stepper, Tabs } from "./controls.js";
 import { clamp } from "./hooks.js";
+import { useKept } from "./kept.js";
 import { PlanePicture } from "./plane-picture.js";
 import { Dense, Entries, MOST_DENSE_CELLS } from "./tensor-tables.js";
 import { only } from "./virtual-grid.js";
@@ -93,26 +94,60 @@ function FindForm({
   );
 }
 
-/** `bytes` fills a tab of its own. With `isPlain` there is no picture. */
-export function TensorView({
-  tensor,
-  bytes,
-  isPlain,
-}: {
+/** The first entry of the next slice that has any, in row-major order of the other axes; after the last, of the first. */
+function entryOfNextSlice(tensor: TensorModel, outer: number[], position: bigint[]): number {
+  const { indices, faults, shape } = tensor;
+  const compare = (entry: number, other: (d: number) => bigint): number => {
+    const d = outer.find((axis) => indices[entry * shape.length + axis] !== other(axis));
+    return d === undefined ? 0 : Number(indices[entry * shape.length + d]! - other(d));
+  };
+  const isBefore = (entry: number, best: number): boolean =>
+    best < 0 || compare(entry, (d) => indices[best * shape.length + d]!) < 0;
+  let [next, first] = [-1, -1];
+  for (let entry = 0; entry < faults.length; entry++) {
+    if (FAULTS[faults[entry]!] === "out of range") continue;
+    if (isBefore(entry, first)) first = entry;
+    if (compare(entry, (d) => position[d]!) > 0 && isBefore(entry, next)) next = entry;
+  }
+  return next < 0 ? first : next;
+}
+
+interface Props {
+  /** Its axes and its tab are kept under this. */
+  name: string;
   tensor: TensorModel;
-  bytes?: JSX.Element;
-  isPlain?: boolean;
-}): JSX.Element {
+  opensAtFault?: boolean;
+  /** One part of an invalid sparse tensor, which has no picture. */
+  isPart?: boolean;
+  /** Takes a range that was dragged over. */
+  onRange?: (range: string) => void;
+  tools?: JSX.Element;
+  /** Fills a tab of its own. */
+  bytes?: JSX.Element | undefined;
+}
+
+export function TensorView({
+  name,
+  tensor,
+  opensAtFault,
+  isPart,
+  onRange,
+  tools,
+  bytes,
+}: Props): JSX.Element {
   const { shape, faults } = tensor;
   const rank = shape.length;
   const positionOf = (entry: number): bigint[] => {
     const index = indexOf(tensor, entry);
     return shape.map((side, d) => clamp(index[d] ?? 0n, 0n, side - 1n));
   };
-  const [chosenAxes, setAxes] = useState<Axes>();
-  const [chosen, setChosen] = useState({ tensor, position: positionOf(0), selection: only(-1) });
-  const { position, selection } =
-    chosen.tensor === tensor ? chosen : { position: positionOf(0), selection: only(-1) };
+  const [chosenAxes, setAxes] = useKept<Axes>(`axes ${name}`);
+  const atFirst = useMemo(() => {
+    const entry = opensAtFault ? faults.findIndex(Boolean) : -1;
+    return { tensor, position: positionOf(Math.max(entry, 0)), selection: only(entry) };
+  }, [tensor]);
+  const [chosen, setChosen] = useState(atFirst);
+  const { position, selection } = chosen.tensor === tensor ? chosen : atFirst;
   const axes = chosenAxes?.every((axis) => axis < rank) ? chosenAxes : usualAxes(tensor);
   const outer = [...shape.keys()].filter((d) => !axes.includes(d));
   const plane = useMemo(
@@ -123,7 +158,7 @@ export function TensorView({
 
   const isSmall = (plane.rows || 1n) * (plane.columns || 1n) <= MOST_DENSE_CELLS;
   const tabs = ["Entries", ...(isSmall ? ["Dense"] : []), ...(bytes ? ["Bytes"] : [])];
-  const [wantedTab, setTab] = useState(tensor.sparse ? "Entries" : "Dense");
+  const [wantedTab = tensor.sparse ? "Entries" : "Dense", setTab] = useKept<string>(`tab ${name}`);
   const tab = tabs.includes(wantedTab) ? wantedTab : "Entries";
   const select = (entry: number): void =>
     setChosen({ tensor, position: positionOf(entry), selection: only(entry) });
@@ -131,14 +166,18 @@ export function TensorView({
     select(entry);
     setTab("Entries");
   };
-  const nextWith = (has: EntryTest, from = selection.cursor): void => {
-    const next = faults.findIndex((_, entry) => entry > from && has(entry));
+  const nextWith = (has: EntryTest): void => {
+    const next = faults.findIndex((_, entry) => entry > selection.cursor && has(entry));
     reveal(next < 0 ? faults.findIndex((_, entry) => has(entry)) : next);
   };
   const nextSlice = (): void => {
-    const inside = new Set(plane.entries);
-    nextWith((entry) => !inside.has(entry), plane.entries.at(-1) ?? -1);
+    const entry = entryOfNextSlice(tensor, outer, position);
+    if (entry >= 0) reveal(entry);
   };
+  // An index that is out of range would vanish from a slice, so the library takes none.
+  const canSlice = !odd.some((one) => one.name === "out of range");
+  const takeRange = (spans: [bigint, bigint][]): void =>
+    onRange!(shape.map((_, d) => spans[axes.indexOf(d)]?.join(":") ?? ":").join(", "));
   const axisChoice = (side: 0 | 1): JSX.Element => (
     <Choice
       label={side === 0 ? "rows" : "columns"}
@@ -190,13 +229,15 @@ export function TensorView({
           )}
         </div>
       )}
-      {rank > 0 && !shape.includes(0n) && !isPlain && (
+      {rank > 0 && !shape.includes(0n) && !isPart && (
         <PlanePicture
           plane={plane}
           focus={selection.cursor < 0 ? undefined : selection.cursor}
           onPick={reveal}
+          onRange={canSlice && onRange ? takeRange : undefined}
         />
       )}
+      {tools}
       <div class="bar">
         <Tabs label="Views of the tensor" choices={tabs} value={tab} onChange={setTab} />
         {faults.length > FEW_ENTRIES && (

@@ -2,20 +2,28 @@
 
 import type { JSX } from "preact";
 import { count, nameOf } from "../shared/format.js";
+import type { Status } from "../shared/model.js";
 import { Form } from "./controls.js";
 import { useActions } from "./hooks.js";
 
-export function GoTo({ rows }: { rows: number }): JSX.Element {
+/** While the files are indexed, a record that has not been reached is waited for. */
+export function GoTo({ status: { rows, indexing } }: { status: Status }): JSX.Element {
   const { show } = useActions();
   return (
     <form
       aria-label="Go to"
+      noValidate
       onSubmit={(event) => {
         event.preventDefault();
         const input = event.currentTarget.querySelector("input")!;
         const digits = input.value.replace(/[\s,_]/g, "");
-        if (/^\d+$/.test(digits) && Number(digits) < rows) return void show(Number(digits));
-        input.setCustomValidity(`Records are numbered from 0 to ${count(rows - 1)}.`);
+        const isRunning = indexing === "running";
+        input.setCustomValidity("");
+        if (/^\d{1,15}$/.test(digits) && (isRunning || Number(digits) < rows))
+          return void show(Number(digits));
+        input.setCustomValidity(
+          `Records are numbered from 0${isRunning ? "" : ` to ${count(rows - 1)}`}.`,
+        );
         input.reportValidity();
       }}
     >

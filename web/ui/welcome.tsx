@@ -7,6 +7,9 @@ import { FilePicker } from "./picking.js";
 import type { Source } from "./place.js";
 import { addressSource, localSource, type SAMPLES } from "./sources.js";
 
+/** A browser takes seconds to lay out more than this in a box, so it is opened at once. */
+const LONGEST_SHOWN_PASTE = 100_000;
+
 const OFFERED: [keyof typeof SAMPLES, string, string][] = [
   ["sparse", "Sparse tensors", "Each of the three ways to store one"],
   ["shapes", "Images with boxes", "Detection data with labels and masks"],
@@ -18,22 +21,34 @@ const OFFERED: [keyof typeof SAMPLES, string, string][] = [
 export function Welcome({
   onFiles,
   onSource,
+  onBuild,
 }: {
   onFiles: (files: Picked[]) => void;
-  onSource: (source: Source) => void;
+  onSource: (source: Source | Promise<Source>) => void;
+  onBuild: () => void;
 }): JSX.Element {
+  const openText = (pasted: string): void => onSource(localSource({ pasted }));
+  const onPaste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (text.length <= LONGEST_SHOWN_PASTE) return;
+    event.preventDefault();
+    openText(text);
+  };
   return (
     <div class="welcome">
       <div class="drop">
         <h2>Look inside a TFRecord file</h2>
         <p class="muted">
-          Drop files or a folder anywhere: any name, any compression, one shard or many. They are
-          read in this page, and nothing is uploaded.
+          Drop files or a folder anywhere: any name, any compression, one shard or many. A table or
+          a matrix is converted. They are read in this page, and nothing is uploaded.
         </p>
         <div class="bar">
           <FilePicker class="primary" label="Choose files" onPick={onFiles} />
           <FilePicker class="secondary" label="Choose a folder" isFolder onPick={onFiles} />
         </div>
+        <button class="link" onClick={onBuild}>
+          Or build a sparse tensor or an Example
+        </button>
       </div>
       <div class="samples" role="group" aria-label="Samples">
         {OFFERED.map(([file, title, text]) => (
@@ -44,13 +59,14 @@ export function Welcome({
           </button>
         ))}
       </div>
-      <Form label="Paste" onSubmit={(field) => onSource(localSource({ pasted: field("text") }))}>
+      <Form label="Paste" onSubmit={(field) => openText(field("text"))}>
         <label>
           Paste a serialized tensor, a sparse triple or an Example
           <textarea
             name="text"
             required
             rows={3}
+            onPaste={onPaste}
             spellcheck={false}
             placeholder="base64, hex, or Python's b'\x08\x01\x12…'"
           />

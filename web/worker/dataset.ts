@@ -8,7 +8,7 @@ import {
   type Request,
   RowIndex,
 } from "../inspect/index.js";
-import type { Damage, Progress } from "tensorwire";
+import type { Damage, Progress, Warning } from "tensorwire";
 import { messageOf } from "../shared/format.js";
 import type { Address, Status } from "../shared/model.js";
 import { type Decoded, decodeRecord, noting, stepOf } from "./record.js";
@@ -47,7 +47,9 @@ export class Dataset {
       Object.assign(state, { bytes, totalBytes });
       if (performance.now() - reported > REPORT_MILLISECONDS) update();
     };
-    const index = await RowIndex.open(opening.inputs, { signal: indexing.signal, onProgress });
+    const onWarning = ({ message }: Warning): void => void opening.warnings.push(message);
+    const watch = { signal: indexing.signal, onProgress, onWarning };
+    const index = await RowIndex.open(opening.inputs, watch);
     const dataset = new Dataset(opening, index, () => indexing.abort());
     if (opening.protos.length > 0)
       await dataset.messages
@@ -69,11 +71,11 @@ export class Dataset {
   }
 
   private status(): Omit<Status, "bytes" | "totalBytes" | "indexing" | "failure"> {
-    const { inputs, skipped, splits, warnings, notes } = this.opening;
+    const { inputs, skipped, splits, warnings, notes, converted } = this.opening;
     const { payload, message, records, damage, length } = this.index;
     return {
       names: inputs.map(({ name }) => name!),
-      ...{ skipped, splits, warnings, notes, payload },
+      ...{ skipped, splits, warnings, notes, converted, payload },
       known: message,
       compression: records.compression,
       records: records.length,

@@ -8,9 +8,10 @@ import { annotationsOf, boxesOf } from "./annotations.js";
 import { soundOf } from "./content.js";
 import { type Decoded, kindOf, sibling } from "./record.js";
 import { problemsOf, Survey } from "./rows.js";
-import { memberCount } from "./tensors.js";
+import { faultyRows, hasRows, memberCount } from "./tensors.js";
 
 const LONGEST_LISTED_TEXT = 2000;
+const MOST_FAULTY_ROWS = 10_000;
 
 /** The other forms are made of several features. */
 const FORMS: Partial<Record<StoredForm, string>> = {
@@ -91,6 +92,7 @@ export async function detailOf(
     const { name, form, sparse, invalid } = stored;
     const summary = FORMS[form] ?? `from ${stored.features.join(", ")}`;
     const total = memberCount(record, stored);
+    const faulty = hasRows(record, stored) ? faultyRows(record, stored) : [];
     return {
       name: name || key.slice(1),
       summary,
@@ -100,6 +102,8 @@ export async function detailOf(
       sparse: sparse.length > 0,
       hasCode: (form === "tensor" || (sparse.length > 0 && form !== "sparseCsr")) && !invalid,
       invalid,
+      faultyRows: faulty.slice(0, MOST_FAULTY_ROWS),
+      faultyRowCount: faulty.length,
     };
   });
   const rank = (feature: FeatureDetail): number => {

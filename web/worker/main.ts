@@ -3,6 +3,8 @@
 import {
   Analysis,
   comparisonWith,
+  draftOfRecord,
+  draftOfTensor,
   type Exported,
   type ExportFormat,
   exportRows,
@@ -18,16 +20,21 @@ import {
   type RowFinding,
   SKIPPING,
   Subset,
-  type TensorChoice,
+  tensorFile,
+  type TensorFormat,
   type Watch,
   WHOLE,
 } from "../inspect/index.js";
 import { asSource } from "#internal";
 import { expose } from "comlink";
 import { decodeRaw, type DType, init, parsingSnippet, readJsonLines } from "tensorwire";
-import { clipped, damageText, size } from "../shared/format.js";
+import { clipped, damageText, featureKey, listKey, size } from "../shared/format.js";
+import { BUILT } from "../shared/model.js";
 import type {
   Address,
+  Built,
+  Columns,
+  Draft,
   Content,
   Detail,
   Filter,
@@ -39,11 +46,20 @@ import type {
   Status,
   TensorBytes,
   TensorModel,
+  TensorRequest,
   Tile,
   TileChoice,
 } from "../shared/model.js";
 
-import { chosenBytes, chosenCode, chosenTensor } from "./chosen-tensor.js";
+import { isMask } from "./annotations.js";
+import { build } from "./building.js";
+import {
+  chosenBytes,
+  chosenCode,
+  chosenTensor,
+  editedTensor,
+  type Origin,
+} from "./chosen-tensor.js";
 import { contentOf } from "./content.js";
 import { Dataset } from "./dataset.js";
 import { detailOf } from "./detail.js";
@@ -64,15 +80,16 @@ const NAMED = { bytes: 2 ** 27, records: 100_000 };
 class Inspection {
   private dataset!: Dataset;
   private analysis!: Analysis;
+  private built: Decoded | undefined;
   private readonly jobs = new Map<Job, AbortController>();
   private readonly exports = new Map<number, Subset>();
 
-  prepare(): Promise<void> {
-    return init();
+  /** Call it first. Without the module's bytes, it fetches them. */
+  prepare(module: Uint8Array | undefined): Promise<void> {
+    return init(module);
   }
 
   async open(request: Request, report: (status: Status) => void): Promise<void> {
-    await init();
     this.dataset = await Dataset.open(request, report);
     this.analysis = new Analysis(this.dataset.index);
   }
@@ -157,7 +174,15 @@ class Inspection {
         steps: 0,
       };
     const record = await this.dataset.decoded(address);
-    return { row, summary: size(found[1]), ...(await detailOf(record)), steps: stepCount(record) };
+    const isExample =
+      this.dataset.index.payload.endsWith("Example") && record.message === undefined;
+    return {
+      row,
+      isExample,
+      summary: size(found[1]),
+      ...(await detailOf(record)),
+      steps: stepCount(record),
+    };
   }
 
   async content(address: Address, name: string, index: number): Promise<Content> {
@@ -169,16 +194,39 @@ class Inspection {
     return contentOf(bytes);
   }
 
-  tensor(address: Address, key: string, choice: TensorChoice): Promise<ShownTensor> {
-    return chosenTensor(this.dataset, address, key, choice);
+  async tensor(request: TensorRequest): Promise<ShownTensor> {
+    return chosenTensor(await this.originOf(request), request);
   }
 
-  tensorBytes(address: Address, key: string, choice: TensorChoice): Promise<TensorBytes> {
-    return chosenBytes(this.dataset, address, key, choice);
+  /** Fails if its edits cannot be made. */
+  async checkTensor(request: TensorRequest): Promise<void> {
+    await editedTensor(await this.originOf(request), request);
   }
 
-  tensorCode(row: number, key: string, choice: TensorChoice, language: Language): Promise<string> {
-    return chosenCode(this.dataset, row, key, choice, language);
+  async tensorBytes(request: TensorRequest): Promise<TensorBytes> {
+    return chosenBytes(await this.originOf(request), request);
+  }
+
+  async tensorCode(request: TensorRequest, language: Language): Promise<string> {
+    return chosenCode(await this.originOf(request), request, language);
+  }
+
+  async tensorFile(request: TensorRequest, format: TensorFormat): Promise<Blob> {
+    return tensorFile(await editedTensor(await this.originOf(request), request), format);
+  }
+
+  async tensorDraft(request: TensorRequest): Promise<Draft> {
+    return draftOfTensor(modelOf(await editedTensor(await this.originOf(request), request)));
+  }
+
+  async recordDraft(row: number): Promise<Draft> {
+    return draftOfRecord((await this.dataset.index.at(row)) as Uint8Array);
+  }
+
+  async build(draft: Draft): Promise<Built> {
+    const [built, record = this.built] = await build(draft);
+    this.built = record;
+    return built;
   }
 
   async snippet(language: Language): Promise<{ code: string; records: number }> {
@@ -195,14 +243,27 @@ class Inspection {
     return (tensor.shape.length === 3 && (await imageOfPixels(bytes, tensor))) || modelOf(tensor);
   }
 
-  /** Those of the first records, for the filter to complete. `meanSize` is that of a record. */
-  async names(meanSize: number): Promise<string[]> {
-    if (!this.dataset.index.hasFeatures) return [WHOLE];
-    const { features, featureLists } = await this.analysis.schema(
-      {},
-      Math.ceil(NAMED.bytes / Math.max(meanSize, 1)),
+  /** Those of the first records, for the filter to complete and the gallery to offer. `meanSize` is that of a record. */
+  async columns(meanSize: number): Promise<Columns> {
+    if (!this.dataset.index.hasFeatures)
+      return { keys: [featureKey(WHOLE)], pictures: [], hasMedia: false };
+    const limit = Math.ceil(NAMED.bytes / Math.max(meanSize, 1));
+    const { features, featureLists, tensors } = await this.analysis.schema({}, limit);
+    const all = [
+      ...features.map((one) => ({ ...one, key: featureKey(one.name) })),
+      ...featureLists.map((one) => ({ ...one, key: listKey(one.name) })),
+    ];
+    const images = all.filter(
+      ({ name, imageFormats }) => Object.keys(imageFormats).length > 0 && !isMask(name),
     );
-    return [...new Set([...features, ...featureLists].map(({ name }) => name))];
+    const drawn = tensors.flatMap(({ features: [name], form, inFeatureLists }) =>
+      name === undefined || form === "raw" ? [] : (inFeatureLists ? listKey : featureKey)(name),
+    );
+    return {
+      keys: all.map(({ key }) => key),
+      pictures: [...images.map(({ key }) => key), ...drawn],
+      hasMedia: images.length > 0,
+    };
   }
 
   async filter(
@@ -291,6 +352,12 @@ class Inspection {
     });
     if ("row" in result) this.exports.set(job, subset);
     return result;
+  }
+
+  private async originOf({ address }: TensorRequest): Promise<Origin> {
+    const { dataset, analysis } = this;
+    const record = address.row === BUILT.row ? this.built! : await dataset.decoded(address);
+    return { record, dataset, shown: analysis?.shown };
   }
 
   /** Records are read one after another, and their pictures decoded side by side. */

@@ -79,6 +79,14 @@ export class Survey {
     return { text: plural(lists[name]!.length, "step"), described: true, thumbnail, isMedia };
   }
 
+  /** A feature list is its first step, as its picture is. */
+  async captionOf(key: string): Promise<Cell | undefined> {
+    const name = nameOf(key);
+    const [first] =
+      isListKey(key) && Object.hasOwn(this.record.lists, name) ? this.record.lists[name]! : [];
+    return first ? this.cell(name, first) : this.cellOf(key);
+  }
+
   async cell(name: string, values: Feature): Promise<Cell> {
     if (values === null) return { text: "no kind", described: true, blank: true };
     if (values.length === 0) return { text: "empty", described: true, blank: true };
@@ -149,7 +157,7 @@ export async function tileOf(
   const survey = new Survey(record, side);
   const cell = await survey.cellOf(choice.picture);
   const boxes = survey.main ? boxesOf(record) : [];
-  const caption = choice.caption === undefined ? undefined : await survey.cellOf(choice.caption);
+  const caption = choice.caption === undefined ? undefined : await survey.captionOf(choice.caption);
   return {
     number,
     picture: cell?.thumbnail,

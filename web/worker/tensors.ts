@@ -1,19 +1,18 @@
 // Tensors as the page draws them.
 
-import { WHOLE } from "../inspect/index.js";
+import { protosOfTensor, WHOLE } from "../inspect/index.js";
 import {
   denseToSparse,
   findSparseFaults,
+  findTensors,
   parseTensor,
-  serializeSparse,
-  serializeTensor,
   type SparseTensor,
   type StoredTensor,
   type Tensor,
   toJS,
 } from "tensorwire";
 import { count, plural, shapeText } from "../shared/format.js";
-import type { ShownTensor, TensorModel } from "../shared/model.js";
+import { FAULTS, type FaultyRow, type ShownTensor, type TensorModel } from "../shared/model.js";
 import { type Decoded, LIMITS } from "./record.js";
 
 export const PARTS = ["indices", "values", "dense_shape"];
@@ -94,7 +93,36 @@ function storedProtos(record: Decoded, stored: StoredTensor): Uint8Array[] {
 
 /** An invalid one may end in a row that lacks parts. */
 export const memberCount = (record: Decoded, stored: StoredTensor): number =>
-  stored.invalid ? Math.ceil(storedProtos(record, stored).length / 3) : membersOf(stored).length;
+  Math.max(
+    membersOf(stored).length,
+    stored.invalid ? Math.ceil(storedProtos(record, stored).length / 3) : 0,
+  );
+
+/** The sparse tensors as they were serialized. A batch inside one value has several, each with a shape of its own. */
+function rowsOf(record: Decoded, stored: StoredTensor): SparseTensor[] {
+  const protos = stored.form === "sparseInTensor" ? storedProtos(record, stored) : [];
+  return protos.length > 3 * stored.sparse.length
+    ? findTensors(protos, LIMITS)[0]!.sparse
+    : stored.sparse;
+}
+
+export const hasRows = (record: Decoded, stored: StoredTensor): boolean =>
+  !stored.invalid && rowsOf(record, stored).length > 1;
+
+/** The tensor must not be invalid. */
+export function faultyRows(record: Decoded, stored: StoredTensor): FaultyRow[] {
+  return rowsOf(record, stored).flatMap((sparse, row) => {
+    const { outOfBounds, outOfOrder, repeated } = findSparseFaults(sparse);
+    const lists = [outOfBounds, outOfOrder, repeated];
+    const fault = lists.findIndex(({ length }) => length > 0);
+    if (fault < 0) return [];
+    const [entry, shape] = [lists[fault]![0]!, sparse.denseShape.values];
+    const index = sparse.indices.values.subarray(entry * shape.length, (entry + 1) * shape.length);
+    const bounds = fault === 0 ? ` for the shape [${shape.join(", ")}]` : "";
+    const text = `entry ${count(entry)} has the index [${index.join(", ")}], which is ${FAULTS[fault + 1]}${bounds}`;
+    return { row, text, isOutOfRange: fault === 0 };
+  });
+}
 
 /** The bytes as the record has them, or else as serializing gives them. */
 export function protosOf(
@@ -106,11 +134,7 @@ export function protosOf(
   // A batch inside one value has more rows than members.
   if (all.length > 0 && (stored.invalid || all.length === width * membersOf(stored).length))
     return { protos: all.slice(width * member, width * (member + 1)), stored: true };
-  const protos =
-    width === 1
-      ? [serializeTensor(stored.dense[member]!)]
-      : serializeSparse(stored.sparse[member]!).values;
-  return { protos, stored: false };
+  return { protos: protosOfTensor(membersOf(stored)[member]!), stored: false };
 }
 
 export function shownTensor(record: Decoded, stored: StoredTensor, member: number): ShownTensor {
@@ -118,12 +142,12 @@ export function shownTensor(record: Decoded, stored: StoredTensor, member: numbe
     return { ...modelOf(membersOf(stored)[member]!), shapeInferred: stored.shapeInferred };
   } catch (error) {
     if (!stored.invalid) throw error;
-    const { protos } = protosOf(record, stored, member);
-    return {
-      parts: protos.map((bytes, i) => ({
-        title: PARTS[i]!,
-        tensor: modelOf(parseTensor(bytes, undefined, LIMITS)),
-      })),
-    };
+    const sparse = stored.sparse[member];
+    const parts = sparse
+      ? [sparse.indices, sparse.values, sparse.denseShape]
+      : protosOf(record, stored, member).protos.map((bytes) =>
+          parseTensor(bytes, undefined, LIMITS),
+        );
+    return { parts: parts.map((part, i) => ({ title: PARTS[i]!, tensor: modelOf(part) })) };
   }
 }

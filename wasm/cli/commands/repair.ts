@@ -19,7 +19,9 @@ async function run(
   const loss =
     damage.length === 0
       ? `nothing was lost${isWhole ? "" : shards.length > 0 ? " from the files that are there" : " from the TFRecord data"}`
-      : `${plural(damage.length, "fault")} cost ${plural(lostBytes, "byte")}`;
+      : damage.every(({ reason }) => reason.includes("ArrayRecord"))
+        ? `the records of what was damaged or cut off are lost`
+        : `${plural(damage.length, "fault")} cost ${plural(lostBytes, "byte")}`;
   const unknown = damage.some(({ reason }) => / stream /.test(reason))
     ? ", and whatever the broken compressed data held"
     : "";

@@ -1,3 +1,4 @@
+import { tryDecodeText } from "./text.js";
 import type { Access, Fetch, Input, Listing, Output, OutputRules, Scratch } from "./types/io.js";
 import type { Destination } from "./types/source.js";
 import type { WorkerHandle } from "./types/threads.js";
@@ -46,6 +47,7 @@ export interface Platform {
   /** Gets a function that makes a zstd frame. */
   loadZstd?: () => Promise<(plain: Uint8Array) => Uint8Array>;
   startWorker?: <Order, Report>(setup: object) => WorkerHandle<Order, Report>;
+  isUtf8: (bytes: Uint8Array) => boolean;
   /** Memory that the caller will overwrite whole. */
   allocate: (size: number) => ArrayBuffer;
   /** Lets the event loop run. */
@@ -61,6 +63,7 @@ function nextTask(then: (value?: unknown) => void): void {
 }
 
 export const platform: Platform = {
+  isUtf8: (bytes) => tryDecodeText(bytes) !== undefined,
   allocate: (size) => new ArrayBuffer(size),
   pause: () => new Promise(nextTask),
 };

@@ -34,6 +34,11 @@ import { unique } from "./steps/unique.js";
 import { nameOfDestination, openTargets, type Target } from "./targets.js";
 import type { ConvertOptions, ConvertReport } from "./types.js";
 
+const MEDIA_IMPORTERS = {
+  files: async () => (await import("./import/files.js")).importFiles,
+  coco: async () => (await import("./import/coco.js")).importCoco,
+};
+
 /** What lies between the source, which filters and edits, and the split. */
 function stepsOf(plan: Plan, job: Job, onRepeats: (count: number) => void): Step[] {
   const { identity, seed, sample: size, options } = plan;
@@ -86,7 +91,11 @@ async function imported(
     rules.tested.length === 0
       ? (names: readonly string[]) => needed.every(({ name }) => names.includes(name))
       : undefined;
-  return inputsOf(files, from, await importFrom(files, from, { job, options, rules, mayGuess }));
+  return inputsOf(
+    files,
+    from,
+    await importFrom(files, from, { job, options, rules, mayGuess }, MEDIA_IMPORTERS),
+  );
 }
 
 /** Returns how many records each target got. */

@@ -68,16 +68,19 @@ export function editsOf(options: Settings): CoreEdits {
       kind: kindOf(name, kind),
     }));
   });
-  for (const name of [...rename.map(({ from }) => from), ...cast.map(({ name }) => name)]) {
+  const set = settingsOf(options);
+  // A table's column may be cast only to say how `set` is to read it.
+  const isRead = (name: string, first = 0): boolean =>
+    set.slice(first).some(({ reads }) => reads.some((one) => one.name === name));
+  const onlyCast = cast.map(({ name }) => name).filter((name) => !isRead(name));
+  for (const name of [...rename.map(({ from }) => from), ...onlyCast]) {
     if (drop.includes(name) || (keep && !isUnder(name, keep)))
       throw invalid(
         `${JSON.stringify(name)} is left out by --features or --drop, which go by the input's names, so it cannot be renamed or cast`,
       );
   }
-  const set = settingsOf(options);
   for (const [i, { name }] of set.entries()) {
-    const isRead = set.slice(i + 1).some(({ reads }) => reads.some((one) => one.name === name));
-    if (keep && !isUnder(name, keep) && !isRead)
+    if (keep && !isUnder(name, keep) && !isRead(name, i + 1))
       throw invalid(`${JSON.stringify(name)} is set, but --features leaves it out; add it there`);
   }
   return { set, keep, drop, rename, cast };

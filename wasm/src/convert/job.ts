@@ -1,12 +1,6 @@
 // What the steps of one call share: temporary files, warnings, and the caller's wish to stop.
 
-import {
-  maxRetriesOf,
-  type RetryOptions,
-  type ScratchFile,
-  warningListener,
-  Workspace,
-} from "#internal";
+import { maxRetriesOf, type RetryOptions, warningListener, Workspace } from "#internal";
 import type { SourceOptions, Warning } from "tensorwire";
 
 export class Job extends Workspace implements RetryOptions {
@@ -34,10 +28,5 @@ export class Job extends Workspace implements RetryOptions {
 
   note(message: string): void {
     this.warn({ code: "NOTE", message, files: [] });
-  }
-
-  /** Conversions run in Node, where it is a file. */
-  override scratchFile(): ScratchFile {
-    return super.scratchFile() as ScratchFile;
   }
 }

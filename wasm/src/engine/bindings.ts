@@ -66,7 +66,8 @@ export interface Pump extends Handle {
   beginFile(record: number, offset: number, isPushed: boolean): void;
   /** Takes the current file's records whose numbers leave this remainder. */
   feed(remainder: number, divisor: number, isLastFile: boolean): void;
-  restartAt(point: RestartPoint): void;
+  /** `end` is the uncompressed offset at which to stop. */
+  restartAt(point: RestartPoint & { end: number | undefined }): void;
   takeRestartPoints(): RestartPoint[];
   /** The address at which to write up to `size` bytes of input. */
   reserve(size: number): number;
@@ -134,8 +135,8 @@ export interface FrameOptions {
   seed: number;
 }
 
-/** Each record has six words of keys: four of its identity, and two of its group. `kinds` are those of what the edits set. */
-export type Frames = [frames: CoreArray, keys: CoreArray, kinds?: CoreArray];
+/** Each record has six words of keys: four of its identity, and two of its group. `settings` has two for each feature that is set: its kind, and how often it was absent. */
+export type Frames = [frames: CoreArray, keys: CoreArray, settings?: CoreArray];
 
 /** For each field, `forms` has a bit for each of CELL_FORMS that an import would find. */
 export type CsvLines = [text: CoreArray, forms: CoreArray];
@@ -271,6 +272,9 @@ export interface Core
   namesInAssignment(
     options: Pick<PipelineOptions, "limits"> & { text: string },
   ): Result<{ name: string; reads: MentionedName[] }>;
+  withClassNumbers(
+    options: PipelineOptions & { declared: readonly CoreDeclared[] },
+  ): Result<string>;
   checkKindsSeen(options: PipelineOptions, kinds: Uint8Array): Result<undefined>;
   tapeSink(options: PipelineOptions & BatchSize & { keepLists: boolean }): Sink<Tape>;
   columnSink(options: PipelineOptions & BatchSize & { knownKinds: KnownKind[] }): Sink<Packed>;

@@ -1,4 +1,4 @@
-// The frames of zstd and LZ4, outside TFRecord files (core/record/frame_codec.h).
+// The frames of zstd and LZ4 and the members of gzip, outside TFRecord files (core/record/frame_codec.h).
 
 import { callOn, currentCore } from "./runtime.js";
 import { FRAME_CODECS } from "./table-bindings.js";

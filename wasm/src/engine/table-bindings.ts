@@ -10,7 +10,7 @@ export const CELL_FORMS = ["number", "json", "localNumber", "code", "text", "mis
 /** core/table/arrow_encoder.h */
 export const ENCODER_MODES = ["observe", "features", "rows", "payloads"] as const;
 /** core/record/frame_codec.h */
-export const FRAME_CODECS = ["zstd", "lz4"] as const;
+export const FRAME_CODECS = ["zstd", "lz4", "gzip"] as const;
 export const REMARK_LEVELS = ["note", "warning", "error"] as const;
 
 /** What the user has said, and what the job will do with the records (core/table/plan.h). */

@@ -59,6 +59,8 @@ export interface TensorBindings {
   ): Result<TensorOut[]>;
   validateSparse(sparse: TensorIn[]): Result<undefined>;
   findSparseFaults(sparse: TensorIn[]): Result<Uint8Array>;
+  sliceByKey(tensor: TensorIn, isSparse: false, key: string): Result<TensorOut>;
+  sliceByKey(parts: TensorIn[], isSparse: true, key: string): Result<TensorOut[]>;
   reorderSparse(sparse: TensorIn[]): Result<TensorOut[]>;
   sliceSparse(sparse: TensorIn[], start: BigInt64Array, size: BigInt64Array): Result<TensorOut[]>;
   sparseToDense(

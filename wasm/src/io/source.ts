@@ -45,6 +45,12 @@ export function splitInput(whole: Input, split: Omit<Split, "file">): Input {
   if (begin === 0 && end === null)
     return records === undefined ? whole : Object.assign(whole, { expectedRecords: records });
   const { name, identity } = whole;
+  if (split.compression) {
+    const restart = { stored: 0, plain: 0, state: new Uint8Array(0) };
+    const start = { begin, record, restart, end: end ?? undefined };
+    const { size, seekable } = whole;
+    return { name, identity, size, seekable, start, open: (...call) => whole.open(...call) };
+  }
   const size = whole.start || whole.probe ? undefined : whole.size;
   if (!whole.seekable && !whole.probe) throw invalid("a split must be of a file", { file: name });
   if ((end ?? begin) > (size ?? Infinity)) throw new TensorwireError("IO", SHORTER, { file: name });
@@ -59,7 +65,8 @@ export function splitInput(whole: Input, split: Omit<Split, "file">): Input {
   };
 }
 
-function checkSplit({ file, begin, end, record, records }: Record<string, unknown>): Split {
+function checkSplit(given: Record<string, unknown>): Split {
+  const { file, begin, end, record, records, compression } = given;
   if (typeof file !== "string") throw mustBe("a split's file", "a string", file);
   const first = checkCount(begin, "a split's begin");
   return {
@@ -68,6 +75,7 @@ function checkSplit({ file, begin, end, record, records }: Record<string, unknow
     end: end === null ? end : checkCount(end, "a split's end", first),
     record: checkCount(record, "a split's record"),
     ...(records !== undefined && { records: checkCount(records, "a split's records") }),
+    ...(compression === "array_record" && { compression }),
   };
 }
 

@@ -1,5 +1,6 @@
 // Records as frames that are ready to be written again, edited and with keys (core/pipeline/frame_collector.h).
 
+import { plural } from "../base/words.js";
 import { type FrameOptions, type Frames, PAYLOADS } from "../engine/bindings.js";
 import { MESSAGES, type PayloadOptions } from "./pipeline/options.js";
 import { pumpBatches } from "./pipeline/pump.js";
@@ -67,13 +68,21 @@ export async function* readFrames(source: Source, options: Options): AsyncGenera
   const reader = parses(options) ? { ...FRAMES, cost: 10 } : FRAMES;
   // A worker does not know the kinds that were set in earlier parts. This thread does, and so names the record that differs.
   const set = options.collect.edits?.set ?? [];
+  const absent = set.map(() => 0);
   for await (const { value, redo } of spread(reader, source, options)) {
-    const kinds = value[2]!.values as Uint8Array;
-    if (set.some(({ kind }, i) => kind && kinds[i] && kinds[i] !== kind)) {
+    const words = value[2]!.values as Uint32Array;
+    if (set.some(({ kind }, i) => kind && words[2 * i] && words[2 * i] !== kind)) {
       redo!();
       continue;
     }
-    for (const [i, one] of set.entries()) one.kind ||= kinds[i]!;
+    for (const [i, one] of set.entries()) {
+      one.kind ||= words[2 * i]!;
+      absent[i]! += words[2 * i + 1]!;
+    }
     yield value;
+  }
+  for (const [i, { name }] of set.entries()) {
+    const message = `${JSON.stringify(name)} is left out of ${plural(absent[i]!, "record")}, where a feature that it needs is absent or no case matches`;
+    if (absent[i]! > 0) options.onWarning?.({ code: "VALUES", message, files: [] });
   }
 }

@@ -72,7 +72,13 @@ export interface Input {
   readonly path?: string;
   version?(): FileVersion;
   /** Where it begins, if it is part of a file. Ranges still count from the start of the file. */
-  readonly start?: { begin: number; record: number; restart?: RestartPoint };
+  readonly start?: {
+    begin: number;
+    record: number;
+    /** These two are for a compressed file. */
+    restart?: RestartPoint;
+    end?: number | undefined;
+  };
   /** For a URL: asks the server for a range, after which `seekable` is known. */
   readonly probe?: (maxRetries: number, signal: AbortSignal | undefined) => Promise<void>;
   /** Present if its records are made, as from the rows of a table. It then has no bytes to open. */
@@ -204,5 +210,7 @@ export interface Scratch {
   append(view: ArrayBufferView): void;
   /** Fills `bytes` with some whole views that were appended, from `position` on. */
   read(position: number, bytes: Uint8Array): void;
+  /** What has been appended, under a name for messages. */
+  asInput(name: string | undefined): Input;
   close(): void;
 }

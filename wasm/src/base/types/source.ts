@@ -11,6 +11,8 @@ export interface Split {
   record: number;
   /** How many records the file has, where TFDS's metadata says so. */
   records?: number;
+  /** Present for part of an ArrayRecord file, whose offsets are those that it would have as TFRecord. */
+  compression?: "array_record";
 }
 
 /**

@@ -1,7 +1,6 @@
 // Records to .npz, .npy, Matrix Market and libsvm files. A header needs totals, so what comes after
 // it waits in a temporary file.
 
-import { Readable } from "node:stream";
 import {
   MATRIX_FORMATS,
   type MatrixFormat,
@@ -74,7 +73,10 @@ async function stacked(
 /** Not compressed, as numpy.savez writes it, and with one date, so that equal records give equal bytes. */
 async function* zipped(files: StackedFile[]): AsyncGenerator<Uint8Array> {
   const { ZipWriter } = await import("@zip.js/zip.js");
-  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+  let fail!: (error: unknown) => void;
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
+    start: (controller) => void (fail = (error) => controller.error(error)),
+  });
   const zip = new ZipWriter(writable, {
     level: 0,
     lastModDate: new Date(1980, 0, 1),
@@ -83,14 +85,21 @@ async function* zipped(files: StackedFile[]): AsyncGenerator<Uint8Array> {
   });
   async function write(): Promise<void> {
     for (const { name, size, chunks } of files) {
-      const content = Readable.toWeb(Readable.from(chunks)) as ReadableStream<Uint8Array>;
+      const rest = chunks[Symbol.iterator]();
+      const content = new ReadableStream<Uint8Array>({
+        pull(controller) {
+          const next = rest.next();
+          if (next.done) controller.close();
+          else controller.enqueue(next.value);
+        },
+      });
       await zip.add(`${name}.npy`, { readable: content }, { zip64: size > 2 ** 31 });
     }
     await zip.close();
   }
-  const output = Readable.fromWeb(readable as never);
-  write().catch((error: unknown) => output.destroy(error as Error));
-  yield* output;
+  write().catch(fail);
+  const reader = readable.getReader();
+  for (let next; !(next = await reader.read()).done;) yield next.value;
 }
 
 export async function* exportMatrix(

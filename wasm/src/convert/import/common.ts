@@ -37,6 +37,10 @@ export class WrongGuess extends Error {}
 /** Types are settled over all the files, before any record. */
 export type Importer = (files: File[], context: Context) => Promise<RecordSource>;
 
+/** Of two plans, or two lists of names. */
+export const isSame = (a: Uint8Array | string[], b: Uint8Array | string[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i]);
+
 /** `latest` gives the decision, which the pass that encodes may add to. */
 export function sourceOf(latest: () => Decision, blocks: RecordSource["blocks"]): RecordSource {
   const { names, columns, message } = latest();

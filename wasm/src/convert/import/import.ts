@@ -24,8 +24,6 @@ const IMPORTERS: Partial<Record<Format, () => Promise<Importer>>> = {
   npy: async () => (await import("./arrays.js")).importNpy,
   mtx: async () => (await import("./matrices.js")).importMatrixMarket,
   libsvm: async () => (await import("./matrices.js")).importLibsvm,
-  files: async () => (await import("./files.js")).importFiles,
-  coco: async () => (await import("./coco.js")).importCoco,
 };
 
 /** With a payload, Arrow's rows are encoded as they come. */
@@ -64,13 +62,15 @@ function checkSchema({ names, hasOtherNames }: RecordSource, { options, job }: C
     if (!known.has(name)) job.warn(unknownFeature(name, known));
 }
 
+/** Those of media need a disk, so the caller gives them, and a page's bundle does not get them. */
 export async function importFrom(
   files: File[],
   from: Format,
   context: Context,
+  importers = IMPORTERS,
 ): Promise<RecordSource> {
   checkMatrixOptions(from, context.options);
-  const source = await (await IMPORTERS[from]!())(files, context);
+  const source = await (await (importers[from] ?? IMPORTERS[from])!())(files, context);
   checkSchema(source, context);
   return source;
 }

@@ -1,6 +1,5 @@
 // From the options to the rules by which the core imports a table.
 
-import { existsSync, readFileSync } from "node:fs";
 import {
   checkChoice,
   checkCount,
@@ -14,6 +13,7 @@ import {
   namesInExpression,
   parseSchema,
   plainRules,
+  platform,
 } from "#internal";
 import type { RowSchema } from "tensorwire";
 import { editsOf, isSet, namesReadBy } from "../edits.js";
@@ -42,9 +42,9 @@ export function checkMatrixOptions(from: Format, { sparseAs, width, schema }: Se
 
 /** The option may be the path of a file that has the schema. */
 export function schemaOf({ schema }: Settings): RowSchema | undefined {
-  if (typeof schema !== "string" || !existsSync(schema)) return schema;
+  if (typeof schema !== "string" || !platform.files?.exists(schema)) return schema;
   try {
-    return new TextDecoder().decode(readFileSync(schema));
+    return new TextDecoder().decode(platform.files.read(schema));
   } catch (cause) {
     throw ioError(cause, schema);
   }
@@ -71,13 +71,17 @@ export function rulesOf(
   const cast = edits.cast.filter(
     ({ name, kind }) => !isSet(name, edits) || KINDS[kind] === "float",
   );
-  const filtered = [...namesInExpression(options), ...namesReadBy(edits).map(({ name }) => name)];
+  const read = namesReadBy(edits).map(({ name }) => name);
+  // A column that is cast to its digits is computed with as text, through number().
+  const isText = (name: string): boolean =>
+    cast.some((one) => one.name === name && KINDS[one.kind] === "bytes");
+  const filtered = [...namesInExpression(options), ...read.filter((name) => !isText(name))];
   const named = keys === "all" ? [] : keys;
   return {
     ...plainRules(options),
     keep,
     drop,
-    tested: [...filtered, ...named, ...splitKeys, ...tested],
+    tested: [...filtered, ...read, ...named, ...splitKeys, ...tested],
     testsAll: keys === "all",
     ddl: options.schema === undefined ? "" : parseSchema(options.schema).ddl,
     cast,

@@ -7,8 +7,8 @@ import {
   type ArrowValues,
   describeTable,
   type Evidence,
-  fileInput,
   type FileVersion,
+  platform,
   type RecordBlock,
 } from "#internal";
 import { TensorwireError } from "tensorwire";
@@ -100,7 +100,7 @@ export async function* doPartJob(job: PartJob, open: OpenTable): AsyncGenerator<
       lastOpened = undefined;
       const file = {
         name: path,
-        input: fileInput(path, version),
+        input: platform.files!.input(path, version),
         retry: { maxRetries: 0, signal: undefined },
       };
       lastOpened = { path, table: await open(file) };

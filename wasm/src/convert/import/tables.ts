@@ -1,7 +1,6 @@
 // What Arrow and Parquet share. The types of all the files decide most columns; one of doubles is looked
 // at until it shows a fraction; then the parts are encoded in order.
 
-import { isDeepStrictEqual } from "node:util";
 import {
   type ArrowEncoding,
   type ArrowLeaf,
@@ -18,7 +17,7 @@ import {
 } from "#internal";
 import { TensorwireError } from "tensorwire";
 import { threadsFor, WORKER } from "../threads.js";
-import { badInput, type Context, type File, sourceOf } from "./common.js";
+import { badInput, type Context, type File, isSame, sourceOf } from "./common.js";
 import {
   encodeParts,
   type OpenTable,
@@ -214,7 +213,7 @@ class TableImport {
       for await (const [{ file }, outcome] of shared ?? this.alone(files, encoding)) {
         if (this.take(file, outcome)) {
           giveRemarks(this.decision, this.locate);
-          if (encoding.plan && !isDeepStrictEqual(this.decision.plan, encoding.plan))
+          if (encoding.plan && !isSame(this.decision.plan, encoding.plan))
             throw this.fault(
               file,
               "a later stream in it has other columns than the first; save each as a file of its own",

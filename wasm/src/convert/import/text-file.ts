@@ -1,10 +1,7 @@
 // A text file as blocks of UTF-8, whatever its encoding and compression. A place in it is an offset
 // in that UTF-8, whose line is counted only if a message needs it.
 
-import { isUtf8 } from "node:buffer";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
-import { chunksOf, FrameDecoder, invalid } from "#internal";
+import { chunksOf, FrameDecoder, invalid, platform } from "#internal";
 import { isGzipName, isZstdName } from "../formats.js";
 import { badInput, type File } from "./common.js";
 
@@ -34,8 +31,11 @@ function placeToCut(text: Buffer): number {
   return cut;
 }
 
-async function* fromZstd(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const decoder = new FrameDecoder("zstd");
+async function* decoded(
+  codec: "gzip" | "zstd",
+  chunks: AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
+  const decoder = new FrameDecoder(codec);
   try {
     for await (const chunk of chunks) yield* decoder.decode(chunk, false);
     yield* decoder.decode(new Uint8Array(0), true);
@@ -45,8 +45,8 @@ async function* fromZstd(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint
 }
 
 function decompressed(name: string, chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  if (isGzipName(name)) return pipeline(chunks, createGunzip(), () => undefined);
-  return isZstdName(name) ? fromZstd(chunks) : chunks;
+  if (isGzipName(name)) return decoded("gzip", chunks);
+  return isZstdName(name) ? decoded("zstd", chunks) : chunks;
 }
 
 export class TextFile {
@@ -93,7 +93,7 @@ export class TextFile {
           ? Buffer.from(pieces[0]!.buffer, pieces[0]!.byteOffset, held)
           : Buffer.concat(pieces);
       const end = isLast ? held : placeToCut(all);
-      if (!isUtf8(all.subarray(0, end))) throw notText();
+      if (!platform.isUtf8(all.subarray(0, end))) throw notText();
       pieces = end < held ? [all.subarray(end)] : [];
       held -= end;
       skipped ??= all.subarray(0, 3).equals(BYTE_ORDER_MARK) ? -3 : 0;

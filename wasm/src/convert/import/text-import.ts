@@ -3,7 +3,6 @@
 // That takes two passes. But most files show their types in their first rows, so where the output can
 // be begun again, one pass encodes by those types and gathers the evidence of all the rows as it goes.
 
-import { isDeepStrictEqual } from "node:util";
 import {
   type Decision,
   errorAmong,
@@ -14,7 +13,7 @@ import {
   type Sighting,
 } from "#internal";
 import { TensorwireError } from "tensorwire";
-import { badInput, type Context, sourceOf, WrongGuess } from "./common.js";
+import { badInput, type Context, isSame, sourceOf, WrongGuess } from "./common.js";
 import { readText, type TextResult, type TextSource } from "./text-pass.js";
 
 const BYTES_TO_GUESS_FROM = 2 ** 20;
@@ -90,7 +89,7 @@ async function* inOnePass(
   const checkGuess = (): void => {
     const now = planner.decide();
     const parts = ["plan", "texts", "doubles"] as const;
-    if (errorAmong(now) || parts.some((part) => !isDeepStrictEqual(now[part], guess[part])))
+    if (errorAmong(now) || parts.some((part) => !isSame(now[part], guess[part])))
       throw new WrongGuess();
   };
   let [bytes, hasNews] = [0, true];

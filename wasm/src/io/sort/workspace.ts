@@ -2,14 +2,15 @@
 
 import { platform } from "../../base/platform.js";
 import { Resources } from "../../engine/resources.js";
-import type { Scratch } from "../../base/types/io.js";
+import type { Input, Scratch } from "../../base/types/io.js";
+import { blobInput } from "../chunks.js";
 
 const MILLISECONDS_BETWEEN_PAUSES = 20;
 
 /** A browser has no temporary files. */
 class MemoryScratch implements Scratch {
   size = 0;
-  private readonly pieces = new Map<number, Uint8Array>();
+  private readonly pieces = new Map<number, Uint8Array<ArrayBuffer>>();
 
   append({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
     this.pieces.set(this.size, new Uint8Array(buffer, byteOffset, byteLength).slice());
@@ -19,6 +20,10 @@ class MemoryScratch implements Scratch {
   read(position: number, bytes: Uint8Array): void {
     for (let at = 0, piece; at < bytes.length; at += piece.length)
       bytes.set((piece = this.pieces.get(position + at)!), at);
+  }
+
+  asInput(name: string | undefined): Input {
+    return blobInput(new Blob([...this.pieces.values()]), name);
   }
 
   close(): void {

@@ -5,6 +5,7 @@ import { invalid, TensorwireError } from "../../base/errors.js";
 import { platform } from "../../base/platform.js";
 import { allows, warningListener } from "../../base/warnings.js";
 import type { DatasetPart } from "../../engine/dataset-bindings.js";
+import { call } from "../../engine/runtime.js";
 import {
   endingOf,
   formatOf,
@@ -15,13 +16,13 @@ import {
 import { isCompanionName } from "../../io/file-names.js";
 import { isInternal, listInputs, openedInputs, splitInput } from "../../io/source.js";
 import type { Input } from "../../base/types/io.js";
-import type { Source } from "../../base/types/source.js";
+import type { Source, Split } from "../../base/types/source.js";
 import type { OnWarning } from "../../base/types/warning.js";
 import { blocksOf } from "./blocks.js";
 import { partOf } from "./context.js";
 import { openDataset, type Unwanted } from "./dataset.js";
 import { checkOptionNames } from "./option-names.js";
-import { accessOf, type SourceOptions } from "./options.js";
+import { accessOf, type Compression, type SourceOptions } from "./options.js";
 import { type Job, pumpAll } from "./pump.js";
 import { TABLE_OPTIONS, type TableOptions } from "./table-options.js";
 
@@ -63,10 +64,15 @@ async function cut(
 ): Promise<Input> {
   if (from === 0 && to === undefined) return input;
   const { maxRetries, maxRecordBytes, signal } = options;
-  const window = { skip: from, limit: (to ?? Infinity) - from, compression: "none" } as const;
+  const window = { skip: from, limit: (to ?? Infinity) - from };
   const settings = { ...window, maxRetries, maxRecordBytes, signal, allow: options.allow };
-  const range = { begin: Infinity, end: 0, record: from };
-  for await (const blocks of blocksOf([input], settings)) {
+  const range: Omit<Split, "file"> & { end: number } = { begin: Infinity, end: 0, record: from };
+  const onCompression = (_: number, compression: Compression): void => {
+    if (compression === "array_record") range.compression = compression;
+    else if (compression !== "none")
+      throw invalid("a compressed shard cannot be sliced", { file: input.name });
+  };
+  for await (const blocks of blocksOf([input], settings, { onCompression })) {
     range.begin = Math.min(range.begin, blocks[0]!.begin);
     range.end = blocks.at(-1)!.end;
   }
@@ -101,6 +107,16 @@ export async function sift(
       file: broken.name,
     });
   for (const warning of warnings) onWarning(warning);
+  // An empty TFRecord file is whole, but ArrayRecord always has its index.
+  const empty = kept.find(
+    ({ size, name = "" }) => size === 0 && call((core) => core.isArrayRecordName(name)),
+  );
+  if (empty)
+    onWarning({
+      code: "SHARD_LENGTH",
+      message: `${empty.name} is empty, so it has been cut short`,
+      files: [empty.name!],
+    });
   return kept;
 }
 

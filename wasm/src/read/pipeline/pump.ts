@@ -172,7 +172,7 @@ class Run<T> {
     const share = this.shares?.[number];
     if (share) pump.feed(share.remainder, share.divisor, number === this.inputs.length - 1);
     const restart = input.start?.restart;
-    if (restart) this.call(() => pump.restartAt(restart));
+    if (restart) this.call(() => pump.restartAt({ ...restart, end: input.start!.end }));
     for (;;) {
       options.signal?.throwIfAborted();
       let event;

@@ -48,6 +48,13 @@ export function sliceSparse<D extends DType>(
   ) as SparseTensor<D>;
 }
 
+/** By the text of a key, such as "2:5, ::2". A sparse result is in row-major order. */
+export function sliceByKey(source: Tensor | SparseTensor, key: string): Tensor | SparseTensor {
+  return "denseShape" in source
+    ? sparseOut(call((core) => core.sliceByKey(sparseIn(source), true, key)))
+    : tensorOut(call((core) => core.sliceByKey(tensorIn(source, "the tensor"), false, key)));
+}
+
 /** Entries may be in any order. The other elements are `defaultValue`, else zero or the empty string. */
 export function sparseToDense<D extends DType>(
   sparse: SparseTensor<D>,
