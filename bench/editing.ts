@@ -2,10 +2,10 @@
 
 import { rmSync } from "node:fs";
 import { createWriter, readBatches } from "tensorwire";
-import { convert, type ConvertOptions, diff } from "tensorwire/convert";
 import {
-  best,
+  asCommand,
   type Comparison,
+  converting,
   type Reading,
   tensorflow,
   withOutput,
@@ -28,8 +28,10 @@ async function writeClicks(path: string, times: number, withIds: boolean): Promi
   await writer.close();
 }
 
-const copy = (options: ConvertOptions) => (): Promise<number> =>
-  withOutput((output) => best(() => convert(workload("clicks"), output, options)));
+const copy =
+  (...flags: string[]) =>
+  (): Promise<number> =>
+    converting(workload("clicks"), "tfrecord", ...flags);
 
 const againstParsing = {
   peer: "TensorFlow, only parsing",
@@ -41,16 +43,13 @@ export const EDITING: Comparison[] = [
   {
     job: "edit/where and drop",
     ...againstParsing,
-    ours: copy({
-      where: "count_0 > 1 and category_1 != '00000000'",
-      drop: ["count_3", "category_7"],
-    }),
+    ours: copy("--where=count_0 > 1 and category_1 != '00000000'", "--drop=count_3,category_7"),
   },
   {
     job: "edit/set",
     ...againstParsing,
     target: undefined,
-    ours: copy({ set: "ratio = case when count_1 = 0 then 0 else count_0 / count_1 end" }),
+    ours: copy("--set=ratio = case when count_1 = 0 then 0 else count_0 / count_1 end"),
   },
   {
     job: "edit/diff",
@@ -58,17 +57,17 @@ export const EDITING: Comparison[] = [
     ours: () =>
       withOutput(async (other) => {
         await writeClicks(other, 1, false);
-        return best(() => diff(workload("clicks"), other));
+        return asCommand("diff", workload("clicks"), other);
       }),
   },
   {
     job: "edit/shuffle",
     peer: "our plain copy",
     target: 0.33,
-    theirs: copy({}),
-    ours: copy({ shuffle: true }),
+    theirs: copy(),
+    ours: copy("--shuffle"),
   },
-  { job: "edit/unique", peer: "our plain copy", theirs: copy({}), ours: copy({ unique: true }) },
+  { job: "edit/unique", peer: "our plain copy", theirs: copy(), ours: copy("--unique") },
 ];
 
 /** Every record is distinct, which is the most that `unique` can have to remember. */

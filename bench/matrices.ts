@@ -1,8 +1,7 @@
 // Matrices in. The peers only read the file into memory; we also write its rows as records.
 
 import { execFileSync } from "node:child_process";
-import { convert } from "tensorwire/convert";
-import { best, type Comparison, withOutput } from "./measure.js";
+import { type Comparison, converting } from "./measure.js";
 
 function comparison(format: string, peer: string, target: number): Comparison {
   const path = `${process.env.WORKLOADS}/matrix.${format}`;
@@ -13,7 +12,7 @@ function comparison(format: string, peer: string, target: number): Comparison {
     target,
     turns: 3,
     theirs: () => Promise.resolve(Number(execFileSync(process.env.TENSORFLOW_PYTHON!, baseline))),
-    ours: () => withOutput((output) => best(() => convert(path, output))),
+    ours: () => converting(path, "tfrecord"),
   };
 }
 

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -52,6 +52,21 @@ export async function best(run: Run, times = 2): Promise<number> {
   }
   return least / 1000;
 }
+
+export function runCommand(...call: string[]): void {
+  execFileSync(process.execPath, ["dist/cli/main.cjs", ...call], { stdio: "ignore" });
+}
+
+/** In a fresh process, which compiles the module as a user's does, less the time to start at all. */
+export async function asCommand(...call: string[]): Promise<number> {
+  const start = await best(() => runCommand("--version"));
+  return (await best(() => runCommand(...call))) - start;
+}
+
+export const converting = (input: string, ending: string, ...flags: string[]): Promise<number> =>
+  withOutput((output) =>
+    asCommand("convert", input, `${output}.${ending}`, "--overwrite", "--threads=1", ...flags),
+  );
 
 export async function drain(items: AsyncIterable<unknown>): Promise<void> {
   const iterator = items[Symbol.asyncIterator]();

@@ -1,7 +1,6 @@
 // Statistics and checks. DuckDB reads no TFRecord, so it gets the same rows as Parquet.
 
-import { checkData, computeStats } from "tensorwire";
-import { best, type Comparison, workload } from "./measure.js";
+import { asCommand, type Comparison, workload } from "./measure.js";
 import { duckDb, quoted, table } from "./tables.js";
 
 const againstDuckDb = {
@@ -14,7 +13,11 @@ export const STATISTICS: Comparison[] = [
     job: "stats/clicks",
     ...againstDuckDb,
     target: 2,
-    ours: () => best(() => computeStats(workload("clicks"))),
+    ours: () => asCommand("stats", workload("clicks"), "--threads=1"),
   },
-  { job: "stats/check", ...againstDuckDb, ours: () => best(() => checkData(workload("clicks"))) },
+  {
+    job: "stats/check",
+    ...againstDuckDb,
+    ours: () => asCommand("check", workload("clicks"), "--threads=1"),
+  },
 ];

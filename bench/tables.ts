@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { convert } from "tensorwire/convert";
-import { best, type Comparison, withOutput, workload } from "./measure.js";
+import { type Comparison, converting, withOutput, workload } from "./measure.js";
 
 /** The clicks in another format. */
 export async function table(ending: string): Promise<string> {
@@ -29,11 +29,7 @@ function comparison(job: string, target: number, from: string, to: string): Comp
           `copy (from ${quoted(await table(theirs(from)))}) to ${quoted(`${output}.${theirs(to)}`)}`,
         ),
       ),
-    ours: () =>
-      withOutput(async (output) => {
-        const input = await table(from);
-        return best(() => convert(input, `${output}.${to}`));
-      }),
+    ours: async () => converting(await table(from), to),
   };
 }
 

@@ -1,9 +1,8 @@
 // Two threads against one, start-up of the threads included.
 
-import { execFileSync } from "node:child_process";
 import { devNull } from "node:os";
 import { readBatches } from "tensorwire";
-import { best, type Comparison, drain, workload } from "./measure.js";
+import { best, runCommand, type Comparison, drain, workload } from "./measure.js";
 import { withRepeated } from "./memory.js";
 import { table } from "./tables.js";
 
@@ -13,11 +12,7 @@ type Files = (use: (paths: string[]) => Promise<void>) => Promise<void>;
 const command =
   (name: string, ...rest: string[]): Work =>
   (paths, threads) =>
-    execFileSync(
-      process.execPath,
-      ["dist/cli/main.cjs", name, `--threads=${threads}`, ...paths, ...rest],
-      { stdio: "ignore" },
-    );
+    runCommand(name, `--threads=${threads}`, ...paths, ...rest);
 
 const repeated =
   (times: number): Files =>

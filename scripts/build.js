@@ -152,7 +152,7 @@ writeFileSync(
     .join(""),
 );
 cpSync("wasm/prebuilt/tensorwire.wasm", "dist/tensorwire.wasm");
-cpSync(`${PARQUET}_bg.wasm`, "dist/web/parquet.wasm");
+cpSync(`${PARQUET}_bg.wasm`, "dist/parquet.wasm");
 
 await buildPage(parquetLoader, SMALL_ENTRIES);
 chmodSync("dist/cli/main.cjs", 0o755);

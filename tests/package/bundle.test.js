@@ -15,8 +15,7 @@ function bundled(contents, format = "cjs", copied = []) {
   const define = format === "cjs" ? { "import.meta.url": '"file:///"' } : {};
   const stdin = { contents, resolveDir: ROOT };
   buildSync({ stdin, bundle: true, platform: "node", format, tsconfigRaw: {}, outfile, define });
-  for (const name of copied)
-    cpSync(new URL(import.meta.resolve(`tensorwire/${name}`)), join(cwd, name));
+  for (const name of copied) cpSync(join(ROOT, "dist", name), join(cwd, name));
   const args = [outfile, join(ROOT, "dist/tensorwire.wasm"), sample("weather")];
   return execFileSync(process.execPath, args, { encoding: "utf8", cwd });
 }

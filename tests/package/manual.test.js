@@ -22,6 +22,14 @@ function project() {
   return cwd;
 }
 
+const anchorsOf = (path) =>
+  [...readFileSync(path, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
 for (const page of [
   "README.md",
   ...readdirSync(join(ROOT, "docs"))
@@ -46,7 +54,9 @@ for (const page of [
         );
       }
     }
-    for (const [, target] of markdown.matchAll(/\]\((?!https?:)([^)#]+)/g))
-      assert.ok(existsSync(join(ROOT, dirname(page), target)), target);
+    for (const [link, target, anchor] of markdown.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)/g)) {
+      const path = target ? join(ROOT, dirname(page), target) : join(ROOT, page);
+      assert.ok(existsSync(path) && (!anchor || anchorsOf(path).includes(anchor)), link);
+    }
   });
 }

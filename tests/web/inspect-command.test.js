@@ -131,3 +131,12 @@ test("every real file opens with no error", withRealFiles, async (t) => {
     assert.deepEqual(await page.getByRole("alert").allInnerTexts(), [], name);
   }
 });
+
+test("a table that is served opens as records, also from Parquet", async (t) => {
+  const cwd = folder({ "t.csv": "id\n4\n5\n" });
+  assert.equal(cli(["convert", "t.csv", "t.parquet"], { cwd }).status, 0);
+  for (const name of ["t.csv", "t.parquet"]) {
+    const page = await newPage(t, { url: (await inspect(t, join(cwd, name))).href });
+    await shows(rows(page), "0 4 | 1 5");
+  }
+});

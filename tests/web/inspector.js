@@ -7,7 +7,9 @@ import { after } from "node:test";
 import { ROOT } from "../package/support.js";
 import { launchChromium, serve } from "../../scripts/browser.js";
 
-const server = await serve(ROOT);
+const server = await serve(ROOT, {
+  "/dist/web/parquet.wasm": readFileSync(`${ROOT}/dist/parquet.wasm`),
+});
 const browser = await launchChromium();
 after(() => Promise.all([browser.close(), server.close()]));
 

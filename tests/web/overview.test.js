@@ -44,7 +44,7 @@ test("bars are exact counts of the filter's records, and a click on one narrows 
   const page = await overview(t, { data });
   await shows(bars(page, "label"), Array.from({ length: 10 }, (_, i) => `${i} 2,000`).join(" | "));
   await shows(card(page, "x").locator("dl"), /^range 0 to 19999 mean 9999.5 ± 5773.5 /);
-  await shows(findings(page), "The checks find nothing wrong.");
+  await shows(findings(page), "The checks find nothing wrong in 20,000 records.");
   await bars(page, "label").nth(4).click();
   await shows(bars(page, "kind"), '" a" 250 | b 250');
   await bars(page, "kind").first().click();

@@ -66,7 +66,7 @@ test("a file can be dropped, and a sample clicked", async (t) => {
   await page.dispatchEvent(".welcome", "drop", { dataTransfer });
   await shows(rows(page), "0 aaaa | 1 bbbb | 2 cccc");
   for (const [name, count] of [
-    ["Sparse", 8],
+    [/^Sparse/, 8],
     ["Images with", 12],
     ["A table", 200],
     ["Sequences", 30],

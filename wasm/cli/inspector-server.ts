@@ -53,6 +53,7 @@ export async function serveInspector(
   const routes = new Map([[root, join(page, "index.html")]]);
   for (const name of readdirSync(page, { recursive: true, encoding: "utf8" }))
     routes.set(root + name.replaceAll(sep, "/"), join(page, name));
+  routes.set(`${root}parquet.wasm`, join(page, "..", "parquet.wasm"));
   const folders = new Map<string, number>();
   const addresses = sources.map(({ source }, i) => {
     if (isUrl(source)) return source;

@@ -23,9 +23,7 @@ declare const IS_FOR_BUNDLERS: boolean;
 const folder = typeof __dirname === "string" ? __dirname : dirname(fileURLToPath(import.meta.url));
 
 platform.readWasm = (name = "tensorwire.wasm") => {
-  // The package has Parquet's module once, in the inspector's folder. A bundle has it beside itself.
-  const file =
-    [join(folder, name), join(folder, "web", name)].find(existsSync) ?? join(folder, name);
+  const file = join(folder, name);
   try {
     return readFileSync(file);
   } catch (cause) {

@@ -44,7 +44,10 @@ async function loadParquet(): Promise<void> {
       "This single file of the inspector reads no Parquet; `tensorwire inspect` does.",
     );
   const response = await fetch(new URL("parquet.wasm", location.href));
-  if (!response.ok) throw new Error(`parquet.wasm: the server answered ${response.status}`);
+  if (!response.ok)
+    throw new Error(
+      `Parquet needs parquet.wasm beside the page, and the server answered ${response.status}.`,
+    );
   const module = new Uint8Array(await response.arrayBuffer());
   platform.readWasm = () => module;
 }
