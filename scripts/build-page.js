@@ -4,6 +4,7 @@
 import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const SITE = "dist/web";
@@ -25,11 +26,13 @@ async function writeSingleFile(options) {
   const samples = readdirSync(`${SITE}/samples`, { recursive: true, encoding: "utf8" })
     .map((name) => `samples/${name.replaceAll("\\", "/")}`)
     .filter((path) => statSync(`${SITE}/${path}`).isFile());
+  /** @param {string | Buffer} content */
+  const packed = (content) => gzipSync(content).toString("base64");
   const files = Object.fromEntries([
-    ["worker.js", Buffer.from(worker).toString("base64")],
-    ...["icon.svg", "tensorwire.wasm", ...samples].map((path) => [
+    ["worker.js", packed(worker)],
+    ...["tensorwire.wasm", ...samples].map((path) => [
       path,
-      readFileSync(`${SITE}/${path}`, "base64"),
+      packed(readFileSync(`${SITE}/${path}`)),
     ]),
   ]);
   // A worker that is made in the page has the page's policy, and it is the one that fetches a URL.
@@ -37,7 +40,7 @@ async function writeSingleFile(options) {
   const notices = readFileSync("NOTICE", "utf8").replaceAll("--", "- -");
   const html = readFileSync("web/index.html", "utf8")
     .replace(/script-src.*connect-src 'self'/, policy)
-    .replace('"icon.svg"', `"data:image/svg+xml;base64,${files["icon.svg"]}"`)
+    .replace('"icon.svg"', `"data:image/svg+xml;base64,${readFileSync("web/icon.svg", "base64")}"`)
     .replace(/<link rel="stylesheet".*/, () => `<style>${style}</style>`)
     .replace(/ *<script type="module".*\n/, "")
     .replace(

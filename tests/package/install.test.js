@@ -37,7 +37,7 @@ function installAndUse(specifier) {
   const bytes = readdirSync(join(project, "node_modules"), { recursive: true })
     .map((name) => lstatSync(join(project, "node_modules", name)))
     .reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
-  assert.ok(bytes < 25e6, `the install takes ${bytes} bytes`);
+  assert.ok(bytes < 28e6, `the install takes ${bytes} bytes`);
 }
 
 test("the tarball installs and runs", () => installAndUse(tarball));

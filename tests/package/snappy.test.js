@@ -23,7 +23,7 @@ test("TensorFlow's Snappy is read, in any chunks and by number", async () => {
   assert.equal(cli(["count", BY_TENSORFLOW, "--compression=snappy"]).stdout, "300\n");
   assert.throws(
     () => createWriter(null, { compression: "snappy" }),
-    /one of "none", "gzip", "zlib"/,
+    /the compression of TFRecord is gzip, zlib or none/,
   );
 });
 

@@ -74,6 +74,22 @@ test("a mistake is shown at its line, and what was typed outlasts it and a reloa
   assert.equal(await entries(page).inputValue(), "0, 1 = 2\n1, 1 = many");
 });
 
+test("values are typed as Python prints them, and none is lost to its dtype", async (t) => {
+  const page = await openBuilder(t);
+  await page.getByLabel("shape").fill("2x2");
+  for (const [dtype, typed, expected] of [
+    ["complex64", "0, 0 = 2j\n0, 1 = (1-2e-1j)", /^0 \[0, 0\] 0\+2j \| 1 \[0, 1\] 1-0\.2j$/],
+    ["string", "0, 0 = 'hi'\n0, 1 = b'\\x41'", /^0 \[0, 0\] "?hi"? \| 1 \[0, 1\] "?A"?$/],
+    ["float16", "0, 0 = 70000", /70000 would become Infinity as float16/],
+    ["float32", "0, 0 = 1e-50", /1e-50 would become 0 as float32/],
+    ["int64", "0, 0 = 1e18", /write 1e18 with all its digits/],
+  ]) {
+    await page.getByLabel("dtype").selectOption(dtype);
+    await entries(page).fill(typed);
+    await shows(typed.includes("\n") ? rows(page, "Entries") : page.getByRole("alert"), expected);
+  }
+});
+
 test("a record is opened in the builder, and comes back as it was", async (t) => {
   for (const features of [
     { id: ints(2n ** 63n - 1n), raw: strings(Uint8Array.of(255, 0)), whole: floats(2) },
@@ -101,7 +117,8 @@ test("a tensor is reordered, sliced by typing and by dragging, and saved", async
     [3, 4],
   );
   const page = await openFiles(t, { data: asFile(unordered) });
-  await button(page, "Reorder").click();
+  await button(page, "Reorder").press("Enter");
+  await shows(page.locator(":focus"), "Slice");
   await shows(rows(page, "Entries"), "0 [0, 1] 1.5 | 1 [1, 0] -2 | 2 [2, 3] 0.1");
   assert.deepEqual((await download(page, "Save as TFRecord")).data, asFile(MATRIX));
 

@@ -12,11 +12,13 @@ import {
   sparseTensor,
   tensor,
   TensorwireError,
+  toJS,
 } from "tensorwire";
 import { indexOf, wholeText } from "../shared/entries.js";
 import { asText, count } from "../shared/format.js";
 import type { Draft, Mistake, SparseDraft, TensorModel } from "../shared/model.js";
 import { sourceOf } from "./frames.js";
+import { unescaped } from "./literals.js";
 import { recordsOfJson, TYPED } from "./tables.js";
 
 /** A text box stays usable up to about this. */
@@ -34,7 +36,7 @@ const reasonOf = (error: unknown): string =>
   error instanceof TensorwireError ? error.reason : (error as Error).message;
 
 function integersIn(text: string, what: string): bigint[] {
-  const words = text.split(/[\s,×[\]()]+/).filter(Boolean);
+  const words = text.split(/[\s,×[\]()]+|(?<=[\d\s])x/).filter(Boolean);
   const odd = words.find((word) => !/^-?\d+$/.test(word));
   if (odd !== undefined) throw new Error(`${what} is whole numbers, and ${odd} is not one`);
   const numbers = words.map(BigInt);
@@ -44,25 +46,44 @@ function integersIn(text: string, what: string): bigint[] {
 
 function realIn(text: string): number {
   const number = Number(text.replace(/inf(inity)?$/i, "Infinity") || NaN);
-  if (Number.isNaN(number) && !/^nan$/i.test(text))
-    throw new Error(`${text || "nothing"} is no number`);
+  if (Number.isNaN(number) && !/^\+?nan$/i.test(text))
+    throw new Error(text === "" ? "a value is missing" : `${text} is no number`);
   return number;
 }
 
+/** Bare, quoted as in JSON or Python, or as `cat` prints bytes. */
+function stringIn(text: string): Nested {
+  const base64 = /^\{\s*"base64"\s*:\s*"(.*)"\s*\}$/.exec(text)?.[1];
+  if (base64 !== undefined) return fromBase64(base64);
+  if (text.startsWith('"')) return JSON.parse(text) as string;
+  const literal = /^b?(['"])(.*)\1$/.exec(text)?.[2];
+  return literal === undefined ? text : unescaped(new TextEncoder().encode(literal));
+}
+
+/** As Python prints it: 1, 2j or (1+2j). */
+function complexIn(text: string): number[] {
+  const bare = text.replace(/[()\s]/g, "");
+  const [, real = "0", imaginary] = /^(.*[^e](?=[+-]))?(.+)j$/i.exec(bare) ?? [];
+  return imaginary === undefined ? [realIn(bare), 0] : [realIn(real), realIn(imaginary)];
+}
+
 function valueIn(text: string, dtype: DType): Nested {
-  if (dtype === "string") {
-    const base64 = /^\{\s*"base64"\s*:\s*"(.*)"\s*\}$/.exec(text)?.[1];
-    return base64 !== undefined
-      ? fromBase64(base64)
-      : text.startsWith('"')
-        ? (JSON.parse(text) as string)
-        : text;
-  }
+  if (dtype === "string") return stringIn(text);
   if (dtype === "bool" && /^(true|false)$/i.test(text)) return /^t/i.test(text);
-  if (dtype.includes("int") && /^-?\d+$/.test(text)) return BigInt(text);
-  if (!dtype.startsWith("complex")) return realIn(text);
-  const [, real = text, imaginary = "0"] = /^(.*[^e])([+-].*)j$/i.exec(text) ?? [];
-  return [realIn(real), realIn(imaginary.replace(/^\+/, ""))];
+  if (dtype.includes("int")) {
+    const isDigits = /^[+-]?\d+$/.test(text);
+    if (!isDigits && Math.abs(realIn(text)) > Number.MAX_SAFE_INTEGER)
+      throw new Error(`write ${text} with all its digits`);
+    return isDigits ? BigInt(text) : realIn(text);
+  }
+  const typed = dtype.startsWith("complex") ? complexIn(text) : [realIn(text)];
+  const value = typed.length > 1 ? typed : typed[0]!;
+  // The dtype says to round, but not to lose the number.
+  const stored = (toJS(tensor([value], dtype)) as unknown[]).flat().map(Number);
+  const isOrdinary = (number: number): boolean => number !== 0 && Number.isFinite(number);
+  const lost = stored.find((number, i) => isOrdinary(typed[i]!) && !isOrdinary(number));
+  if (lost !== undefined) throw new Error(`${text} would become ${lost} as ${dtype}`);
+  return value;
 }
 
 /** Indices stay as they are typed, right or wrong, as they do in TensorFlow. */

@@ -1,15 +1,16 @@
 // The page's other files: beside it on a site, or inside it in inspector.html.
 
 import { fromBase64 } from "#internal";
+import { gunzipSync } from "fflate";
 
 const embedded = document.getElementById("files");
-/** By path, in base64. */
+/** By path, gzipped and in base64. */
 const files = embedded && (JSON.parse(embedded.textContent) as Record<string, string>);
 
 const embeddedFile = (path: string): Uint8Array<ArrayBuffer> | undefined =>
-  files ? (fromBase64(files[path]!) as Uint8Array<ArrayBuffer>) : undefined;
+  files ? (gunzipSync(fromBase64(files[path]!)) as Uint8Array<ArrayBuffer>) : undefined;
 
-export const ICON = files ? `data:image/svg+xml;base64,${files["icon.svg"]}` : "icon.svg";
+export const ICON = document.querySelector("link[rel=icon]")!.getAttribute("href")!;
 
 /** Undefined where the library is to fetch it. */
 export const MODULE = embeddedFile("tensorwire.wasm");

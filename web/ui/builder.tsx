@@ -70,6 +70,10 @@ function Editor({
 }): JSX.Element {
   const id = useId();
   const box = useRef<HTMLTextAreaElement>(null);
+  // The button that led here is gone, and the focus with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) box.current!.focus();
+  }, []);
   const lines = mistake?.line === undefined ? [] : draft.text.split("\n", mistake.line);
   const selectLine = (): void => {
     const end = lines.join("\n").length;

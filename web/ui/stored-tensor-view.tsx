@@ -9,7 +9,7 @@ import { CopyBytes } from "./handing-over.js";
 import { clamp, useLoaded, useReader } from "./hooks.js";
 import { useKept } from "./kept.js";
 import { ProtoFields } from "./proto-fields.js";
-import { TensorTools } from "./tensor-tools.js";
+import { keepFocus, TensorTools } from "./tensor-tools.js";
 import { TensorView } from "./tensor-view.js";
 
 const STACKED = { usual: 8, most: 4096 };
@@ -158,8 +158,12 @@ export function StoredTensorView(props: {
             <code>
               {edits.map((edit) => (edit === REORDER ? "reordering" : `[${edit}]`)).join(", ")}
             </code>
+            {isBuilt &&
+              ". “Save as” takes this. Copy, Download and the bytes at the end are of what is typed."}
           </span>
-          <button onClick={() => setEdits(edits.slice(0, -1))}>Undo</button>
+          <button onClick={(event) => (keepFocus(event), setEdits(edits.slice(0, -1)))}>
+            Undo
+          </button>
         </Notice>
       )}
       <Failure error={error} />

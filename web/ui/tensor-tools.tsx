@@ -11,6 +11,10 @@ import { ActionsContext, useReader } from "./hooks.js";
 
 const OUT_OF_ORDER = FAULTS.indexOf("out of order");
 
+/** For a button that goes away when it is pressed. */
+export const keepFocus = ({ currentTarget }: { currentTarget: Element }): void =>
+  currentTarget.closest(".feature")?.querySelector<HTMLElement>(".tools button")?.focus();
+
 export function TensorTools(props: {
   name: string;
   tensor: TensorModel;
@@ -66,7 +70,9 @@ export function TensorTools(props: {
           </form>
         )}
         {tensor.faults.includes(OUT_OF_ORDER) && (
-          <button onClick={() => onEdits([...edits, REORDER])}>Reorder</button>
+          <button onClick={(event) => (keepFocus(event), onEdits([...edits, REORDER]))}>
+            Reorder
+          </button>
         )}
         <div class="joined" role="group" aria-label="Save the tensor">
           {formats.map((format, i) => (
