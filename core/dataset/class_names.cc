@@ -9,7 +9,7 @@
 namespace tensorwire {
 namespace {
 
-using Type = ExpressionNode::Type;
+using NodeType = ExpressionNode::Type;
 
 struct Renaming {
   Status Replace(const Literal& literal, const DeclaredTensor& feature) {
@@ -28,13 +28,14 @@ struct Renaming {
   Status Visit(const ExpressionNode& node) {
     for (const ExpressionNode& child : node.children) {
       TW_TRY(Visit(child));
-      if (child.type != Type::kValues || (node.type != Type::kEqual && node.type != Type::kIn))
+      if (child.type != NodeType::kValues ||
+          (node.type != NodeType::kEqual && node.type != NodeType::kIn))
         continue;
       const auto feature = std::ranges::find(declared, names[child.name], &DeclaredTensor::name);
       if (feature == declared.end() || feature->classes.empty()) continue;
       for (const Literal& choice : node.literals) TW_TRY(Replace(choice, *feature));
       for (const ExpressionNode& other : node.children) {
-        if (other.type == Type::kLiteral) TW_TRY(Replace(other.literals[0], *feature));
+        if (other.type == NodeType::kLiteral) TW_TRY(Replace(other.literals[0], *feature));
       }
     }
     return {};

@@ -1,4 +1,4 @@
-// What `check` reports, from the profile of a data set. docs/statistics.md has the rules.
+// What `check` reports, from the profile of a data set. docs/checking.md has the rules.
 
 #pragma once
 

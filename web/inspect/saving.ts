@@ -10,7 +10,6 @@ import {
   type Tensor,
   validateSparse,
 } from "tensorwire";
-import { Job } from "../../wasm/src/convert/job.js";
 import { TENSOR_NAME } from "./drafts.js";
 import { framed, sourceOf } from "./frames.js";
 
@@ -40,6 +39,7 @@ export async function tensorFile(
     encodeExample({ [TENSOR_NAME]: values.slice(3 * row, 3 * row + 3) }),
   );
   const { exportMatrix, planStack } = await import("../../wasm/src/convert/export/matrices.js");
+  const { Job } = await import("../../wasm/src/convert/job.js");
   const [source, to] = [await sourceOf(rows), TENSOR_FORMATS[format]];
   const options = { features: undefined, onWarning: (): void => undefined };
   const plan = await planStack(source, to, undefined, options);

@@ -8,7 +8,7 @@ const embedded = document.getElementById("files");
 const files = embedded && (JSON.parse(embedded.textContent) as Record<string, string>);
 
 const embeddedFile = (path: string): Uint8Array<ArrayBuffer> | undefined =>
-  files ? (gunzipSync(fromBase64(files[path]!)) as Uint8Array<ArrayBuffer>) : undefined;
+  files ? gunzipSync(fromBase64(files[path]!)) : undefined;
 
 export const ICON = document.querySelector("link[rel=icon]")!.getAttribute("href")!;
 

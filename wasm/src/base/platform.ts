@@ -1,5 +1,14 @@
 import { tryDecodeText } from "./text.js";
-import type { Access, Fetch, Input, Listing, Output, OutputRules, Scratch } from "./types/io.js";
+import type {
+  FileVersion,
+  Access,
+  Fetch,
+  Input,
+  Listing,
+  Output,
+  OutputRules,
+  Scratch,
+} from "./types/io.js";
 import type { Destination } from "./types/source.js";
 import type { WorkerHandle } from "./types/threads.js";
 
@@ -7,8 +16,8 @@ import type { WorkerHandle } from "./types/threads.js";
 export interface Files {
   /** Opens what a name stands for: a file, a folder, a glob, a shard set or "-". */
   inputs(name: string | URL, listing: Listing): Promise<Input[]>;
-  /** Opens one file. */
-  input(path: string | URL): Input;
+  /** Opens one file. With a version, it must still be that. */
+  input(path: string | URL, version?: FileVersion): Input;
   /** The identity of the file behind a stream, if there is one. */
   identityOf(stream: object): string | undefined;
   exists(path: string): boolean;
