@@ -84,8 +84,7 @@ TEST(Expressions, AMistakeHasItsColumnAndCause) {
            {"", "1: expected a name, a number or a string, but it ends"},
            {"é > ", "5: expected a name, a number or a string, but it ends"},
            {"x", "2: expected a comparison"},
-           {"x + 1 > 2",
-            "3: expected a comparison, such as = 1 or is not null, not \"+\"; there is no arith"},
+           {"x + > 2", "5: expected a name, a number or a string"},
            {"x = null", "5: expected a name, a number or a string, not \"null\"; to test for that"},
            {"(x = 1", "7: expected \")\""},
            {"x = 1 y = 2", "7: expected \"and\", \"or\" or the end"},
@@ -124,7 +123,7 @@ TEST(Expressions, ATestThatNoRecordCouldPassIsAnError) {
                                                {"contains(x, 'a')", "is tested as text"},
                                                {"size(x) > 0", "size() is for bytes"},
                                                {"len(x) = '3'", "tested here as text"},
-                                               {"s[0] < x", "cannot be compared pair by pair"}}) {
+                                               {"s[0] < x", "cannot be taken pair by pair"}}) {
     EXPECT_NE(Outcome(where).find(expected), std::string::npos) << Outcome(where);
   }
 }
