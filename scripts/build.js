@@ -56,6 +56,7 @@ const SMALL_ENTRIES = {
   iobuffer: "./node_modules/iobuffer/lib/iobuffer.js",
 };
 
+const DEPENDENCIES = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies);
 const INTERNAL = 'Symbol.for("tensorwire.internal")';
 
 /** The names that a module exports, types aside. @param {string} entry */
@@ -127,6 +128,13 @@ await Promise.all([
     splitting: true,
     plugins: [parquetLoader],
     alias: SMALL_ENTRIES,
+    // Arrow is over a hundred modules, which take Node longer to find than to run.
+    packages: "bundle",
+    external: [
+      "tensorwire",
+      "#internal",
+      ...DEPENDENCIES.filter((name) => name !== "apache-arrow"),
+    ],
     outdir: "dist/convert",
   }),
 ]);
@@ -137,10 +145,14 @@ for (const [name, entry, part] of /** @type {const} */ ([
   const names = (await exportsOf(`wasm/src/${entry}.ts`)).join(", ");
   writeFileSync(
     `dist/${name}.js`,
-    `import library from "./index.cjs";\n\nexport const { ${names} } = library${part};\n`,
+    `import library from "./library.cjs";\n\nexport const { ${names} } = library${part};\n`,
   );
 }
-writeFileSync("dist/internal.cjs", `module.exports = require("./index.cjs")[${INTERNAL}];\n`);
+// Node searches a file that is imported for its exports, and any that it plainly passes on. That takes
+// as long as loading the library, so these hide it behind a variable.
+const REQUIRED = 'const library = require("./index.cjs");\nmodule.exports = library';
+writeFileSync("dist/library.cjs", `${REQUIRED};\n`);
+writeFileSync("dist/internal.cjs", `${REQUIRED}[${INTERNAL}];\n`);
 // Every function of that entry is asynchronous, so `require` can have them too.
 writeFileSync(
   "dist/convert.cjs",
