@@ -28,7 +28,7 @@ Status Setter::Apply(Bytes record, const ExampleView& view, const NameTable& nam
                      ByteBuffer& out) {
   Result<ComputedList> list =
       calculator_.Compute(value_, finder_.Find(view, names), finder_.wanted());
-  if (const Status status = list.ok() ? MakeEntry(*list) : std::move(list).status(); !status.ok()) {
+  if (const Status status = list.ok() ? MakeEntry(*list) : Status(list.error()); !status.ok()) {
     return Fail(status.error().code, Quoted(name_), " cannot be set: ", status.error().message)
         .WithFeature(name_);
   }

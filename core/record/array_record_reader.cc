@@ -58,7 +58,7 @@ class Reader : public Decompressor {
     while (out.size() < full) {
       Result<bool> has_chunk = chunks_.Next(input, last);
       const uint64_t before = produced_;
-      Status status = !has_chunk.ok() ? std::move(has_chunk).status()
+      Status status = !has_chunk.ok() ? Status(has_chunk.error())
                       : *has_chunk    ? Add(chunks_.chunk(), out)
                       : last          ? CheckEnd()
                                       : Status();
