@@ -1,7 +1,6 @@
 // What we write, read by those who will get it.
 
 import assert from "node:assert/strict";
-import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { png } from "../package/images.js";
@@ -13,7 +12,7 @@ import {
   folder,
   frames,
   ints,
-  ROOT,
+  sample,
   strings,
 } from "../package/support.js";
 import { python } from "./peer.js";
@@ -94,14 +93,12 @@ output = [[row["step"], row["steps/action"], row["steps/image"].size] for row in
   ]);
 });
 
-test("the manual's recipe reads TFRecord with pyarrow alone", () => {
-  const [, recipe] = /^```python\n(.*?)^```/ms.exec(
-    readFileSync(join(ROOT, "docs/tables.md"), "utf8"),
-  );
-  const bin = folder();
-  symlinkSync(CLI, join(bin, "tensorwire"));
-  const code = `import os\nos.chdir(input[0])\nos.environ["PATH"] += ":" + input[1]\nprint, show = [].append, print\n${recipe}\nprint = show\noutput = table["day"].to_pylist()`;
-  assert.deepEqual(python(code, [ROOT, bin]), [...Array(200).keys()]);
+test("pyarrow reads an Arrow stream from a pipe", () => {
+  const code = `import subprocess, pyarrow as pa
+with subprocess.Popen(input, stdout=subprocess.PIPE) as process:
+    output = pa.ipc.open_stream(process.stdout).read_all()["day"].to_pylist()`;
+  const command = [CLI, "convert", sample("weather"), "-", "--to", "arrow"];
+  assert.deepEqual(python(code, command), [...Array(200).keys()]);
 });
 
 test("TensorFlow decodes the images and boxes of a COCO set", () => {
