@@ -1,7 +1,6 @@
 // What we write, read by those who will get it.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
 import { png } from "../package/images.js";
 import {
