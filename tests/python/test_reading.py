@@ -1,7 +1,7 @@
-import json
 import copy
 import gzip
 import io
+import json
 import os
 import pickle
 import random
