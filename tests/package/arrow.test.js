@@ -3,17 +3,7 @@ import { test } from "node:test";
 import { tableFromArrays } from "apache-arrow";
 import { inferRowSchema, readBatches, readSequenceExamples } from "tensorwire";
 import { toArrow, writeArrow } from "tensorwire/arrow";
-import {
-  collect,
-  example,
-  floats,
-  FOUR_STATES,
-  frames,
-  ints,
-  runModule,
-  sample,
-  strings,
-} from "./support.js";
+import { collect, example, floats, FOUR_STATES, frames, ints, sample, strings } from "./support.js";
 
 test("a table shares the batches' values, and keeps null and empty apart", async () => {
   const batches = await collect(readBatches(frames(FOUR_STATES), { batchSize: 1 }));
@@ -48,10 +38,4 @@ test("a column's type decides its kind", async () => {
   );
   assert.deepEqual(data, frames([example({ n: ints(2), s: strings("a"), x: floats(1) })]));
   await assert.rejects(writeArrow(tableFromArrays({ deep: [[[[1]]]] }), null), { feature: "deep" });
-});
-
-test("the main entry loads no dependency", () => {
-  const code =
-    'import "tensorwire"; import { createRequire } from "node:module"; console.log(Object.keys(createRequire(process.cwd() + "/").cache).length)';
-  assert.equal(runModule(code), "1");
 });

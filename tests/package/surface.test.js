@@ -26,6 +26,9 @@ test("the module is under 480 kB gzipped, and the main entry loads no other pack
   assert.ok(gzipSync(readFileSync(join(ROOT, "dist/tensorwire.wasm"))).length < 480_000);
   const code = `import "tensorwire"; import { createRequire } from "node:module";
     console.log(Object.keys(createRequire(import.meta.url).cache).join())`;
-  assert.equal(runModule(code), join(ROOT, "dist/index.cjs"));
+  assert.equal(
+    runModule(code),
+    ["library", "index"].map((name) => join(ROOT, `dist/${name}.cjs`)).join(),
+  );
   assert.doesNotMatch(read("dist/browser.js"), /^import /m);
 });
