@@ -103,10 +103,12 @@ test("Go to waits for indexing, a cancelled filter runs again, and leaving an ex
   gate.close();
   await button(page, "CSV").click();
   await page.getByText(/^Saving/).waitFor();
-  const asked = page.waitForEvent("dialog");
-  await page.close({ runBeforeUnload: true });
-  assert.equal((await asked).type(), "beforeunload");
-  await (await asked).dismiss();
+  // A real prompt can take a headless browser down with it.
+  const asks = () =>
+    page.evaluate('!dispatchEvent(new Event("beforeunload", { cancelable: true }))');
+  assert.equal(await asks(), true);
+  await Promise.all([page.waitForEvent("download"), gate.open()]);
+  assert.equal(await asks(), false);
 });
 
 test("the table shows that it has the focus, and closing takes an error away", async (t) => {
