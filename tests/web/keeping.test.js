@@ -101,6 +101,7 @@ test("Go to waits for indexing, a cancelled filter runs again, and leaving an ex
   await button(page, "Clear the filter").click();
 
   gate.close();
+  await shows(matches(page), "");
   await button(page, "CSV").click();
   await page.getByText(/^Saving/).waitFor();
   // A real prompt can take a headless browser down with it.

@@ -39,13 +39,18 @@ export class Dataset {
       failure: undefined,
     } as Status;
     let [reported, isReady] = [-Infinity, false];
+    let later: ReturnType<typeof setTimeout> | undefined;
     const update = (): void => {
+      clearTimeout(later);
+      later = undefined;
       if (isReady) report({ ...dataset.status(), ...state });
       reported = performance.now();
     };
     const onProgress = ({ bytes, totalBytes }: Progress): void => {
       Object.assign(state, { bytes, totalBytes });
       if (performance.now() - reported > REPORT_MILLISECONDS) update();
+      // A download may stall here, and the rows so far are to be shown all the same.
+      if (state.indexing === "running") later ??= setTimeout(update, REPORT_MILLISECONDS);
     };
     const onWarning = ({ message }: Warning): void => void opening.warnings.push(message);
     const watch = { signal: indexing.signal, onProgress, onWarning };
@@ -57,6 +62,7 @@ export class Dataset {
         .catch((error) => opening.warnings.push(messageOf(error)));
     else await dataset.messages.choose(index.message);
     isReady = true;
+    if (state.bytes > 0) later ??= setTimeout(update, REPORT_MILLISECONDS);
     void index.records.indexed
       .then(
         () => (state.indexing = "done"),
