@@ -92,7 +92,8 @@ else()
                          "$<BUILD_INTERFACE:SHELL:-include ${PROJECT_BINARY_DIR}/frame_names.h>")
 endif()
 tensorwire_tune(-O3 ${zstd_SOURCE_DIR}/lib/decompress/huf_decompress.c ${lz4_SOURCE_DIR}/lib/lz4.c
-                ${zstd_SOURCE_DIR}/lib/decompress/zstd_decompress_block.c)
+                ${zstd_SOURCE_DIR}/lib/decompress/zstd_decompress_block.c
+                ${zstd_SOURCE_DIR}/lib/common/entropy_common.c)
 
 tensorwire_fetch(yyjson
   DEBIAN y/yyjson/yyjson_0.10.0+ds.orig.tar.xz

@@ -63,7 +63,7 @@ tensorwire_tune(-O3
   text/csv_printer.cc text/csv_reader.cc text/csv_scanner.cc text/json_columns.cc text/json_names.cc
   text/row_writer.cc text/text_value.cc)
 tensorwire_tune(-Os
-  columns/batch_encoder.cc matrix/sparse_matrix.cc
+  columns/batch_encoder.cc matrix/matrix_rows.cc matrix/sparse_row.cc matrix/sparse_matrix.cc table/table_builder.cc
   pipeline/frame_collector.cc pipeline/pipeline.cc
   query/calculator.cc query/content_hash.cc query/editor.cc query/filter.cc query/operands.cc
   query/values.cc
@@ -71,4 +71,4 @@ tensorwire_tune(-Os
   sparse/deserialize.cc sparse/serialize.cc sparse/slices.cc sparse/sparse_tensor.cc
   stats/record_faults.cc stats/summary.cc table/arrow_reader.cc table/arrow_values.cc
   tensor/content_form.cc tensor/tensor_reader.cc tensor/tensor_writer.cc
-  text/json_lines.cc text/json_parser.cc text/json_reader.cc text/json_values.cc)
+  text/csv_cell.cc text/json_lines.cc text/json_parser.cc text/json_reader.cc text/json_values.cc)

@@ -38,8 +38,12 @@ uint64_t EightDigits(uint32_t value) {
 // Writes `count` digits, with zeros in front, and returns their end. It may write 7 bytes more.
 [[gnu::noinline]] uint8_t* WriteDigits(uint64_t value, int count, uint8_t* to) {
   if (count > 8) {
-    to = WriteDigits(value / kPowersOfTen[8], count - 8, to);
-    value %= kPowersOfTen[8];
+    const uint64_t first = value / kPowersOfTen[8];
+    // Nine or ten digits are common, and the recursion is slow.
+    if (count > 16) WriteDigits(first, count - 8, to);
+    if (count <= 16) Store(to, EightDigits(static_cast<uint32_t>(first)) >> 8 * (16 - count));
+    to += count - 8;
+    value -= first * kPowersOfTen[8];
     count = 8;
   }
   Store(to, EightDigits(static_cast<uint32_t>(value)) >> 8 * (8 - count));
@@ -105,7 +109,8 @@ void AppendInteger(int64_t value, ByteBuffer& out) {
 
 double ShortestAsDouble(float value) {
   if (value == 0 || !std::isfinite(value)) return value;
-  const auto decimal = jkj::dragonbox::to_decimal(value, jkj::dragonbox::policy::sign::ignore);
+  const auto decimal = jkj::dragonbox::to_decimal(value, jkj::dragonbox::policy::sign::ignore,
+                                                  jkj::dragonbox::policy::trailing_zero::ignore);
   double size = decimal.significand;
   if (const size_t power = std::abs(decimal.exponent); power < kPowersOfTen.size()) {
     // Both are exact, so the result is correctly rounded.

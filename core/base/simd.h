@@ -73,4 +73,12 @@ inline bool IsZero(Vector bytes) {
 // A mask of the lowest `count` bits, up to 32.
 inline uint32_t LowBits(size_t count) { return static_cast<uint32_t>((uint64_t{1} << count) - 1); }
 
+// Whether it fits a vector, and has only visible ASCII and spaces. Most strings do, and then need
+// no call to IsUtf8 or IsPrintable.
+[[gnu::always_inline]] inline bool IsShortAscii(PaddedBytes text) {
+  const auto bytes = Load<Vector>(text.data());
+  return text.size() <= kWidth &&
+         (TopBits((bytes < ' ') | (bytes == 0x7F)) & LowBits(text.size())) == 0;
+}
+
 }  // namespace tensorwire::simd

@@ -144,7 +144,8 @@ uint8_t* EncodeVarints(std::span<const uint64_t> values, uint8_t* to) {
     } else if (all < 1 << 28) {
       for (size_t i = 0; i < kGroup; ++i) to = WriteShortVarint(static_cast<uint32_t>(at[i]), to);
     } else {
-      for (size_t i = 0; i < kGroup; ++i) to = WriteVarint(at[i], to);
+      for (size_t i = 0; i < kGroup; to += VarintSize(at[i++]))
+        WritePaddedVarint(at[i], VarintSize(at[i]), to);
     }
   }
   for (const uint64_t value : values.last(values.size() % kGroup)) to = WriteVarint(value, to);

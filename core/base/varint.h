@@ -34,6 +34,16 @@ inline uint8_t* WriteVarint(uint64_t value, uint8_t* to) {
   return to + 1;
 }
 
+// The same with no loop. `size` is its VarintSize, and kMaxVarintSize bytes may be written.
+[[gnu::always_inline]] inline void WritePaddedVarint(uint64_t value, size_t size, uint8_t* to) {
+  uint64_t word = (value & 0x000000000FFFFFFF) | (value & 0x00FFFFFFF0000000) << 4;
+  word = (word & 0x00003FFF00003FFF) | (word & 0x0FFFC0000FFFC000) << 2;
+  word = (word & 0x007F007F007F007F) | (word & 0x3F803F803F803F80) << 1;
+  Store(to, word | 0x8080808080808080);
+  Store(to + 8, static_cast<uint16_t>(value >> 56 | 0x180));
+  to[size - 1] = static_cast<uint8_t>(value >> 7 * (size - 1));
+}
+
 inline void AppendVarint(uint64_t value, ByteBuffer& out) {
   WriteVarint(value, out.Extend(VarintSize(value)));
 }
@@ -52,7 +62,7 @@ std::optional<size_t> CountVarints(PaddedBytes run);
 // end of a ByteBuffer allows.
 void DecodeVarints(PaddedBytes run, int64_t* out);
 
-// Writes a packed run, and returns its end. It may write 3 bytes more. Its plain twin is
+// Writes a packed run, and returns its end. It may write 9 bytes more. Its plain twin is
 // WriteVarint.
 uint8_t* EncodeVarints(std::span<const uint64_t> values, uint8_t* to);
 

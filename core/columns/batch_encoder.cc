@@ -16,7 +16,7 @@ struct Column {
                                              : Kind::kFloat;
   }
 
-  FeatureValues operator[](size_t row) const {
+  [[gnu::always_inline]] FeatureValues operator[](size_t row) const {
     if (kind == Kind::kNone || !lists->IsValid(row)) return {};
     return {kind, values, lists->Begin(row), lists->SizeOf(row)};
   }

@@ -1,4 +1,15 @@
 // What a seed decides. The same seed must give the same result in every host and every release.
+//
+//   generator   xoshiro128**, whose state is two outputs of SplitMix64 from the seed: the first two
+//               for a shuffle, the next two for a split
+//   --shuffle   each record draws two outputs, the low and the high half of a key to sort by
+//   --split     each record draws one of the places that are still free, from the first 53 bits of
+//               two outputs
+//   --split-by  XXH3-128 of the values and the seed (query/content_hash.h), as a fraction among the
+//               running totals of the shares
+//   --stratify  the counts are rounded value by value, in the byte order of those hashes; each
+//               record then draws one of its value's places, as for --split
+//   --sample    selection sampling, with a 64-bit linear congruential generator
 
 #pragma once
 

@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include <array>
+
 #include "tensorwire/base/wire.h"
 #include "tensorwire/example/example_view.h"
 
@@ -24,24 +26,47 @@ void AppendListEntry(std::string_view name, Bytes steps, ByteBuffer& out);
 // An entry whose list is one field: at least one number, packed, or a single string.
 void AppendSingleFieldEntryPlain(Bytes name, Kind kind, Bytes field, ByteBuffer& out);
 
-// The same. Most entries are so short that each length is one byte and each copy a fixed size.
-[[gnu::always_inline]] inline void AppendSingleFieldEntry(PaddedBytes name, Kind kind,
-                                                          PaddedBytes field, ByteBuffer& out) {
-  constexpr size_t kLongestName = 48;
-  constexpr size_t kLongestField = 32;
-  const uint64_t size = field.size();
-  if (name.size() > kLongestName || size > kLongestField)
-    return AppendSingleFieldEntryPlain(name, kind, field, out);
+// Most entries are so short that each length is one byte and each copy a fixed size.
+inline constexpr size_t kLongestShortName = 48;
+inline constexpr size_t kLongestShortField = 32;
+
+// Adds such an entry with room for its field, which it returns.
+[[gnu::always_inline]] inline uint8_t* AddShortEntry(PaddedBytes name, Kind kind, uint64_t size,
+                                                     ByteBuffer& out) {
   uint8_t* to = out.Extend(name.size() + size + 10);
   Store<uint32_t>(to,
                   DelimitedTag(1) * 0x10001 | (name.size() + size + 8) << 8 | name.size() << 24);
   std::memcpy(to + 4, name.data(), 16);
-  if (name.size() > 16) std::memcpy(to + 20, name.data() + 16, kLongestName - 16);
+  if (name.size() > 16) std::memcpy(to + 20, name.data() + 16, kLongestShortName - 16);
   to += 4 + name.size();
   Store<uint64_t>(to, DelimitedTag(2) | (size + 4) << 8 |
                           DelimitedTag(static_cast<int>(kind)) << 16 | (size + 2) << 24 |
                           uint64_t{DelimitedTag(1)} << 32 | size << 40);
-  std::memcpy(to + 6, field.data(), kLongestField);
+  return to + 6;
+}
+
+// These three give the same as AppendSingleFieldEntryPlain, faster.
+[[gnu::always_inline]] inline void AppendSingleFieldEntry(PaddedBytes name, Kind kind,
+                                                          PaddedBytes field, ByteBuffer& out) {
+  if (name.size() > kLongestShortName || field.size() > kLongestShortField)
+    return AppendSingleFieldEntryPlain(name, kind, field, out);
+  std::memcpy(AddShortEntry(name, kind, field.size(), out), field.data(), kLongestShortField);
+}
+
+[[gnu::always_inline]] inline void AppendNumberEntry(PaddedBytes name, float value,
+                                                     ByteBuffer& out) {
+  if (name.size() > kLongestShortName)
+    return AppendSingleFieldEntryPlain(name, Kind::kFloat, AsBytes(std::array{value}), out);
+  Store(AddShortEntry(name, Kind::kFloat, sizeof value, out), value);
+}
+
+[[gnu::always_inline]] inline void AppendNumberEntry(PaddedBytes name, int64_t value,
+                                                     ByteBuffer& out) {
+  if (uint8_t varint[kMaxVarintSize]; name.size() > kLongestShortName)
+    return AppendSingleFieldEntryPlain(name, Kind::kInt64, {varint, WriteVarint(value, varint)},
+                                       out);
+  const size_t size = VarintSize(value);
+  WritePaddedVarint(value, size, AddShortEntry(name, Kind::kInt64, size, out));
 }
 
 }  // namespace tensorwire

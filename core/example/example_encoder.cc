@@ -30,16 +30,12 @@ void ExampleEncoder::AddFeature(std::string_view name, const FeatureValues& valu
 void ExampleEncoder::AddFeature(const Buffer& name, const FeatureValues& values) {
   const auto [kind, array, begin, count] = values;
   if (count != 1) return AddFeature(AsText(name.bytes()), values);
-  PaddedBytes field;
-  uint8_t varint[kMaxVarintSize + kPadding];
-  if (kind == Kind::kInt64) {
-    const uint8_t* end = WriteVarint(array->values.as<uint64_t>()[begin], varint);
-    field = PaddedBytes::Trust(varint, end - varint);
-  } else {
-    field = kind == Kind::kFloat ? array->values.bytes().Part(begin * sizeof(float), sizeof(float))
-                                 : array->BytesAt(begin);
-    if (field.empty()) return AddFeature(AsText(name.bytes()), values);  // It may have no memory.
-  }
+  if (kind == Kind::kInt64)
+    return AppendNumberEntry(name.bytes(), array->values.as<int64_t>()[begin], features_);
+  const PaddedBytes field = kind == Kind::kFloat
+                                ? array->values.bytes().Part(begin * sizeof(float), sizeof(float))
+                                : array->BytesAt(begin);
+  if (field.empty()) return AddFeature(AsText(name.bytes()), values);  // It may have no memory.
   AppendSingleFieldEntry(name.bytes(), kind, field, features_);
 }
 

@@ -104,6 +104,7 @@ bool ExampleParser::IsForeign() const {
 
 void ExampleParser::Select() {
   whole_view_ = view_;
+  if (names().size() == *selected_count_) return;
   view_.features = KeepNamesBelow(*selected_count_, view_.features, selected_features_);
   view_.lists = KeepNamesBelow(*selected_count_, view_.lists, selected_lists_);
   view_.steps = KeepNamesBelow(*selected_count_, view_.steps, selected_steps_);

@@ -86,6 +86,16 @@ template <typename Visit>
   return static_cast<int64_t>(value);
 }
 
+// Calls `visit` with each value of an int64 feature. Lists are decoded in `scratch`.
+template <typename Visit>
+[[gnu::always_inline]] inline void ForEachInt64(const FeatureView& feature, ByteBuffer& scratch,
+                                                Visit visit) {
+  if (feature.count == 1) return visit(OnlyInt64(feature));
+  scratch.Clear();
+  DecodeVarints(feature.data, scratch.Extend<int64_t>(feature.count));
+  for (const int64_t value : scratch.as<int64_t>()) visit(value);
+}
+
 // Appends an int64 feature's values.
 [[gnu::always_inline]] inline void AppendInt64s(const FeatureView& feature, ByteBuffer& out) {
   auto* to = out.Extend<int64_t>(feature.count);

@@ -21,7 +21,7 @@ Result<Array> LibsvmReader::Read(std::string_view piece, bool is_last) {
 }
 
 Status LibsvmReader::ReadLine(std::string_view line) {
-  Words words(line.substr(0, Find(line, '#')));
+  Words words(Before(line, '#'));
   if (!words.HasNext()) return {};
   // Where a row may have several labels, it may also have none.
   const bool has_labels = Words(words).Next().find(':') == std::string::npos;

@@ -6,9 +6,6 @@
 namespace tensorwire {
 namespace {
 
-// A file that has this many entries most likely has all that its header gives.
-constexpr int64_t kEntriesToTrust = 1 << 16;
-
 // The position of the next word among the choices, in any letter case.
 Result<int> Choose(Words& words, std::initializer_list<std::string_view> choices,
                    const char* wanted) {
@@ -42,19 +39,23 @@ Status MatrixMarketReader::Read(std::string_view piece, bool is_last) {
   return {};
 }
 
-Status MatrixMarketReader::ReadLine(std::string_view line) {
+[[gnu::always_inline]] inline Status MatrixMarketReader::ReadLine(std::string_view line) {
   Words words(line);
   if (!words.HasNext() || (words.Peek() == '%' && stage_ != Stage::kBanner)) return {};
-  TW_TRY(stage_ == Stage::kEntries ? ReadEntry(words)
-         : stage_ == Stage::kSize  ? ReadSize(words.Next(), words)
-                                   : ReadBanner(words.Next(), words));
+  if (stage_ == Stage::kEntries) {
+    TW_TRY(ReadEntry(words));
+  } else {
+    Words header = words;  // With its address never taken, `words` stays in registers.
+    TW_TRY(stage_ == Stage::kSize ? ReadSize(header) : ReadBanner(header));
+    words = header;
+  }
   return !words.HasNext() || words.Peek() == '%'
              ? Status()
              : NotA(words.Next(), "expected at the end of the line");
 }
 
-[[gnu::cold]] Status MatrixMarketReader::ReadBanner(std::string_view first, Words& words) {
-  if (const std::string banner = Lowercase(first);
+[[gnu::cold]] Status MatrixMarketReader::ReadBanner(Words& words) {
+  if (const std::string banner = Lowercase(words.Next());
       banner != "%%matrixmarket" && banner != "%matrixmarket")
     return Fail(Code::kMalformed, "it does not begin with %%MatrixMarket");
   TW_TRY(Choose(words, {"matrix"}, "the word matrix").status());
@@ -67,7 +68,7 @@ Status MatrixMarketReader::ReadLine(std::string_view line) {
                    "general, symmetric, skew-symmetric or hermitian"));
   constexpr DType kTypes[] = {DType::kFloat64, DType::kFloat64, DType::kFloat64,
                               DType::kInt64,   DType::kUint64,  DType::kComplex128};
-  entries_.dtype = kTypes[field];
+  dtype_ = kTypes[field];
   is_dense_ = format == 1;
   is_pattern_ = field == 0;
   symmetry_ = static_cast<Symmetry>(symmetry);
@@ -76,77 +77,72 @@ Status MatrixMarketReader::ReadLine(std::string_view line) {
                                   : Status();
 }
 
-[[gnu::cold]] Status MatrixMarketReader::ReadSize(std::string_view first, Words& words) {
-  const auto read = [](std::string_view word, const char* what, int64_t& count) {
+[[gnu::cold]] Status MatrixMarketReader::ReadSize(Words& words) {
+  const auto read = [&](const char* what, int64_t& count) {
+    const std::string_view word = words.Next();
     return ParseWord(word, count) && count >= 0 ? Status()
                                                 : NotA(word, StrCat("a number of ", what));
   };
-  int64_t& height = entries_.height;
-  TW_TRY(read(first, "rows", height));
-  TW_TRY(read(words.Next(), "columns", entries_.width));
+  int64_t height = 0;
+  int64_t width = 0;
+  TW_TRY(read("rows", height));
+  TW_TRY(read("columns", width));
   const bool is_halved = symmetry_ != Symmetry::kGeneral;
-  if (is_halved && height != entries_.width)
+  if (is_halved && height != width)
     return Fail(Code::kMalformed, "a symmetric matrix must be square");
   if (is_dense_) {
-    TW_ASSIGN(promised_, ElementCount(std::array{height, entries_.width}));
+    TW_ASSIGN(promised_, ElementCount(std::array{height, width}));
     if (is_halved)
       promised_ = (promised_ - height) / 2 + (symmetry_ == Symmetry::kSkew ? 0 : height);
     row_ = FirstRowOf(0);
   } else {
-    TW_TRY(read(words.Next(), "entries", promised_));
+    TW_TRY(read("entries", promised_));
   }
+  const uint64_t expected = static_cast<uint64_t>(promised_) * (is_halved ? 2 : 1);
+  TW_TRY(CheckMatrixHeight(height, expected, limits_));
+  entries_ = MatrixEntries(dtype_, height, width, expected);
   stage_ = Stage::kEntries;
-  return CheckMatrixHeight(height, static_cast<uint64_t>(promised_) * (is_halved ? 2 : 1), limits_);
+  return {};
 }
 
 int64_t MatrixMarketReader::FirstRowOf(int64_t column) const {
   return symmetry_ == Symmetry::kGeneral ? 0 : column + (symmetry_ == Symmetry::kSkew ? 1 : 0);
 }
 
-Status MatrixMarketReader::ReadEntry(Words& words) {
+[[gnu::always_inline]] inline Status MatrixMarketReader::ReadEntry(Words& words) {
   if (read_++ == promised_)
     return Fail(Code::kMalformed, "there are more than the ", promised_,
                 " entries that the header gives");
-  if (read_ == kEntriesToTrust) ExpectAll();
   int64_t row = row_;
   int64_t column = column_;
   if (!is_dense_) {
-    TW_TRY(ReadIndex(words, entries_.height, "row", row));
-    TW_TRY(ReadIndex(words, entries_.width, "column", column));
-  } else if (++row_ == entries_.height) {
+    TW_TRY(ReadIndex(words, entries_.height(), "row", row));
+    TW_TRY(ReadIndex(words, entries_.width(), "column", column));
+  } else if (++row_ == entries_.height()) {
     row_ = FirstRowOf(++column_);
   }
-  Value value;
-  Words one("1");
-  TW_TRY(ReadValue(is_pattern_ ? one : words, value));
+  Value value = {{std::bit_cast<int64_t>(1.0)}};
+  if (!is_pattern_) TW_TRY(ReadValue(words, value));
   if (is_dense_ && (value.words[0] | value.words[1]) == 0) return {};
-  Add(row, column, value);
+  entries_.Add(row, column, value.words);
   if (symmetry_ == Symmetry::kGeneral || row == column) return {};
   TW_TRY(Mirror(value));
-  Add(column, row, value);  // NOLINT(readability-suspicious-call-argument)
+  entries_.Add(column, row, value.words);  // NOLINT(readability-suspicious-call-argument)
   return {};
 }
 
-// Growing the buffers step by step would copy them, and touch twice the memory.
-[[gnu::cold]] void MatrixMarketReader::ExpectAll() {
-  constexpr int64_t kMost = 1 << 24;
-  const size_t count = is_dense_ ? 0 : std::min(promised_, kMost);
-  entries_.rows.Reserve(count * sizeof(uint32_t));
-  entries_.columns.Reserve(count * sizeof(int64_t));
-  entries_.values.Reserve(count * Info(entries_.dtype).size);
-}
-
-Status MatrixMarketReader::ReadValue(Words& words, Value& value) const {
+[[gnu::always_inline]] inline Status MatrixMarketReader::ReadValue(Words& words,
+                                                                   Value& value) const {
   Words before = words;
-  if (entries_.dtype == DType::kInt64)
+  if (dtype_ == DType::kInt64)
     return words.Take(value.words[0]) ? Status() : NotA(before.Next(), "an integer of 64 bits");
-  if (uint64_t whole = 0; entries_.dtype == DType::kUint64) {
+  if (uint64_t whole = 0; dtype_ == DType::kUint64) {
     if (!ParseWord(words.Next(), whole))
       return NotA(before.Next(), "an unsigned integer of 64 bits");
     value.words[0] = static_cast<int64_t>(whole);
     return {};
   }
-  for (int part = 0; part < (entries_.dtype == DType::kComplex128 ? 2 : 1); ++part) {
+  for (int part = 0; part < (dtype_ == DType::kComplex128 ? 2 : 1); ++part) {
     before = words;
     double real = 0;
     if (!words.Take(real)) return NotA(before.Next(), "a number");
@@ -159,19 +155,10 @@ Status MatrixMarketReader::ReadValue(Words& words, Value& value) const {
 Status MatrixMarketReader::Mirror(Value& value) const {
   if (symmetry_ != Symmetry::kSymmetric) value.words[1] ^= INT64_MIN;
   if (symmetry_ != Symmetry::kSkew) return {};
-  if (entries_.dtype == DType::kUint64 ||
-      (entries_.dtype == DType::kInt64 && value.words[0] == INT64_MIN))
-    return Fail(Code::kMismatch, "the negative of its value does not fit ",
-                Info(entries_.dtype).name);
-  value.words[0] = entries_.dtype == DType::kInt64 ? -value.words[0] : value.words[0] ^ INT64_MIN;
+  if (dtype_ == DType::kUint64 || (dtype_ == DType::kInt64 && value.words[0] == INT64_MIN))
+    return Fail(Code::kMismatch, "the negative of its value does not fit ", Info(dtype_).name);
+  value.words[0] = dtype_ == DType::kInt64 ? -value.words[0] : value.words[0] ^ INT64_MIN;
   return {};
-}
-
-void MatrixMarketReader::Add(int64_t row, int64_t column, const Value& value) {
-  entries_.rows.Push(static_cast<uint32_t>(row));
-  entries_.columns.Push(column);
-  entries_.values.Push(value.words[0]);
-  if (entries_.dtype == DType::kComplex128) entries_.values.Push(value.words[1]);
 }
 
 }  // namespace tensorwire

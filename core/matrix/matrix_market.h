@@ -25,19 +25,18 @@ class MatrixMarketReader {
   };
 
   Status ReadLine(std::string_view line);
-  Status ReadBanner(std::string_view first, Words& words);
-  Status ReadSize(std::string_view first, Words& words);
+  Status ReadBanner(Words& words);
+  Status ReadSize(Words& words);
   Status ReadEntry(Words& words);
-  void ExpectAll();
   Status ReadValue(Words& words, Value& value) const;
   Status Mirror(Value& value) const;
-  void Add(int64_t row, int64_t column, const Value& value);
   // Of a dense matrix: the first row that is stored of a column.
   int64_t FirstRowOf(int64_t column) const;
 
   Limits limits_;
   LineReader lines_;
   Stage stage_ = Stage::kBanner;
+  DType dtype_ = DType::kFloat64;
   bool is_dense_ = false;
   bool is_pattern_ = false;
   Symmetry symmetry_ = Symmetry::kGeneral;

@@ -47,53 +47,56 @@ class NpzReader {
     if (shape.length != 2)
       return Fail(Code::kMismatch, "it has ", Plural(shape.length, "dimension"),
                   ", and is no matrix; reshape it");
-    entries_.height = IntegerAt(shape, 0);
-    entries_.width = IntegerAt(shape, 1);
-    TW_ASSIGN(const Array values, Get("data"));
-    if (entries_.height < 0 || entries_.width < 0 || values.dtype == DType::kString)
+    const int64_t height = IntegerAt(shape, 0);
+    const int64_t width = IntegerAt(shape, 1);
+    TW_ASSIGN(values_, Get("data"));
+    if (height < 0 || width < 0 || values_.dtype == DType::kString)
       return Fail(Code::kMalformed, "its shape is negative, or its values are not numbers");
-    entries_.dtype = values.dtype;
-    entries_.values.Append(values.values.bytes());
-    count_ = values.length;
-    return CheckMatrixHeight(entries_.height, count_, limits_);
-  }
-
-  Status AddIndex(int64_t index, bool is_row) {
-    if (index < 0 || index >= (is_row ? entries_.height : entries_.width))
-      return Fail(Code::kMalformed, "it has an entry in ", is_row ? "row " : "column ", index,
-                  ", outside its shape [", entries_.height, ",", entries_.width, "]");
-    is_row ? entries_.rows.Push(static_cast<uint32_t>(index)) : entries_.columns.Push(index);
+    TW_TRY(CheckMatrixHeight(height, values_.length, limits_));
+    entries_ = MatrixEntries(values_.dtype, height, width, values_.length);
     return {};
   }
 
-  Status AddIndices(std::string_view name, bool are_rows) {
-    TW_ASSIGN(const Array indices, Integers(name, count_));
-    for (size_t i = 0; i < count_; ++i) TW_TRY(AddIndex(IntegerAt(indices, i), are_rows));
+  Status Add(int64_t row, int64_t column, size_t entry) {
+    const bool has_bad_row = row < 0 || row >= entries_.height();
+    if (has_bad_row || column < 0 || column >= entries_.width())
+      return Fail(Code::kMalformed, "it has an entry in ", has_bad_row ? "row " : "column ",
+                  has_bad_row ? row : column, ", outside its shape [", entries_.height(), ",",
+                  entries_.width(), "]");
+    entries_.Add(row, column, values_.values.data() + entry * Info(values_.dtype).size);
     return {};
   }
 
   Status ReadCoordinates() {
-    TW_TRY(AddIndices("row", true));
-    return AddIndices("col", false);
+    TW_ASSIGN(const Array rows, Integers("row", values_.length));
+    TW_ASSIGN(const Array columns, Integers("col", values_.length));
+    for (size_t i = 0; i < rows.length; ++i)
+      TW_TRY(Add(IntegerAt(rows, i), IntegerAt(columns, i), i));
+    return {};
   }
 
   Status ReadCompressed(bool by_row) {
-    const uint64_t lines = by_row ? entries_.height : entries_.width;
+    const uint64_t lines = by_row ? entries_.height() : entries_.width();
+    const size_t count = values_.length;
     TW_ASSIGN(const Array pointers, Integers("indptr", lines + 1));
+    TW_ASSIGN(const Array indices, Integers("indices", count));
     uint64_t entry = 0;
     for (size_t line = 0; line <= lines; ++line) {
       const uint64_t end = IntegerAt(pointers, line);
-      if (end < entry || end > (line == 0 ? 0 : count_) || (line == lines && end != count_))
-        return Fail(Code::kMalformed, "its array \"indptr\" does not rise from 0 to ", count_);
-      for (; entry < end; ++entry) TW_TRY(AddIndex(static_cast<int64_t>(line) - 1, by_row));
+      if (end < entry || end > (line == 0 ? 0 : count) || (line == lines && end != count))
+        return Fail(Code::kMalformed, "its array \"indptr\" does not rise from 0 to ", count);
+      for (const auto own = static_cast<int64_t>(line) - 1; entry < end; ++entry) {
+        const int64_t other = IntegerAt(indices, entry);
+        TW_TRY(Add(by_row ? own : other, by_row ? other : own, entry));
+      }
     }
-    return AddIndices("indices", !by_row);
+    return {};
   }
 
   const NpzMember& member_;
   Limits limits_;
   MatrixEntries entries_;
-  size_t count_ = 0;
+  Array values_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "tensorwire/row/row_checker.h"
 
+#include "tensorwire/base/simd.h"
+
 namespace tensorwire {
 namespace {
 
@@ -9,6 +11,14 @@ template <typename... Pieces>
 }
 
 }  // namespace
+
+RowChecker::RowChecker(RowSchema schema) : schema_(std::move(schema)) {
+  for (const RowField& field : schema_) {
+    const bool is_narrow = field.type == RowType::kInteger || field.type == RowType::kBoolean;
+    fitting_.push_back(is_narrow || field.is_feature_list() ? Kind::kNone : field.kind());
+    needs_some_ |= !field.nullable;
+  }
+}
 
 void RowChecker::Select(ParseOptions& options) const {
   options.features.emplace();
@@ -22,17 +32,27 @@ ParseOptions RowChecker::Selecting(const Limits& limits) const {
 }
 
 Status RowChecker::Check(const ExampleView& view) {
-  present_.assign(schema_.size(), 0);
   for (const FeatureView& feature : view.features) {
-    if (feature.kind == Kind::kNone) continue;
-    TW_TRY(Check(schema_[feature.name], feature, false));
-    present_[feature.name] = 1;
+    // A string's tag and size are before it.
+    const bool plainly_fits = feature.kind == fitting_[feature.name] && feature.count == 1 &&
+                              (feature.kind != Kind::kBytes ||
+                               simd::IsShortAscii(feature.data.Part(2, feature.data.size() - 2)));
+    if (!plainly_fits && feature.kind != Kind::kNone)
+      TW_TRY(Check(schema_[feature.name], feature, false));
   }
   for (const FeatureListView& list : view.lists) {
     for (const FeatureView& step : view.StepsOf(list))
       TW_TRY(Check(schema_[list.name], step, true));
-    present_[list.name] |= schema_[list.name].is_feature_list() ? 1 : 0;
   }
+  return needs_some_ ? CheckPresence(view) : Status();
+}
+
+Status RowChecker::CheckPresence(const ExampleView& view) {
+  present_.assign(schema_.size(), 0);
+  for (const FeatureView& feature : view.features)
+    present_[feature.name] = feature.kind != Kind::kNone ? 1 : 0;
+  for (const FeatureListView& list : view.lists)
+    present_[list.name] |= schema_[list.name].is_feature_list() ? 1 : 0;
   for (size_t i = 0; i < schema_.size(); ++i) {
     if (present_[i] == 0 && !schema_[i].nullable)
       return Misfit(schema_[i], "does not allow null values");
@@ -40,8 +60,8 @@ Status RowChecker::Check(const ExampleView& view) {
   return {};
 }
 
-[[gnu::always_inline]] inline Status RowChecker::Check(const RowField& field,
-                                                       const FeatureView& feature, bool is_step) {
+[[gnu::noinline]] Status RowChecker::Check(const RowField& field, const FeatureView& feature,
+                                           bool is_step) {
   if (is_step != field.is_feature_list()) {
     return Misfit(field, is_step ? "is a feature list, which takes an array of arrays"
                                  : "is not a feature list");

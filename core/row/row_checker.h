@@ -9,7 +9,7 @@ namespace tensorwire {
 
 class RowChecker {
  public:
-  explicit RowChecker(RowSchema schema) : schema_(std::move(schema)) {}
+  explicit RowChecker(RowSchema schema);
 
   const RowSchema& schema() const { return schema_; }
   // Selects the fields, so that a field's position is its NameId.
@@ -20,8 +20,12 @@ class RowChecker {
 
  private:
   Status Check(const RowField& field, const FeatureView& feature, bool is_step);
+  Status CheckPresence(const ExampleView& view);
 
   RowSchema schema_;
+  // For each field, a kind of which any single value fits it, or any short ASCII if that is bytes.
+  std::vector<Kind> fitting_;
+  bool needs_some_ = false;  // Some field is not nullable.
   std::vector<uint8_t> present_;
   ByteBuffer scratch_;
 };

@@ -1,5 +1,8 @@
 // The saved position of an iterator over slices. People store these, so the format and the hash
-// behind it can change only with the version. docs/formats.md has the layout.
+// behind it can change only with the version.
+//
+// Version 1 is 24 bytes, little-endian: "TWS", the version (1 byte), a hash of the tensor (8), the
+// next row (8), and a check of all that (4).
 
 #pragma once
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorwire/base/sort.h"
+#include "tensorwire/stats/prefetch.h"
 
 namespace tensorwire {
 namespace {
@@ -49,6 +50,8 @@ void Buckets::Add(int64_t value, uint64_t count) {
 }
 
 void Buckets::Add(std::span<const int64_t> values) {
+  Prefetch(AsBytes(slots_), values.size());
+  Prefetch(AsBytes(buckets_), values.size());
   for (const int64_t value : values) Add({value, value, 1, value, 1});
 }
 

@@ -61,9 +61,12 @@ void Distribution::Flush() {
   std::span<int64_t> keys(waiting_.data(), std::exchange(waiting_count_, 0));
   if (kind_ == Kind::kInt64) moments_.Add(keys);
   for (const int64_t key : kind_ == Kind::kFloat ? keys : keys.first(0)) moments_.Add(FloatOf(key));
+  if (is_exact()) counts_.Expect(keys.size());
   for (; !keys.empty() && is_exact(); keys = keys.subspan(1)) {
     if (counts_.Add(keys[0]) && counts_.size() > kMostExact) BecomeInexact();
   }
+  if (keys.empty()) return;
+  distinct_->Expect(keys.size());
   for (const int64_t key : keys) distinct_->Add(key);
   if (kind_ == Kind::kBytes) return;
   buckets_.Add(keys);
@@ -72,6 +75,7 @@ void Distribution::Flush() {
     keys[sampled] = key;
     sampled += counts_.Samples(key) ? 1 : 0;
   }
+  counts_.Expect(sampled);
   for (const int64_t key : keys.first(sampled)) counts_.Add(key);
 }
 

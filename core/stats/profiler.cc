@@ -123,13 +123,11 @@ void Profiler::AddList(const FeatureView& list, FeatureProfile& feature) {
   if (list.kind == Kind::kFloat) return AddFloats(list, feature, own);
   if (list.kind == Kind::kBytes) return AddStrings(list, feature, own);
   if (!wants_values_) return;
-  scratch_.Clear();
-  AppendInt64s(list, scratch_);
-  for (const int64_t value : scratch_.as<int64_t>()) {
+  ForEachInt64(list, scratch_, [&](int64_t value) {
     own.zeros += value == 0 ? 1 : 0;
     own.range.Add(value, place_);
     own.distribution.Add(value);
-  }
+  });
 }
 
 void Profiler::AddFloats(const FeatureView& list, FeatureProfile& feature, KindProfile& own) {

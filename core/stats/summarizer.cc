@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "tensorwire/base/simd.h"
 #include "tensorwire/detect/record_tensors.h"
 
 namespace tensorwire {
@@ -11,6 +12,12 @@ bool HasFilled(const ExampleView& view, bool is_list, NameId name) {
   const std::span<const FeatureView> all = is_list ? view.steps : view.features;
   return std::any_of(all.begin(), all.end(),
                      [&](const FeatureView& one) { return one.name == name && IsFilled(one); });
+}
+
+[[gnu::cold, gnu::noinline]] void Introduce(std::vector<FeatureSummary>& by_name, NameId name,
+                                            const NameTable& names) {
+  if (by_name.size() <= name) by_name.resize(name + 1);
+  by_name[name].name = names[name];
 }
 
 }  // namespace
@@ -26,14 +33,7 @@ Status Summarizer::Add(const Record& record, Payload payload) {
       AddValues(feature, record.place,
                 Enter(totals_.features, feature.name, feature.wire_size, IsFilled(feature)));
     }
-    for (const FeatureListView& list : view.lists) {
-      const std::span<const FeatureView> steps = view.StepsOf(list);
-      const bool is_filled = std::any_of(steps.begin(), steps.end(),
-                                         [](const FeatureView& step) { return IsFilled(step); });
-      FeatureSummary& summary = Enter(totals_.feature_lists, list.name, list.wire_size, is_filled);
-      summary.steps.Add(list.step_count);
-      for (const FeatureView& step : steps) AddValues(step, record.place, summary);
-    }
+    for (const FeatureListView& list : view.lists) AddList(list, record.place);
     if (std::exchange(worth_searching_, false)) NoteTensorsInFeatures();
   } else if (!record.payload.empty() && totals_.filled_records <= kRecordsSearched) {
     NoteTensorInRecord(record.payload);
@@ -42,27 +42,43 @@ Status Summarizer::Add(const Record& record, Payload payload) {
   return {};
 }
 
-FeatureSummary& Summarizer::Enter(std::vector<FeatureSummary>& by_name, NameId name,
-                                  uint32_t wire_size, bool is_filled) {
-  if (by_name.size() <= name) by_name.resize(name + 1);
+[[gnu::always_inline]] inline FeatureSummary& Summarizer::Enter(
+    std::vector<FeatureSummary>& by_name, NameId name, uint32_t wire_size, bool is_filled) {
+  if (by_name.size() <= name || by_name[name].present == 0) [[unlikely]]
+    Introduce(by_name, name, parser().names());
   FeatureSummary& summary = by_name[name];
-  if (summary.present++ == 0) summary.name = parser().names()[name];
+  ++summary.present;
   summary.filled += is_filled ? 1 : 0;
   worth_searching_ |= (is_filled ? summary.filled : summary.present) <= kRecordsSearched;
   summary.bytes += wire_size;
   return summary;
 }
 
-void Summarizer::AddValues(const FeatureView& feature, const Place& place,
-                           FeatureSummary& summary) {
+[[gnu::noinline]] void Summarizer::AddList(const FeatureListView& list, const Place& place) {
+  const std::span<const FeatureView> steps = parser().view().StepsOf(list);
+  const bool is_filled = std::any_of(steps.begin(), steps.end(), IsFilled);
+  FeatureSummary& summary = Enter(totals_.feature_lists, list.name, list.wire_size, is_filled);
+  summary.steps.Add(list.step_count);
+  for (const FeatureView& step : steps) AddValues(step, place, summary);
+}
+
+[[gnu::always_inline]] inline void Summarizer::AddValues(const FeatureView& feature,
+                                                         const Place& place,
+                                                         FeatureSummary& summary) {
   FeatureSummary::KindUse& use = summary.kinds[static_cast<int>(feature.kind)];
   if (use.count++ == 0) use.first = place;
   if (feature.kind == Kind::kNone) return;
 
-  summary.empty += feature.count == 0 ? 1 : 0;
   summary.values += feature.count;
-  summary.length.Add(feature.count);
-  summary.histogram.Add(feature.count);
+  // Most features have always had one length, and so have one bucket.
+  if (feature.count > 0 && summary.length.min == feature.count &&
+      summary.length.max == feature.count) {
+    ++summary.histogram.buckets[0].count;
+  } else {
+    summary.empty += feature.count == 0 ? 1 : 0;
+    summary.length.Add(feature.count);
+    summary.histogram.Add(feature.count);
+  }
   if (feature.kind == Kind::kFloat) {
     for (size_t i = 0; i < feature.count; ++i) {
       const auto value = Load<float>(&feature.data[4 * i]);
@@ -71,18 +87,16 @@ void Summarizer::AddValues(const FeatureView& feature, const Place& place,
         ++(std::isnan(value) ? summary.nan : summary.infinite);
     }
   } else if (feature.kind == Kind::kInt64) {
-    scratch_.Clear();
-    AppendInt64s(feature, scratch_);
-    Range<int64_t> range =
-        summary.int64s;  // A local cannot alias the values, so it stays in registers.
-    for (const int64_t value : scratch_.as<int64_t>()) range.Add(value);
+    // A local cannot alias the values, so it stays in registers.
+    Range<int64_t> range = summary.int64s;
+    ForEachInt64(feature, scratch_, [&](int64_t value) { range.Add(value); });
     summary.int64s = range;
   } else {
-    ForEachString(feature, [&](Bytes value) {
+    ForEachString(feature, [&](PaddedBytes value) {
       summary.string_sizes.Add(static_cast<int64_t>(value.size()));
       if (const std::optional<ImageHeader> image = ReadImageHeader(value))
         ++summary.images[static_cast<int>(image->format)];
-      summary.text = summary.text && IsPrintable(value);
+      summary.text = summary.text && (simd::IsShortAscii(value) || IsPrintable(value));
     });
   }
 }

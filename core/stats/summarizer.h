@@ -19,6 +19,7 @@ class Summarizer : public Sink {
  private:
   FeatureSummary& Enter(std::vector<FeatureSummary>& by_name, NameId name, uint32_t wire_size,
                         bool is_filled);
+  void AddList(const FeatureListView& list, const Place& place);
   void AddValues(const FeatureView& feature, const Place& place, FeatureSummary& summary);
   void NoteTensorInRecord(PaddedBytes record);
   void NoteTensorsInFeatures();

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "tensorwire/base/archive.h"
+#include "tensorwire/stats/prefetch.h"
 
 namespace tensorwire {
 
@@ -24,6 +25,11 @@ class ValueCounts {
  public:
   // Returns whether the key is new to the sample.
   bool Add(int64_t key, uint64_t count = 1);
+  // Before so many keys are added in a row.
+  void Expect(size_t keys) const {
+    Prefetch(AsBytes(slots_), keys);
+    Prefetch(AsBytes(entries_), keys);
+  }
   void Merge(const ValueCounts& other);
 
   size_t size() const { return entries_.size(); }
@@ -58,6 +64,7 @@ class DistinctCounter {
     const auto run = static_cast<uint8_t>(__builtin_clzll(hash | (kRegisters - 1)) + 1);
     longest = run > longest ? run : longest;
   }
+  void Expect(size_t keys) const { Prefetch(registers_, keys); }
   void Merge(const DistinctCounter& other);
   uint64_t Estimate() const;
 

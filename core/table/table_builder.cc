@@ -50,10 +50,12 @@ Result<Array> AsScalars(const Array& lists, const std::string& name) {
     values.offsets = slots.Finish();
   } else {
     const size_t size = Info(values.dtype).size;
+    // A copy of a fixed size needs no call, and the next one overwrites what was too much.
+    constexpr uint8_t kZeros[16] = {};
     uint8_t* to = slots.Extend(lists.length * size);
-    std::memset(to, 0, slots.size());
     for (size_t row = 0; row < lists.length; ++row, to += size) {
-      if (lists.IsValid(row)) std::memcpy(to, values.values.data() + lists.Begin(row) * size, size);
+      const uint8_t* const own = values.values.data() + lists.Begin(row) * size;
+      std::memcpy(to, lists.IsValid(row) ? own : kZeros, sizeof kZeros);
     }
     values.values = slots.Finish();
   }

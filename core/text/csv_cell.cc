@@ -88,11 +88,11 @@ bool CellReader::IsMissingWord(std::string_view cell) {
                      [&](std::string_view word) { return EqualsIgnoringCase(cell, word); });
 }
 
-TextValue CellReader::Boolean(std::string_view cell) {
-  if (cell.size() == 4 && EqualsIgnoringCase(cell, "true"))
-    return {TextValue::kBoolean, cell, 1, 1};
+void CellReader::ReadBoolean(std::string_view cell, TextValue& value) {
+  const bool is_true = cell.size() == 4 && EqualsIgnoringCase(cell, "true");
   const bool is_false = cell.size() == 5 && EqualsIgnoringCase(cell, "false");
-  return {is_false ? TextValue::kBoolean : TextValue::kText, cell};
+  value = {is_true || is_false ? TextValue::kBoolean : TextValue::kText, cell, is_true ? 1 : 0,
+           is_true ? 1.0 : 0.0};
 }
 
 TextValue CellReader::NumberWithComma(std::string_view cell) {
@@ -107,9 +107,7 @@ TextValue CellReader::NumberWithComma(std::string_view cell) {
     if (i >= grouped_size || IsDigit(cell[i]) || cell[i] == '-')
       copy_.Push(cell[i] == ',' ? '.' : cell[i]);
   }
-  const TextValue number = ReadNumber(AsText(copy_.bytes()));
-  return number.type == TextValue::kInteger || number.type == TextValue::kReal ? number
-                                                                               : Boolean(cell);
+  return ReadNumber(AsText(copy_.bytes()));
 }
 
 Json CellReader::List(std::string_view cell) {

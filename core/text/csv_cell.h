@@ -32,10 +32,11 @@ class CellReader {
 
   // kText if the cell is no number.
   TextValue Number(std::string_view cell) {
-    if (decimal_comma_) return NumberWithComma(cell);
-    const TextValue number = ReadNumber(cell);
-    return number.type == TextValue::kInteger || number.type == TextValue::kReal ? number
-                                                                                 : Boolean(cell);
+    // There is one result, changed in place: a copy would have to wait for each field's store.
+    TextValue number = decimal_comma_ ? NumberWithComma(cell) : ReadNumber(cell);
+    if (number.type != TextValue::kInteger && number.type != TextValue::kReal)
+      ReadBoolean(cell, number);
+    return number;
   }
   // Null if the cell is not kJson.
   Json List(std::string_view cell);
@@ -47,7 +48,7 @@ class CellReader {
 
  private:
   static bool IsMissingWord(std::string_view cell);
-  static TextValue Boolean(std::string_view cell);
+  static void ReadBoolean(std::string_view cell, TextValue& value);
   TextValue NumberWithComma(std::string_view cell);
 
   bool decimal_comma_;

@@ -34,7 +34,7 @@ void CsvPrinter::AddHeader() {
   for (const RowField& field : checker_.schema()) {
     if (&field != checker_.schema().data()) out_.Push(delimiter_);
     const size_t begin = out_.size();
-    WriteText(AsText(Buffer::CopyOf(AsBytes(field.name)).bytes()));
+    WriteText(Buffer::CopyOf(AsBytes(field.name)).bytes());
     QuoteFrom(begin, true);
   }
   out_.Push('\n');
@@ -66,9 +66,13 @@ void CsvPrinter::WriteCell(uint32_t field, const Found& found) {
       return AppendInteger(OnlyInt64(feature), out_);
     if (feature.kind == Kind::kFloat)
       return AppendFloat(Load<float>(feature.data.data()), out_, Style::kJavaScript);
-    WriteValue(ValueCursor(found.features).Next(), column, false);
-    if (column.kind() != Kind::kBytes) return;
-    if (column.type == RowType::kString) NoteForm(field, begin);
+    if (column.type == RowType::kString) {
+      ForEachString(feature, [&](PaddedBytes text) { WriteText(text); });
+      NoteForm(field, begin);
+    } else {
+      WriteValue(ValueCursor(found.features).Next(), column, false);
+      if (column.kind() != Kind::kBytes) return;
+    }
   } else if (!found.is_list) {
     WriteList(found.features[0], column);
   } else {
@@ -94,7 +98,7 @@ void CsvPrinter::WriteList(const FeatureView& feature, const RowField& column) {
 void CsvPrinter::WriteValue(const Value& value, const RowField& column, bool in_list) {
   const RowType type = column.type;
   if (type == RowType::kString) {
-    in_list ? AppendJsonString(value.text, out_, Style::kJavaScript) : WriteText(value.text);
+    AppendJsonString(value.text, out_, Style::kJavaScript);
   } else if (type == RowType::kBinary) {
     // With room for the quotes, so that a large value is not moved to a larger buffer.
     out_.Reserve(value.text.size() / 3 * 4 + 32);
@@ -115,10 +119,9 @@ void CsvPrinter::WriteValue(const Value& value, const RowField& column, bool in_
   }
 }
 
-// The text must be padded.
-void CsvPrinter::WriteText(std::string_view text) {
-  if (LooksLikeFormula(text)) out_.Push('\'');
-  out_.AppendPadded(PaddedBytes::Trust(AsBytes(text).data(), text.size()));
+void CsvPrinter::WriteText(PaddedBytes text) {
+  if (LooksLikeFormula(AsText(text))) out_.Push('\'');
+  out_.AppendPadded(text);
 }
 
 void CsvPrinter::NoteForm(uint32_t field, size_t cell_begin) {

@@ -33,7 +33,7 @@ class CsvPrinter : public Sink {
   void WriteCell(uint32_t field, const Found& found);
   void WriteList(const FeatureView& feature, const RowField& column);
   void WriteValue(const Value& value, const RowField& column, bool in_list);
-  void WriteText(std::string_view text);
+  void WriteText(PaddedBytes text);
   void NoteForm(uint32_t field, size_t cell_begin);
   void QuoteFrom(size_t cell_begin, bool is_name);
 

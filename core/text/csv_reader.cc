@@ -86,24 +86,33 @@ Result<char*> CsvReader::NextRow(char*& at, char* end, bool is_last, uint32_t& /
   return cells == width_ && width_ > 1;
 }
 
-Status CsvReader::Observe() {
-  if (row_.has_quoted_line_end)
+Result<Bytes> CsvReader::ReadRow(const TextBlock& block) {
+  if (block.observes && row_.has_quoted_line_end)
     evidence_.Note(0, LooksLikeSeveralRows() ? Sign::kSwallowedRows : Sign::kQuotedLines);
   for (const uint32_t column : order_) {
+    const ColumnForm form = block.encodes ? table_.columns[column].form : ColumnForm::kSkipped;
+    if (form == ColumnForm::kText) TW_TRY(WriteText(column));
+    const bool is_left_to_write = form != ColumnForm::kText && form != ColumnForm::kSkipped;
+    if (!is_left_to_write && !block.observes) continue;
     const std::string_view cell = Trim(row_.cells[column].text);
     if (CellReader::IsMissing(cell)) continue;
     const TextValue number = cells_.Number(cell);
-    const bool is_number = number.type != TextValue::kText;
-    evidence_.CountCell(column, is_number || IsNumberWithUnit(cell));
-    if (evidence_.Has(column, Sign::kTextCell) || evidence_.Has(column, Sign::kCodeCell)) continue;
-    if (is_number) {
-      evidence_.Note(column, Sign::kNumberCell);
-      ObserveValue(column, number, evidence_);
-    } else {
-      ObserveOther(column, cell);
-    }
+    if (block.observes) Observe(column, cell, number);
+    if (is_left_to_write)
+      TW_TRY(form == ColumnForm::kNumber ? writer_.AddValue(column, number)
+                                         : WriteList(column, cell));
   }
-  return {};
+  return block.encodes ? writer_.Finish(table_.message) : Bytes();
+}
+
+[[gnu::always_inline]] inline void CsvReader::Observe(uint32_t column, std::string_view cell,
+                                                      const TextValue& number) {
+  const bool is_number = number.type != TextValue::kText;
+  evidence_.CountCell(column, is_number || IsNumberWithUnit(cell));
+  if (evidence_.Has(column, Sign::kTextCell) || evidence_.Has(column, Sign::kCodeCell)) return;
+  if (!is_number) return ObserveOther(column, cell);
+  evidence_.Note(column, Sign::kNumberCell);
+  ObserveValue(column, number, evidence_);
 }
 
 [[gnu::noinline]] void CsvReader::ObserveOther(uint32_t column, std::string_view cell) {
@@ -115,21 +124,11 @@ Status CsvReader::Observe() {
                  cell);
 }
 
-Result<Bytes> CsvReader::Encode() {
-  for (const uint32_t column : order_) {
-    auto [cell, is_quoted] = row_.cells[column];
-    const ColumnForm form = table_.columns[column].form;
-    if (form == ColumnForm::kSkipped) continue;
-    if (form == ColumnForm::kText) {
-      if (cell.empty() ? !is_quoted : cell[0] == kNoValues[0] && cell == kNoValues) continue;
-      if (cell.starts_with('\'') && LooksLikeFormula(cell)) cell.remove_prefix(1);
-      TW_TRY(writer_.AddValue(column, {TextValue::kText, cell}));
-    } else if (cell = Trim(cell); !CellReader::IsMissing(cell)) {
-      TW_TRY(form == ColumnForm::kNumber ? writer_.AddValue(column, cells_.Number(cell))
-                                         : WriteList(column, cell));
-    }
-  }
-  return writer_.Finish(table_.message);
+[[gnu::always_inline]] inline Status CsvReader::WriteText(uint32_t column) {
+  auto [cell, is_quoted] = row_.cells[column];
+  if (cell.empty() ? !is_quoted : cell[0] == kNoValues[0] && cell == kNoValues) return {};
+  if (cell.starts_with('\'') && LooksLikeFormula(cell)) cell.remove_prefix(1);
+  return writer_.AddValue(column, {TextValue::kText, cell});
 }
 
 [[gnu::noinline]] Status CsvReader::WriteList(uint32_t column, std::string_view cell) {

@@ -17,12 +17,13 @@ class CsvReader : public TableReader {
 
  private:
   Result<char*> NextRow(char*& at, char* end, bool is_last, uint32_t& state) override;
-  Status Observe() override;
-  Result<Bytes> Encode() override;
+  Result<Bytes> ReadRow(const TextBlock& block) override;
 
   bool IsBlankRow() const;
   bool LooksLikeSeveralRows() const;
+  void Observe(uint32_t column, std::string_view cell, const TextValue& number);
   void ObserveOther(uint32_t column, std::string_view cell);
+  Status WriteText(uint32_t column);
   Status WriteList(uint32_t column, std::string_view cell);
 
   CsvDialect dialect_;

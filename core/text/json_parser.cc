@@ -42,16 +42,23 @@ bool IsBase64Object(Json value) {
   return yyjson_is_str(ValueOf(key)) && TextOf(key) == "base64";
 }
 
+namespace {
+
+// The only text that is a number to yyjson and not to us is "-NaN".
+TextValue NumberOf(Json value) {
+  TextValue number = ReadNumber(TextOf(value));
+  if (number.type == TextValue::kText) number = {TextValue::kReal, number.text, 0, NAN};
+  return number;
+}
+
+}  // namespace
+
 TextValue ToTextValue(Json value) {
   switch (yyjson_get_type(value)) {
     case YYJSON_TYPE_STR:
       return {TextValue::kText, TextOf(value)};
-    case YYJSON_TYPE_RAW: {
-      const TextValue number = ReadNumber(TextOf(value));
-      // The only text that is a number to yyjson and not to us is "-NaN".
-      return number.type == TextValue::kText ? TextValue{TextValue::kReal, number.text, 0, NAN}
-                                             : number;
-    }
+    case YYJSON_TYPE_RAW:
+      return NumberOf(value);
     case YYJSON_TYPE_BOOL:
       return yyjson_is_true(value) ? TextValue{TextValue::kBoolean, "true", 1, 1}
                                    : TextValue{TextValue::kBoolean, "false"};

@@ -30,12 +30,44 @@ Result<char*> JsonReader::NextRow(char*& at, char* end, bool is_last, uint32_t& 
   return row_end;
 }
 
-Status JsonReader::Observe() {
-  const Part part = shape_ == Shape::kFlat ? Part::kFlat : Part::kContext;
-  for (const Json object : {features_, lists_}) {
-    if (object != nullptr) TW_TRY(ObserveObject(JsonNames::kRoot, object, part, 0, 1));
+Result<Bytes> JsonReader::ReadRow(const TextBlock& block) {
+  if (shape_ >= Shape::kProtoExample) {
+    // In protobuf's form each feature says its own kind, so only the names are evidence.
+    for (const Json object : {features_, lists_}) {
+      if (object == nullptr || !block.observes) continue;
+      TW_TRY(ForEachMember(JsonNames::kRoot, object, [&](uint32_t column, Json /*value*/) {
+        evidence_.Note(column, Sign::kName);
+        return Status();
+      }));
+    }
+    return block.encodes ? EncodeProto() : Bytes();
   }
-  return {};
+  const bool is_flat = shape_ == Shape::kFlat;
+  TW_TRY(ReadMembers(features_, is_flat ? Part::kFlat : Part::kContext, block));
+  if (!is_flat) TW_TRY(ReadMembers(lists_, Part::kFeatureLists, block));
+  if (!block.encodes) return Bytes();
+  return writer_.Finish(is_flat ? table_.message : Message::kSequenceExample);
+}
+
+[[gnu::noinline]] Status JsonReader::ReadMembers(Json object, Part part, const TextBlock& block) {
+  return ForEachMember(JsonNames::kRoot, object, [&](uint32_t column, Json value) -> Status {
+    if (block.observes) evidence_.Note(column, Sign::kName);
+    const bool observes = block.observes && names_.IsChosen(column);
+    const bool encodes = block.encodes && FormOf(column) != ColumnForm::kSkipped;
+    if (!observes && !encodes) return {};
+    // Most members are one value, alone or in a list.
+    const Json only = yyjson_is_arr(value) && SizeOf(value) == 1 ? First(value) : value;
+    if (yyjson_is_ctn(only) || IsNull(only)) {
+      if (observes) TW_TRY(ObserveMember(column, value, part, 0, 1));
+    } else {
+      const TextValue single = ToTextValue(only);
+      if (observes && only != value) evidence_.Note(column, Sign::kList);
+      if (observes) ObserveValue(column, single, evidence_);
+      if (encodes && HasValues(column) && !IsFeatureList(column, part))
+        return writer_.AddValue(column, single);
+    }
+    return encodes ? WriteMember(column, value, part, false) : Status();
+  });
 }
 
 // `lists` is how many lists are around the object, and `depth` how many objects it is the last of.
@@ -45,9 +77,7 @@ Status JsonReader::ObserveObject(uint32_t parent, Json object, Part part, int li
     return Fail(Code::kLimit, "objects nest deeper than the limit maxDepth of ", depth - 1);
   return ForEachMember(parent, object, [&](uint32_t column, Json value) -> Status {
     evidence_.Note(column, Sign::kName);
-    // In protobuf's form each feature says its own kind.
-    if (!names_.IsChosen(column) || shape_ >= Shape::kProtoExample) return {};
-    return ObserveMember(column, value, part, lists, depth);
+    return names_.IsChosen(column) ? ObserveMember(column, value, part, lists, depth) : Status();
   });
 }
 
@@ -76,32 +106,21 @@ Status JsonReader::ObserveMember(uint32_t column, Json value, Part part, int lis
   return {};
 }
 
-Result<Bytes> JsonReader::Encode() {
-  if (shape_ >= Shape::kProtoExample) return EncodeProto();
-  if (shape_ == Shape::kFlat) {
-    TW_TRY(WriteObject(JsonNames::kRoot, features_, Part::kFlat));
-    return writer_.Finish(table_.message);
+Status JsonReader::WriteMember(uint32_t column, Json value, Part part, bool is_nested) {
+  const bool is_object = FormOf(column) == ColumnForm::kObject;
+  // Only a record's own null is a feature with no kind. Others are left out, as in Parquet.
+  if (IsNull(value) && (is_object || is_nested)) return {};
+  if (HasValues(column)) return values_.Write(column, value, IsFeatureList(column, part));
+  if (!is_object) return {};
+  if (yyjson_is_obj(value)) {
+    return ForEachMember(column, value, [&](uint32_t child, Json member) {
+      return WriteMember(child, member, part, true);
+    });
   }
-  TW_TRY(WriteObject(JsonNames::kRoot, features_, Part::kContext));
-  TW_TRY(WriteObject(JsonNames::kRoot, lists_, Part::kFeatureLists));
-  return writer_.Finish(Message::kSequenceExample);
-}
-
-Status JsonReader::WriteObject(uint32_t parent, Json object, Part part) {
-  return ForEachMember(parent, object, [&](uint32_t column, Json value) -> Status {
-    const ColumnForm form = FormOf(column);
-    // Only a record's own null is a feature with no kind. Others are left out, as in Parquet.
-    if (form == ColumnForm::kSkipped || form == ColumnForm::kConstant ||
-        (IsNull(value) && (form == ColumnForm::kObject || parent != JsonNames::kRoot)))
-      return {};
-    if (form != ColumnForm::kObject)
-      return values_.Write(column, value, IsFeatureList(column, part));
-    if (yyjson_is_obj(value)) return WriteObject(column, value, part);
-    Gathered list;
-    AppendItems(value, list.items);
-    Budget budget(table_.limits);
-    return WriteGathered(column, list, part, budget);
-  });
+  Gathered list;
+  AppendItems(value, list.items);
+  Budget budget(table_.limits);
+  return WriteGathered(column, list, part, budget);
 }
 
 }  // namespace tensorwire

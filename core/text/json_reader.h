@@ -37,8 +37,7 @@ class JsonReader : public TableReader {
 
   void Describe(uint32_t column, ColumnEvidence& evidence) const override;
   Result<char*> NextRow(char*& at, char* end, bool is_last, uint32_t& state) override;
-  Status Observe() override;
-  Result<Bytes> Encode() override;
+  Result<Bytes> ReadRow(const TextBlock& block) override;
 
   // Calls `visit` with each member of an object, until that fails.
   template <typename Visit>
@@ -54,14 +53,20 @@ class JsonReader : public TableReader {
   ColumnForm FormOf(uint32_t column) const {
     return column < table_.columns.size() ? table_.columns[column].form : ColumnForm::kSkipped;
   }
+  bool HasValues(uint32_t column) const {
+    const ColumnForm form = FormOf(column);
+    return form != ColumnForm::kSkipped && form != ColumnForm::kConstant &&
+           form != ColumnForm::kObject;
+  }
   bool IsFeatureList(uint32_t column, Part part) const {
     return part == Part::kFlat ? table_.columns[column].is_feature_list
                                : part == Part::kFeatureLists;
   }
 
+  Status ReadMembers(Json object, Part part, const TextBlock& block);
   Status ObserveObject(uint32_t parent, Json object, Part part, int lists, uint64_t depth);
   Status ObserveMember(uint32_t column, Json value, Part part, int lists, uint64_t depth);
-  Status WriteObject(uint32_t parent, Json object, Part part);
+  Status WriteMember(uint32_t column, Json value, Part part, bool is_nested);
 
   // In json_objects.cc.
   Status WriteGathered(uint32_t column, const Gathered& values, Part part, Budget& budget);

@@ -32,20 +32,18 @@ namespace tensorwire {
 
 Status RowWriter::AddValue(uint32_t column, const TextValue& value) {
   const ColumnPlan& type = table_.columns[column];
-  uint8_t number[kMaxVarintSize + kPadding];
-  PaddedBytes field;
-  if (type.kind == Kind::kBytes && value.type == TextValue::kText) {
-    field = PaddedBytes::Trust(AsBytes(value.text).data(), value.text.size());
+  const PaddedBytes name = names_[column].bytes();
+  if (type.kind == Kind::kBytes && value.type == TextValue::kText && !value.text.empty()) {
+    const auto text = PaddedBytes::Trust(AsBytes(value.text).data(), value.text.size());
+    AppendSingleFieldEntry(name, Kind::kBytes, text, entries_);
   } else if (type.kind == Kind::kInt64 && value.type == TextValue::kInteger) {
-    field = PaddedBytes::Trust(number, WriteVarint(value.integer, number) - number);
+    AppendNumberEntry(name, value.integer, entries_);
   } else if (type.kind == Kind::kFloat && value.type >= TextValue::kInteger &&
              !type.keeps_integers) {
-    Store(number, static_cast<float>(value.real));
-    field = PaddedBytes::Trust(number, sizeof(float));
-  }
-  if (field.empty())
+    AppendNumberEntry(name, static_cast<float>(value.real), entries_);
+  } else {
     return type.nan_is_null && IsNan(value) ? Status() : AddFeature(column, type.kind, {&value, 1});
-  AppendSingleFieldEntry(names_[column].bytes(), type.kind, field, entries_);
+  }
   EndEntry(column, false);
   return {};
 }

@@ -25,11 +25,8 @@ BlockProgress TableReader::Read(TextBlock& block, const EmitRecord& emit) {
       TW_ASSIGN(char* const row_end, NextRow(at, end, block.is_last, progress.state));
       if (row_end == nullptr) break;
       evidence_.BeginRow(at - begin);
-      if (block.observes) TW_TRY(Observe());
-      if (block.encodes) {
-        TW_ASSIGN(const Bytes record, Encode());
-        TW_TRY(emit(record));
-      }
+      TW_ASSIGN(const Bytes record, ReadRow(block));
+      if (block.encodes) TW_TRY(emit(record));
       at = row_end;
     }
     return {};

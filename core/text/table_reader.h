@@ -42,9 +42,9 @@ class TableReader {
   // Finds the next row from `at`, which it moves to the row's start, and returns the row's end.
   // Null if the text has no further whole row; `at` is then where the unused text begins.
   virtual Result<char*> NextRow(char*& at, char* end, bool is_last, uint32_t& state) = 0;
-  // These two are about that row.
-  virtual Status Observe() = 0;
-  virtual Result<Bytes> Encode() = 0;
+  // Observes that row, or encodes it, or does both with one look at each value. It returns the
+  // record, if the block is to be encoded.
+  virtual Result<Bytes> ReadRow(const TextBlock& block) = 0;
 
   TextTable table_;
   Observer evidence_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tensorwire/base/short_decimal.h"
 #include "tensorwire/base/text.h"
 #include "tensorwire/query/number.h"
 #include "tensorwire/table/rounding.h"
@@ -13,16 +14,14 @@ namespace {
 // So many digits always fit 64 bits without a sign, and so many the 53 bits of a double.
 constexpr ptrdiff_t kMostIntegerDigits = 19;
 constexpr ptrdiff_t kMostExactDigits = 15;
-constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 // Returns how many there were. Too many overflow `value`. It takes up to eight at a time, since a
 // loop over single digits ends at a point that the CPU cannot predict.
 [[gnu::always_inline]] inline ptrdiff_t ReadDigits(const char*& at, const char* end,
                                                    uint64_t& value) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
-  constexpr uint32_t kScales[] = {1,       10,        100,        1000,       10'000,
-                                  100'000, 1'000'000, 10'000'000, 100'000'000};
+  static constexpr uint32_t kScales[] = {1,       10,        100,        1000,       10'000,
+                                         100'000, 1'000'000, 10'000'000, 100'000'000};
   const char* begin = at;
   for (ptrdiff_t count = 8; count == 8; at += count) {
     uint64_t word = Load<uint64_t>(reinterpret_cast<const uint8_t*>(at)) ^ kEachByte * '0';
@@ -70,10 +69,8 @@ Signs RoundingOfReal(const TextValue& value) {
                                          : RoundingOfDigits(value.text, true);
 }
 
-}  // namespace
-
-TextValue ReadNumber(std::string_view text) {
-  if (text.empty()) return {TextValue::kText, text};
+// Any text that is not empty.
+[[gnu::noinline]] TextValue ReadAnyNumber(std::string_view text) {
   const char* end = text.data() + text.size();
   const bool negative = text.starts_with('-');
   const char* first = text.data() + (negative ? 1 : 0);
@@ -91,12 +88,27 @@ TextValue ReadNumber(std::string_view text) {
   const ptrdiff_t fraction_digits = at != end && *at == '.' ? ReadDigits(++at, end, digits) : 0;
   if (whole_digits + fraction_digits == 0) return ReadWord(text);
   if (at != end && !IsExponent(at, end)) return {TextValue::kText, text};
-  if (at != end || whole_digits + fraction_digits > kMostExactDigits)
-    return {TextValue::kReal, text, 0, ParseDouble(text)};
-  // Both are exact, so their quotient is correctly rounded.
-  const double real =
-      static_cast<double>(static_cast<int64_t>(digits)) / kPowersOfTen[fraction_digits];
-  return {TextValue::kReal, text, 0, negative ? -real : real};
+  return {TextValue::kReal, text, 0, ParseDouble(text)};
+}
+
+}  // namespace
+
+TextValue ReadNumber(std::string_view text) {
+  if (text.empty()) return {TextValue::kText, text};
+  const bool negative = text[0] == '-';
+  const std::string_view rest(text.data() + (negative ? 1 : 0), text.data() + text.size());
+  const ShortDecimal number = ReadShortDecimal(rest);
+  if (number.size < rest.size() || !number.is_read()) {
+    // Only more digits, an exponent, "inf" or "nan" can follow in a number.
+    const char next = number.size < rest.size() ? static_cast<char>(rest[number.size] | 0x20) : 0;
+    const bool may_be_number =
+        number.size >= simd::kWidth || (number.size > 0 ? next == 'e' : next == 'i' || next == 'n');
+    return may_be_number ? ReadAnyNumber(text) : TextValue{TextValue::kText, text};
+  }
+  if (rest[0] == '0' && number.whole > 1) return {TextValue::kText, text};
+  if (number.has_point()) return {TextValue::kReal, text, 0, number.real() * (negative ? -1 : 1)};
+  const int64_t integer = negative ? -number.digits : number.digits;
+  return {TextValue::kInteger, text, integer, static_cast<double>(integer)};
 }
 
 void ObserveValue(uint32_t column, const TextValue& value, Observer& observer) {

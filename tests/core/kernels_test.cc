@@ -2,14 +2,19 @@
 
 #include <zlib.h>
 
+#include <regex>
+
 #include "support.h"
 #include "tensorwire/base/varint.h"
 #include "tensorwire/columns/feature_column.h"
+#include "tensorwire/example/entries.h"
+#include "tensorwire/matrix/line_reader.h"
 #include "tensorwire/proto/tensor.pb.h"
 #include "tensorwire/record/crc32c.h"
 #include "tensorwire/record/frame.h"
 #include "tensorwire/record/stream_wrapper.h"
 #include "tensorwire/tensor/content_form.h"
+#include "tensorwire/text/text_value.h"
 
 namespace tensorwire::testing {
 namespace {
@@ -117,6 +122,72 @@ TEST(Varints, ARunIsWrittenAsOneByOne) {
     for (uint64_t& value : values) expected += Varint(value = RandomBits(random, 1 + i % 64));
     uint8_t run[40 * kMaxVarintSize];
     ASSERT_EQ(AsText({run, EncodeVarints(values, run)}), expected);
+  }
+}
+
+TEST(Entries, ANumberIsWrittenAsAnyOtherField) {
+  std::mt19937 random(4);
+  for (int i = 0; i < 3000; ++i) {
+    const Buffer name = Buffer::CopyOf(AsBytes(std::string(random() % 60, 'n')));
+    const uint64_t integer = RandomBits(random, 64);
+    const auto real = static_cast<float>(integer);
+    ByteBuffer quick;
+    ByteBuffer plain;
+    AppendNumberEntry(name.bytes(), static_cast<int64_t>(integer), quick);
+    AppendNumberEntry(name.bytes(), real, quick);
+    AppendFeatureEntry(AsText(name.bytes()), Kind::kInt64, AsBytes(Varint(integer)), plain);
+    AppendFeatureEntry(AsText(name.bytes()), Kind::kFloat, AsBytes(std::array{real}), plain);
+    ASSERT_EQ(AsText(quick.bytes()), AsText(plain.bytes()));
+  }
+}
+
+// Digits follow each text in memory, which a kernel must not take for its own.
+TEST(ShortDecimal, EveryReaderOfNumbersAgreesWithTheCLibrary) {
+  const std::regex number(R"([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)");
+  const std::regex code(R"((\+|-?0\d).*)");
+  std::mt19937 random(5);
+  const auto some = [&](std::string_view choices, size_t most) {
+    std::string text(random() % (most + 1), 0);
+    for (char& one : text) one = choices[random() % choices.size()];
+    return text;
+  };
+  for (int i = 0; i < 20'000; ++i) {
+    std::string word;
+    for (const auto& [choices, most] : {std::pair("--+", 1),
+                                        {"0123456789", 1 + i % 20},
+                                        {".", 1},
+                                        {"0123456789", i % 17},
+                                        {"eEeE.:/", i % 2},
+                                        {"-+", i % 2}})
+      word += some(choices, most);
+    word += some("0001589", 2);
+    const Buffer padded = Buffer::CopyOf(AsBytes(word + "1.2345678901234567"));
+    const std::string_view text = AsText(padded.bytes().first(word.size()));
+    const double expected = std::strtod(word.c_str(), nullptr);
+    const bool is_number = std::regex_match(word, number);
+
+    double taken = 0;
+    ASSERT_EQ(Words(text).Take(taken), is_number && std::isfinite(expected)) << word;
+    const TextValue cell = ReadNumber(text);
+    ASSERT_EQ(cell.type != TextValue::kText, is_number && !std::regex_match(word, code)) << word;
+    if (!is_number || !std::isfinite(expected)) continue;
+    ASSERT_EQ(std::bit_cast<uint64_t>(taken), std::bit_cast<uint64_t>(expected)) << word;
+    ASSERT_TRUE(cell.type == TextValue::kText || cell.real == expected) << word;
+    if (cell.type != TextValue::kInteger) continue;
+    int64_t whole = 0;
+    ASSERT_TRUE(Words(text).Take(whole)) << word;
+    ASSERT_EQ(std::pair(whole, cell.integer), std::pair(int64_t{std::stoll(word)}, whole));
+  }
+}
+
+TEST(ShortAscii, IsWhatFitsAVectorAndPrintsAsItself) {
+  for (size_t size = 1; size <= 17; ++size) {
+    for (int byte = 0; byte < 256; ++byte) {
+      const Buffer text =
+          Buffer::CopyOf(AsBytes(std::string(size - 1, 'a') + static_cast<char>(byte) + '\n'));
+      ASSERT_EQ(simd::IsShortAscii(text.bytes().Part(0, size)),
+                size <= 16 && std::isprint(byte) != 0);
+    }
   }
 }
 

@@ -51,6 +51,31 @@ TEST(MatrixMarket, EntriesComeInAnyOrderAndRepeatsAreSummed) {
             "row 0: the repeated entries of column 0 add up to more than uint64 holds");
 }
 
+TEST(MatrixEntries, EachRowHasItsOwnInTheOrderGiven) {
+  std::mt19937_64 random(1);
+  // One pile, many piles, and piles with far more rows than entries.
+  for (const auto& [height, width, count] : {std::tuple<int64_t, int64_t, int>(1, UINT32_MAX, 5000),
+                                             {1000, int64_t{UINT32_MAX} + 1, 100'000},
+                                             {500'001, INT64_MAX, 70'000}}) {
+    MatrixEntries entries(DType::kInt16, height, width, count);
+    std::map<int64_t, SparseRow> expected;
+    for (int64_t value = 0; value < count; ++value) {
+      const auto row = static_cast<int64_t>(random() % height);
+      const int64_t column = width - 1 - static_cast<int64_t>(random() % 100);
+      entries.Add(row, column, &value);
+      expected[row].Add(column, AsBytes(std::array{static_cast<int16_t>(value)}));
+    }
+    SparseRow taken;
+    const SparseRow none;
+    for (int64_t row = 0; row < height; ++row) {
+      entries.TakeRow(row, taken);
+      const SparseRow& own = expected.contains(row) ? expected[row] : none;
+      ASSERT_EQ(taken.columns, own.columns);
+      ASSERT_EQ(AsText(taken.values.bytes()), AsText(own.values.bytes()));
+    }
+  }
+}
+
 TEST(MatrixMarket, SymmetryGivesTheOtherHalf) {
   EXPECT_EQ(Mtx("coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n"),
             "float64[2] [[1]][1] [[0],[1]][1,1]");
@@ -146,9 +171,9 @@ TEST(ScipyNpz, TheThreeFormatsGiveTheSameRows) {
   EXPECT_EQ(Npz({{"row", ints({0, 1, 1})}, {"col", ints({0, 0, 2})}}, "coo"), expected);
   EXPECT_EQ(Npz({{"row", ints({0, 0, 0})}, {"col", ints({1, 1, 1})}}, "coo"),
             "int16[3] [[1]][6] [][]");
-  EXPECT_EQ(Npz({{"row", ints({0, 1, 2})}}, "coo"),
+  EXPECT_EQ(Npz({{"row", ints({0, 1, 2})}, {"col", ints({0, 0, 0})}}, "coo"),
             "it has an entry in row 2, outside its shape [2,3]");
-  EXPECT_EQ(Npz({{"indptr", ints({0, 3, 1})}}, "csr"),
+  EXPECT_EQ(Npz({{"indices", ints({0, 0, 2})}, {"indptr", ints({0, 3, 1})}}, "csr"),
             "its array \"indptr\" does not rise from 0 to 3");
   EXPECT_EQ(Npz({}, "csr"), "it has no array \"indptr\"");
   EXPECT_TRUE(Npz({}, "dia").starts_with("its format is \"dia\""));
