@@ -48,6 +48,22 @@ const parquetLoader = {
   },
 };
 
+/**
+ * Commander needs that module only to run other programs as subcommands, which we have none of, and
+ * loading it would take a twentieth of a short command's time.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutChildProcesses = {
+  name: "without-child-processes",
+  setup(builder) {
+    const filter = /^node:child_process$/;
+    builder.onResolve({ filter }, ({ path, importer }) =>
+      importer.includes("commander") ? { path, namespace: "unused" } : undefined,
+    );
+    builder.onLoad({ filter, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
+
 // These take 10 MB as packages, and a small part of that in a bundle.
 const SMALL_ENTRIES = {
   "@zip.js/zip.js": "./node_modules/@zip.js/zip.js/lib/zip-core-native.js",
@@ -113,6 +129,9 @@ await Promise.all([
   build({
     ...commonJs,
     entryPoints: ["wasm/cli/main.ts"],
+    packages: "bundle",
+    external: ["tensorwire", "tensorwire/*", "#internal", ...DEPENDENCIES],
+    plugins: [withoutChildProcesses],
     outfile: "dist/cli/main.cjs",
   }),
   // In pieces, so that a conversion loads only the libraries that its formats need.

@@ -2,7 +2,6 @@
 // offset and the size of its whole frame, in uncompressed bytes.
 
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import { asSource, type Input, ioError, plural, readFrames } from "#internal";
 import type { SourceOptions } from "tensorwire";
 
@@ -30,6 +29,7 @@ export async function faultOfIndex(
   options: SourceOptions,
 ): Promise<string | undefined> {
   const name = indexNameOf(input.name!);
+  const { createInterface } = await import("node:readline");
   const stream = createReadStream(name);
   const lines = createInterface({ input: stream, crlfDelay: Infinity })[Symbol.asyncIterator]();
   const nextLine = async (): Promise<string | undefined> => {
