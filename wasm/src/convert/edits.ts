@@ -121,14 +121,18 @@ export function namesInEdits(edits: CoreEdits): NeededName[] {
 export const changesFeatures = ({ set, drop, rename, cast }: CoreEdits): boolean =>
   set.length + drop.length + rename.length + cast.length > 0;
 
-/** What is declared of the features after the edits. Of one that is set or cast, it no longer holds. */
+/** Whether the feature gets new values, so that what was known of its type no longer holds. */
+export const isSetOrCast = (name: string, { set, cast }: CoreEdits): boolean =>
+  [...set, ...cast].some((one) => one.name === name);
+
+/** What is declared of the features after the edits. */
 export function renamedDeclarations(
   declared: readonly CoreDeclared[],
   renamed: (name: string) => string,
-  { set, cast }: CoreEdits,
+  edits: CoreEdits,
 ): CoreDeclared[] {
   return declared
-    .filter((one) => [...set, ...cast].every(({ name }) => name !== one.name))
+    .filter(({ name }) => !isSetOrCast(name, edits))
     .map((one) => ({ ...one, name: renamed(one.name), parts: one.parts.map(renamed) }))
     .sort((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
 }

@@ -18,6 +18,7 @@ import {
   type StructType,
   TensorwireError,
 } from "tensorwire";
+import { isSetOrCast } from "../edits.js";
 import { WrongFormatCheck } from "../wrong-format.js";
 import type { Plan } from "../plan.js";
 import { type ExportOptions, quietOnDamage } from "./common.js";
@@ -36,11 +37,10 @@ export function asImported(
 ): StructType {
   const { texts, doubles } = inputs[0]?.records?.source ?? {};
   const [isText, isDouble] = [new Set(texts), new Set(doubles)];
-  const { set, rename, cast } = plan.edits;
-  const renamed = new Map(rename.map(({ from, to }) => [from, to]));
+  const renamed = new Map(plan.edits.rename.map(({ from, to }) => [from, to]));
   const given = new Map(
     (plan.from === "tfrecord" || !plan.options.schema ? [] : rowFields(plan.options.schema))
-      .filter(({ name }) => [...set, ...cast].every((one) => one.name !== name))
+      .filter(({ name }) => !isSetOrCast(name, plan.edits))
       .map((field) => [renamed.get(field.name) ?? field.name, field]),
   );
   const typeOf = (name: string, inferred: SparkType): SparkType => {
