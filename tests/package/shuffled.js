@@ -1,4 +1,4 @@
-// The shuffle of docs/editing.md, written plainly from the generators' definitions.
+// The shuffle of core/dataset/random.h, written plainly from the generators' definitions.
 
 const [U32, U64] = [32, 64].map((bits) => (value) => BigInt.asUintN(bits, value));
 const rotate = (word, bits) => U32((word << bits) | (word >> (32n - bits)));
