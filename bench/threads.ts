@@ -1,4 +1,4 @@
-// Two threads against one, start-up of the threads included.
+// Two threads against one, start-up included, on jobs that take one thread about ten seconds.
 
 import { devNull } from "node:os";
 import { readBatches } from "tensorwire";
@@ -14,30 +14,36 @@ const command =
   (paths, threads) =>
     runCommand(name, `--threads=${threads}`, ...paths, ...rest);
 
-const repeated =
-  (times: number): Files =>
+/** A file of 1 GB, named so many times. */
+const gigabytes =
+  (count: number): Files =>
   (use) =>
-    withRepeated("clicks", times, (path) => use([path]));
-const gzipShards: Files = (use) => use(Array<string>(8).fill(workload("clicks-gzip")));
+    withRepeated("clicks", 11, (path) => use(Array<string>(count).fill(path)));
 
-const tables =
-  (ending: string): Files =>
+const copies =
+  (count: number, path: () => string | Promise<string>): Files =>
   async (use) =>
-    use(Array<string>(11).fill(await table(ending)));
+    use(Array<string>(count).fill(await path()));
+
+const tables = (ending: string): Files => copies(22, () => table(ending));
 
 const JOBS: [string, Work, Files][] = [
-  ["count/4 GB", command("count"), repeated(43)],
-  ["verify/8 gzip shards", command("verify"), gzipShards],
-  ["schema/2 GB", command("schema"), repeated(21)],
-  ["stats/1 GB", command("stats"), repeated(11)],
-  ["convert/200 MB to gzip", command("convert", devNull, "--compress=gzip"), repeated(2)],
-  ["convert/1 GB to JSON", command("convert", devNull, "--to=jsonl"), repeated(11)],
-  ["convert/1 GB to CSV", command("convert", devNull, "--to=csv"), repeated(11)],
-  ["convert/1 GB to Parquet", command("convert", devNull, "--to=parquet"), repeated(11)],
-  ["convert/1 GB from JSON", command("convert", devNull), tables("jsonl")],
-  ["convert/1 GB from CSV", command("convert", devNull), tables("csv")],
-  ["convert/1 GB from Parquet", command("convert", devNull), tables("parquet")],
-  ["readBatches/2 GB", (paths, threads) => drain(readBatches(paths, { threads })), repeated(21)],
+  ["count/30 GB", command("count"), gigabytes(30)],
+  ["verify/80 gzip shards", command("verify"), copies(80, () => workload("clicks-gzip"))],
+  ["schema/10 GB", command("schema"), gigabytes(10)],
+  ["stats/3 GB", command("stats"), gigabytes(3)],
+  [
+    "convert/400 MB to gzip",
+    command("convert", devNull, "--compress=gzip"),
+    copies(4, () => workload("clicks")),
+  ],
+  ["convert/3 GB to JSON", command("convert", devNull, "--to=jsonl"), gigabytes(3)],
+  ["convert/3 GB to CSV", command("convert", devNull, "--to=csv"), gigabytes(3)],
+  ["convert/2 GB to Parquet", command("convert", devNull, "--to=parquet"), gigabytes(2)],
+  ["convert/2 GB from JSON", command("convert", devNull), tables("jsonl")],
+  ["convert/2 GB from CSV", command("convert", devNull), tables("csv")],
+  ["convert/2 GB from Parquet", command("convert", devNull), tables("parquet")],
+  ["readBatches/10 GB", (paths, threads) => drain(readBatches(paths, { threads })), gigabytes(10)],
 ];
 
 export const THREADS: Comparison[] = JOBS.map(([job, work, files]) => {
@@ -47,7 +53,7 @@ export const THREADS: Comparison[] = JOBS.map(([job, work, files]) => {
     job: `threads/${job}`,
     peer: "one thread",
     target: 1.7,
-    turns: 3,
+    turns: 2,
     around: (turns) => files((made) => ((paths = made), turns())),
     theirs: () => time(1),
     ours: () => time(2),
