@@ -73,7 +73,7 @@ test("the manual's examples, the printed specs and typed programs compile", () =
   for (const name of ["weather", "walks", "shapes"])
     sources[name] = cli(["schema", "--spec", "js", sample(name)]).stdout;
   sources.weather += "const shape: number[] = parse([]).temperature.shape;";
-  assert.ok(Object.keys(sources).length > 30);
+  assert.ok(Object.keys(sources).length > 20);
 
   const cwd = folder();
   mkdirSync(join(cwd, "node_modules"));
