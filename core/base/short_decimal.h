@@ -1,5 +1,5 @@
-// Reads a number of a few digits with no loop, whose end the CPU could not predict. Its plain twin
-// is std::from_chars.
+// Reads a short number with one vector, since the CPU cannot predict where a loop over digits ends.
+// Its plain twin is strtod.
 
 #pragma once
 
@@ -11,7 +11,8 @@ namespace tensorwire {
 
 // The digits at the start of some text, with at most one point among them.
 struct ShortDecimal {
-  // If not, it has no digits, or may go on, and `digits` means nothing.
+  // False if there are no digits, or if they may go on past the vector. `digits` then means
+  // nothing.
   bool is_read() const { return size < simd::kWidth && whole + decimals > 0; }
   bool has_point() const { return size > whole; }
   // Times a power of ten, from -kMostExponent to kMostExponent. The digits and the power are both

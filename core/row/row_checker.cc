@@ -16,7 +16,7 @@ RowChecker::RowChecker(RowSchema schema) : schema_(std::move(schema)) {
   for (const RowField& field : schema_) {
     const bool is_narrow = field.type == RowType::kInteger || field.type == RowType::kBoolean;
     fitting_.push_back(is_narrow || field.is_feature_list() ? Kind::kNone : field.kind());
-    needs_some_ |= !field.nullable;
+    has_required_field_ |= !field.nullable;
   }
 }
 
@@ -44,7 +44,7 @@ Status RowChecker::Check(const ExampleView& view) {
     for (const FeatureView& step : view.StepsOf(list))
       TW_TRY(Check(schema_[list.name], step, true));
   }
-  return needs_some_ ? CheckPresence(view) : Status();
+  return has_required_field_ ? CheckPresence(view) : Status();
 }
 
 Status RowChecker::CheckPresence(const ExampleView& view) {

@@ -23,9 +23,10 @@ class RowChecker {
   Status CheckPresence(const ExampleView& view);
 
   RowSchema schema_;
-  // For each field, a kind of which any single value fits it, or any short ASCII if that is bytes.
+  // For each field, the kind of which a single value needs no closer look: any number, or a short
+  // ASCII string. kNone if the field has no such kind.
   std::vector<Kind> fitting_;
-  bool needs_some_ = false;  // Some field is not nullable.
+  bool has_required_field_ = false;
   std::vector<uint8_t> present_;
   ByteBuffer scratch_;
 };

@@ -7,7 +7,7 @@
 namespace tensorwire {
 
 // Reads through a table before so many lookups, if there are enough of them. In order, that is far
-// quicker than missing the cache at random. WebAssembly has no instruction for it.
+// quicker than missing the cache at random. WebAssembly has no prefetch instruction.
 [[gnu::noinline]] inline void Prefetch(Bytes table, size_t lookups) {
   constexpr size_t kCacheLine = 64;
   if (4 * lookups < table.size() / kCacheLine) return;
