@@ -63,7 +63,8 @@ TEST(MatrixEntries, EachRowHasItsOwnInTheOrderGiven) {
       const auto row = static_cast<int64_t>(random() % height);
       const int64_t column = width - 1 - static_cast<int64_t>(random() % 100);
       entries.Add(row, column, &value);
-      expected[row].Add(column, AsBytes(std::array{static_cast<int16_t>(value)}));
+      expected[row].columns.push_back(column);
+      expected[row].values.Push(static_cast<int16_t>(value));
     }
     SparseRow taken;
     const SparseRow none;
